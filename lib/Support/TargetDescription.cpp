@@ -25,6 +25,7 @@ static constexpr std::array fields = {
     Field{"fma", &TargetDescription::hasFma, 0},
     Field{"l1_bytes", &TargetDescription::l1Bytes, 1024},
     Field{"l2_bytes", &TargetDescription::l2Bytes, 1024},
+    Field{"l3_bytes", &TargetDescription::l3Bytes, 1024},
     Field{"gpu", &TargetDescription::isGpu, 0},
 };
 

@@ -10,6 +10,9 @@
 using namespace mlir;
 using namespace xlac;
 
+/// The least that x86 needs for a non-temporal store, and what malloc gives.
+static constexpr int64_t streamAlignment = 16;
+
 static Value reverseLanes(KernelBuilder &b, Value value) {
   return vector::ShuffleOp::create(
       b, value, value,
@@ -113,6 +116,21 @@ void KernelBuilder::store(const Buffer &buffer, const Index &offset,
     value = castTo<arith::ExtUIOp>(value, getI8Type());
   Index first = space.getUniformPart(offset);
   value = splat(value, width);
-  LLVM::StoreOp::create(*this, value, getAddress(buffer, first),
-                        getAlignment(buffer, first, width));
+  Value address = getAddress(buffer, first);
+  unsigned alignment = getAlignment(buffer, first, width);
+  Buffer ifAligned = {buffer.pointer, buffer.type, buffer.size,
+                      streamAlignment};
+  if (!buffer.isStreamed ||
+      getAlignment(ifAligned, first, width) != streamAlignment) {
+    LLVM::StoreOp::create(*this, value, address, alignment);
+    return;
+  }
+  Value bits = LLVM::PtrToIntOp::create(*this, getI64Type(), buffer.pointer);
+  Value excess = apply<arith::AndIOp>(bits, streamAlignment - 1);
+  ifThen(compare(arith::CmpIPredicate::eq, excess, 0), [&] {
+    LLVM::StoreOp::create(*this, value, address, streamAlignment)
+        .setNontemporal(true);
+  });
+  ifThen(compare(arith::CmpIPredicate::ne, excess, 0),
+         [&] { LLVM::StoreOp::create(*this, value, address, alignment); });
 }

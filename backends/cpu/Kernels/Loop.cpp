@@ -10,8 +10,10 @@
 #include "Skeleton.h"
 
 #include "xlac/Analysis/Indexing.h"
+#include "xlac/Analysis/Work.h"
 #include "xlac/Backends/Common/Lines.h"
 
+#include "mlir/Dialect/LLVMIR/LLVMDialect.h"
 #include "llvm/ADT/SetVector.h"
 
 #include <set>
@@ -125,7 +127,45 @@ static void forEachVector(Task &task, ArrayRef<Value> tensors, Visitor visit) {
       });
 }
 
+/// Whether the kernel of `fusion` writes the model's outputs, and moves so much
+/// that the cache would not keep them.
+static bool outgrowsCache(FusionOp fusion, const TargetDescription &target) {
+  Operation *kernel = fusion;
+  if (isa<ParallelOp>(kernel->getParentOp()))
+    kernel = kernel->getParentOp();
+  auto buffers = kernel->getAttrOfType<ArrayAttr>(CoreDialect::buffersAttrName);
+  return buffers &&
+         llvm::all_of(buffers.getAsRange<BufferAttr>(),
+                      [](BufferAttr buffer) {
+                        return buffer.getSpace() == Space::Output;
+                      }) &&
+         getWork(kernel).bytes > 2 * target.l3Bytes;
+}
+
+/// A store that misses the cache first reads its line, so these go past it. The
+/// hardware's prefetcher stops at the end of a page, so the loop fetches the
+/// next. Together that takes a quarter off the time of a copy.
+static void emitStreamingLoop(Task &task) {
+  ElementEmitter &elements = task.elements;
+  FusionOp fusion = elements.getFusion();
+  for (unsigned result : llvm::seq(fusion.getNumResults()))
+    elements.streamResult(result);
+  forEachVector(task, elements.getRoots(), [&](const Index &offset) {
+    for (Value input : fusion.getBody()->getArguments())
+      if (getNumElements(input) == getNumElements(fusion.getResult(0)))
+        task.prefetch(*elements.findBuffer(input),
+                      task.space.getUniformPart(offset) +
+                          pageBytes / getByteWidth(getDType(input)),
+                      1);
+    elements.emitRoots(offset);
+  });
+  LLVM::FenceOp::create(task.b, LLVM::AtomicOrdering::seq_cst);
+}
+
 void cpu::emitLoopKernel(Task &task) {
+  FusionOp fusion = task.elements.getFusion();
+  if (fusion.getNumResults() > 0 && outgrowsCache(fusion, task.target))
+    return emitStreamingLoop(task);
   forEachVector(task, task.elements.getRoots(),
                 [&](const Index &offset) { task.elements.emitRoots(offset); });
 }

@@ -169,16 +169,20 @@ Values ReductionEmitter::emitRowStage(const Stage &stage,
                 : std::clamp<int64_t>(minor / lanes / 2, 1, getCopies(size));
   int64_t step = copies * lanes;
 
+  // A core has more reads in flight if they are in different pages. So each
+  // state of a long row takes a part of its own, and not every few vectors.
+  int64_t part = minor / step * lanes;
+  bool isInParts = part * task.target.vectorBytes / lanes >= pageBytes;
+
   auto accumulate = [&](const Index &start, int64_t count,
-                        ArrayRef<Value> states) {
+                        ArrayRef<Index> vectors, ArrayRef<Value> states) {
     Values next(states);
     // The last stage that reduces has the most arithmetic to hide the wait.
     if (stages.size() > 2 && &stage == &stages.end()[-2] &&
         minor == form.getReducedSize())
       for (const Buffer &stream : streams)
         task.prefetch(stream, (kept + 1) * minor + start, count);
-    for (auto [copy, reduced] :
-         llvm::enumerate(task.getVectors(start, count, lanes))) {
+    for (auto [copy, reduced] : llvm::enumerate(vectors)) {
       Values state = visit(stage, reducer, kept, reduced);
       state = reducer.map([&](const Reducer &one, size_t number) {
         return one.widen(reducer.getPart(state, number), lanes);
@@ -192,17 +196,23 @@ Values ReductionEmitter::emitRowStage(const Stage &stage,
   Values states;
   for (int64_t copy = 0; copy < copies; ++copy)
     states.append(reducer.getIdentity(lanes));
-  states = b.loop(0, form.getReducedSize() / minor, states,
-                  [&](const Index &major, ArrayRef<Value> outer) {
-                    Values inner = b.loop(
-                        0, minor / step, outer,
-                        [&](const Index &counter, ArrayRef<Value> current) {
-                          return accumulate(major * minor + counter * step,
-                                            step, current);
-                        });
-                    return accumulate(major * minor + minor / step * step,
-                                      minor % step, inner);
-                  });
+  auto addRun = [&](const Index &major, ArrayRef<Value> outer) {
+    Values inner =
+        b.loop(0, minor / step, outer,
+               [&](const Index &counter, ArrayRef<Value> current) {
+                 Index start = major * minor + counter * step;
+                 Coordinates vectors = task.getVectors(start, step, lanes);
+                 if (isInParts)
+                   for (auto [copy, vector] : llvm::enumerate(vectors))
+                     vector = major * minor + counter * lanes + copy * part +
+                              task.space.getLanes(lanes);
+                 return accumulate(start, step, vectors, current);
+               });
+    Index start = major * minor + minor / step * step;
+    return accumulate(start, minor % step,
+                      task.getVectors(start, minor % step, lanes), inner);
+  };
+  states = b.loop(0, form.getReducedSize() / minor, states, addRun);
 
   Values total(ArrayRef(states).take_front(size));
   for (int64_t copy = 1; copy < copies; ++copy)

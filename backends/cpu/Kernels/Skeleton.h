@@ -9,6 +9,7 @@
 namespace xlac::cpu {
 
 inline constexpr int64_t cacheLineBytes = 64;
+inline constexpr int64_t pageBytes = 4096;
 
 /// Runs `body` for those of the `count` units from `first` that are in [begin,
 /// end). It gets their distance from `first`.

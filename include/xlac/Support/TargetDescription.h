@@ -20,6 +20,8 @@ struct TargetDescription {
   /// Data caches that one core has to itself.
   int64_t l1Bytes = int64_t{32} << 10;
   int64_t l2Bytes = int64_t{512} << 10;
+  /// What a model can expect to keep in the cache that the cores share.
+  int64_t l3Bytes = int64_t{16} << 20;
 
   /// 1 for a GPU, whose vector is the widest access of one thread.
   int64_t isGpu = 0;

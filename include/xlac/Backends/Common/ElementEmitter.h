@@ -54,6 +54,10 @@ public:
     return buffers[fusion->getNumOperands() + result];
   }
 
+  void streamResult(unsigned result) {
+    buffers[fusion->getNumOperands() + result].isStreamed = true;
+  }
+
   /// The buffer that holds `tensor` in order; null if it is computed or viewed.
   const Buffer *findBuffer(Value tensor) const;
 

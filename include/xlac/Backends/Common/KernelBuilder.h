@@ -31,6 +31,9 @@ struct Buffer {
   int64_t alignment = 0;
   /// Whether nothing writes to it while the kernel runs.
   bool isInvariant = false;
+  /// Whether whole vectors are stored past the caches, where they are aligned.
+  /// The kernel must then end with a fence.
+  bool isStreamed = false;
 };
 
 /// The number of lanes in `value`.

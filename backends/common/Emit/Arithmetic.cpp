@@ -2,6 +2,8 @@
 
 #include "xlac/Backends/Common/Arithmetic.h"
 
+#include "Approximations.h"
+
 #include "mlir/Dialect/LLVMIR/LLVMDialect.h"
 #include "mlir/Dialect/Math/IR/Math.h"
 #include "mlir/IR/Matchers.h"
@@ -35,6 +37,11 @@ template <typename Op>
 static Value approximate(KernelBuilder &b, StringRef name, DType type,
                          Value x) {
   return type == DType::F32 ? Op::create(b, x) : callLibrary(b, name, type, x);
+}
+
+/// Whether a function of f32 that is computed in f64 is worth it.
+static bool beatsLibrary(KernelBuilder &b, DType type) {
+  return type == DType::F32 && b.hasVectorUnits();
 }
 
 static Value reciprocal(KernelBuilder &b, Value x) {
@@ -94,29 +101,37 @@ Value xlac::emitUnary(KernelBuilder &b, UnaryKind kind, DType type, Value x) {
   case UnaryKind::Rsqrt:
     return reciprocal(b, math::SqrtOp::create(b, x));
   case UnaryKind::Exp:
-    return approximate<math::ExpOp>(b, "exp", type, x);
+    return approximateExp(b, x);
   case UnaryKind::Expm1:
-    return approximate<math::ExpM1Op>(b, "expm1", type, x);
+    return approximateExpm1(b, x);
   case UnaryKind::Log:
     return approximate<math::LogOp>(b, "log", type, x);
   case UnaryKind::Log1p:
     return approximate<math::Log1pOp>(b, "log1p", type, x);
   case UnaryKind::Tanh:
-    return approximate<math::TanhOp>(b, "tanh", type, x);
+    return type == DType::F32 ? math::TanhOp::create(b, x)
+                              : approximateTanh(b, x);
   case UnaryKind::Erf:
-    return approximate<math::ErfOp>(b, "erf", type, x);
+    return type == DType::F32 ? approximateErf(b, x)
+                              : callLibrary(b, "erf", type, x);
   case UnaryKind::Erfc:
-    return approximate<math::ErfcOp>(b, "erfc", type, x);
+    return type == DType::F32 ? approximateErfc(b, x)
+                              : callLibrary(b, "erfc", type, x);
   case UnaryKind::Logistic: {
     Value power =
         emitUnary(b, UnaryKind::Exp, type, arith::NegFOp::create(b, x));
     return reciprocal(b, b.apply<arith::AddFOp>(power, b.real(x.getType(), 1)));
   }
-  // MLIR's polynomials for these lose all accuracy on large arguments.
+
   case UnaryKind::Sin:
-    return callLibrary(b, "sin", type, x);
-  case UnaryKind::Cos:
-    return callLibrary(b, "cos", type, x);
+  case UnaryKind::Cos: {
+    bool isCos = kind == UnaryKind::Cos;
+    auto byLanes = [&] {
+      return callLibrary(b, isCos ? "cos" : "sin", type, x);
+    };
+    return beatsLibrary(b, type) ? approximateSin(b, x, isCos, byLanes)
+                                 : byLanes();
+  }
   case UnaryKind::Not:
     return b.apply<arith::XOrIOp>(x, -1);
   case UnaryKind::PopCount:
@@ -147,7 +162,16 @@ static Value emitFloatExtreme(KernelBuilder &b, CmpFPredicate wins, Value x,
   if (isNumber(x))
     std::swap(x, y);
   Value extreme = b.select(b.compare(wins, y, x), y, x);
-  return isNumber(y) ? extreme : b.select(emitIsNan(b, y), y, extreme);
+  if (isNumber(y))
+    return extreme;
+  // Setting all bits makes a NaN, and is cheaper than a second selection.
+  Type type = extreme.getType();
+  Type bits =
+      b.getIntegerType(getElementTypeOrSelf(type).getIntOrFloatBitWidth());
+  Value mask = b.castTo<arith::ExtSIOp>(emitIsNan(b, y), bits);
+  return b.castTo<arith::BitcastOp>(
+      b.apply<arith::OrIOp>(b.castTo<arith::BitcastOp>(extreme, bits), mask),
+      type);
 }
 
 /// Division that cannot trap.
@@ -194,8 +218,10 @@ Value xlac::emitBinary(KernelBuilder &b, BinaryKind kind, DType type, Value x,
     return isFloat(type)
                ? callLibrary(b, "fmod", type, {x, y})
                : emitIntegerDivision(b, /*isRemainder=*/true, type, x, y);
-  case BinaryKind::Pow:
-    return callLibrary(b, "pow", type, {x, y});
+  case BinaryKind::Pow: {
+    auto byLanes = [&] { return callLibrary(b, "pow", type, {x, y}); };
+    return beatsLibrary(b, type) ? approximatePow(b, x, y, byLanes) : byLanes();
+  }
   case BinaryKind::Atan2:
     return callLibrary(b, "atan2", type, {x, y});
   case BinaryKind::Min:

@@ -1,4 +1,5 @@
 add_xlac_library(XlacEmit
+  Approximations.cpp
   Arithmetic.cpp
   Conversion.cpp
   ElementEmitter.cpp

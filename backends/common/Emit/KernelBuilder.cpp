@@ -17,10 +17,9 @@ int64_t xlac::getWidth(Value value) {
   return type ? type.getNumElements() : 1;
 }
 
-KernelBuilder::KernelBuilder(Location loc, unsigned indexBits,
-                             bool hasMaskedLoads)
+KernelBuilder::KernelBuilder(Location loc, unsigned indexBits, bool vectorUnits)
     : ImplicitLocOpBuilder(loc, loc.getContext()),
-      offsetType(getIntegerType(indexBits)), hasMaskedLoads(hasMaskedLoads) {}
+      offsetType(getIntegerType(indexBits)), vectorUnits(vectorUnits) {}
 
 bool KernelBuilder::isVisible(Value value) const {
   if (!value)
@@ -332,4 +331,19 @@ void KernelBuilder::ifThen(Value condition, function_ref<void()> body) {
   InsertionGuard guard(*this);
   setInsertionPoint(op.thenYield());
   body();
+}
+
+Value KernelBuilder::ifAll(Value condition, Type type,
+                           function_ref<Value()> usual,
+                           function_ref<Value()> rare) {
+  if (getWidth(condition) > 1)
+    condition = vector::ReductionOp::create(*this, vector::CombiningKind::AND,
+                                            condition);
+  auto op = scf::IfOp::create(*this, type, condition, /*withElseRegion=*/true);
+  InsertionGuard guard(*this);
+  setInsertionPointToEnd(op.thenBlock());
+  scf::YieldOp::create(*this, usual());
+  setInsertionPointToEnd(op.elseBlock());
+  scf::YieldOp::create(*this, rare());
+  return op.getResult(0);
 }

@@ -72,14 +72,14 @@ Value KernelBuilder::loadStored(const Buffer &buffer, const Index &offset) {
   bool mayStray = !all.contains(space.getRange(offset));
   // Such a vector is all inside of the buffer, or all outside.
   bool isOnGrid = buffer.size % width == 0 && space.modulo(first, width) == 0;
-  if (width > 1 && (stride != 1 || (mayStray && !isOnGrid && !hasMaskedLoads)))
+  if (width > 1 && (stride != 1 || (mayStray && !isOnGrid && !vectorUnits)))
     return fromLanes(
         llvm::map_to_vector(splitLanes(offset), [&](const Index &lane) {
           return loadStored(buffer, lane);
         }));
 
   Type type = withWidth(getStorageType(buffer.type), width);
-  if (mayStray && width > 1 && hasMaskedLoads) {
+  if (mayStray && width > 1 && vectorUnits) {
     Value address = getAddress(buffer, first);
     Value mask = isBelow(offset, buffer.size);
     Value zero = arith::ConstantOp::create(*this, getZeroAttr(type));

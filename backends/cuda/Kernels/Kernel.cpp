@@ -102,7 +102,7 @@ static Body emitBody(const GroupRun &run, StringRef name, Grid::Limits limits,
                      ModuleOp module) {
   MLIRContext *context = module.getContext();
   KernelBuilder b(UnknownLoc::get(context), chooseIndexBits(run.fusion),
-                  /*hasMaskedLoads=*/false);
+                  /*vectorUnits=*/false);
   Type i32 = b.getI32Type();
   LLVM::LLVMFuncOp function =
       startFunction(b, module, name,

@@ -66,20 +66,6 @@ INLINE double exp_of_pair(pair x) {
 
 double xlac_exp(double x) { return exp_of_pair((pair){x, 0}); }
 
-double xlac_expm1(double x) {
-  if (!(__builtin_fabs(x) < 700))
-    return xlac_exp(x) - 1;
-  binary power = split_exp((pair){x, 0});
-  double scale = two_to(power.exponent);
-  return x == 0 ? x : __builtin_fma(scale, power.fraction, scale - 1);
-}
-
-double xlac_tanh(double x) {
-  double size = __builtin_fabs(x);
-  double growth = xlac_expm1(size > 20 ? 40 : 2 * size);
-  return __builtin_copysign(growth / (growth + 2), x);
-}
-
 //===----------------------------------------------------------------------===//
 // Logarithms and powers
 //===----------------------------------------------------------------------===//

@@ -44,12 +44,14 @@ public:
   using Value = mlir::Value;
   using Type = mlir::Type;
 
-  /// Offsets are computed in integers of `indexBits`. On a target without
-  /// masked loads, lanes that may be outside of a buffer are forced into it.
+  /// Offsets are computed in integers of `indexBits`. A target without vector
+  /// units has no masked loads, so lanes that may be outside of a buffer are
+  /// forced into it.
   KernelBuilder(mlir::Location loc, unsigned indexBits,
-                bool hasMaskedLoads = true);
+                bool vectorUnits = true);
 
   IndexSpace &getSpace() { return space; }
+  bool hasVectorUnits() const { return vectorUnits; }
 
   /// Whether `value` was emitted where the insertion point can see it. Code is
   /// only ever added at the end of a block.
@@ -134,6 +136,10 @@ public:
                    function_ref<Values(ArrayRef<Value>)> body);
   /// A null condition is true.
   void ifThen(Value condition, function_ref<void()> body);
+  /// The value of `usual` if all lanes of `condition` hold, else that of
+  /// `rare`.
+  Value ifAll(Value condition, Type type, function_ref<Value()> usual,
+              function_ref<Value()> rare);
 
   //===--------------------------------------------------------------------===//
   // Memory
@@ -157,7 +163,7 @@ private:
 
   IndexSpace space;
   Type offsetType;
-  bool hasMaskedLoads;
+  bool vectorUnits;
   std::map<Index, Value> materialized;
 };
 

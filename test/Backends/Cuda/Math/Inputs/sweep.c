@@ -30,10 +30,8 @@ typedef struct function {
 
 #define FUNCTIONS(F)                                                           \
   F(exp, expl, double, 1.5, (double), (x))                                     \
-  F(expm1, expm1l, double, 2, (double), (x))                                   \
   F(log, logl, double, 1.5, (double), (x))                                     \
   F(log1p, log1pl, double, 1.5, (double), (x))                                 \
-  F(tanh, tanhl, double, 3, (double), (x))                                     \
   F(erf, erfl, double, 1.5, (double), (x))                                     \
   F(erfc, erfcl, double, 5, (double), (x))                                     \
   F(sin, sinl, double, 2, (double), (x))                                       \

@@ -1,0 +1,37 @@
+//===- Approximations.h - Transcendental functions on vectors -------------===//
+//
+// Each gives NaN for NaN, and the limit for an infinity. Their errors are in
+// docs/architecture.md.
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef XLAC_BACKENDS_COMMON_EMIT_APPROXIMATIONS_H
+#define XLAC_BACKENDS_COMMON_EMIT_APPROXIMATIONS_H
+
+#include "xlac/Backends/Common/KernelBuilder.h"
+
+namespace xlac {
+
+/// Of f32 or f64. A result below 1.5 times the least normal number may be zero.
+mlir::Value approximateExp(KernelBuilder &b, mlir::Value x);
+
+mlir::Value approximateExpm1(KernelBuilder &b, mlir::Value x);
+
+/// Of f64.
+mlir::Value approximateTanh(KernelBuilder &b, mlir::Value x);
+
+/// Of f32.
+mlir::Value approximateErf(KernelBuilder &b, mlir::Value x);
+mlir::Value approximateErfc(KernelBuilder &b, mlir::Value x);
+
+/// These are of f32 too, but leave a vector with a hard case to `fallback`.
+using Fallback = function_ref<mlir::Value()>;
+/// sin(x + quadrants * pi/2).
+mlir::Value approximateSin(KernelBuilder &b, mlir::Value x, int64_t quadrants,
+                           Fallback fallback);
+mlir::Value approximatePow(KernelBuilder &b, mlir::Value x, mlir::Value y,
+                           Fallback fallback);
+
+} // namespace xlac
+
+#endif // XLAC_BACKENDS_COMMON_EMIT_APPROXIMATIONS_H

@@ -14,9 +14,11 @@ using namespace xlac;
 
 /// Tiled kernels run as fast after this as after O3, which takes twice as long.
 static constexpr llvm::StringLiteral pipeline =
-    "always-inline,"
+    // A call through a parameter is direct once its caller has been inlined.
+    "always-inline,always-inline,"
     "function(sroa,early-cse,instcombine<no-verify-fixpoint>,simplifycfg,"
-    "loop-mssa(loop-rotate,licm),instcombine<no-verify-fixpoint>,simplifycfg),"
+    "loop-mssa(loop-rotate,loop-deletion,licm),instcombine<no-verify-fixpoint>,"
+    "simplifycfg),"
     "globaldce";
 
 Error xlac::linkRuntime(llvm::Module &module, StringRef bitcode) {

@@ -6,6 +6,7 @@ xlac_embed_runtime(${CMAKE_CURRENT_SOURCE_DIR}/Runtime/Runtime.c)
 add_xlac_library(XlacCpu
   Compilation.cpp
   Features.cpp
+  Inlining.cpp
   Load.cpp
   Machine.cpp
   ProgramTables.cpp

@@ -89,10 +89,10 @@ Expected<Compilation> Compilation::create(mlir::ModuleOp module,
   code.setSourceFileName(options.name);
   code.setTargetTriple(machine.getTargetTriple());
   code.setDataLayout(machine.createDataLayout());
-  setFunctionAttributes(code, options.machine);
   defineProgramTables(code, result.program, kernels,
                       getRequiredFeatures(*machine.getMCSubtargetInfo()),
                       options);
+  setFunctionAttributes(code, options.machine);
   if (Error error = linkRuntime(code, getRuntime(machine.getTargetTriple())))
     return error;
   exportInterface(code, options.name, extraExports);

@@ -2,23 +2,20 @@
 
 #include "ProgramTables.h"
 
+#include "Inlining.h"
+
 #include "xlac/Backends/Common/Globals.h"
 
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/IR/InstIterator.h"
 
 using namespace xlac;
 using namespace xlac::cpu;
 
-/// Leaves half of the cursor's 32 bits for claims that come too late.
-static constexpr int64_t maxChunks = INT32_MAX;
-
-static int64_t getUnitsPerChunk(const KernelInfo &kernel) {
-  return std::max(kernel.unitsPerChunk,
-                  llvm::divideCeilSigned(kernel.units, maxChunks));
-}
-
 static int64_t getChunks(const KernelInfo &kernel) {
-  return llvm::divideCeilSigned(kernel.units, getUnitsPerChunk(kernel));
+  int64_t chunks = llvm::divideCeilSigned(kernel.units, kernel.unitsPerChunk);
+  assert(chunks <= UINT16_MAX && "the run-time code counts chunks in 16 bits");
+  return chunks;
 }
 
 std::string cpu::getKernelName(size_t index) {
@@ -54,7 +51,7 @@ static void defineKernels(llvm::Module &module, ArrayRef<KernelInfo> kernels) {
   std::vector<xlac_kernel> rows;
   std::vector<llvm::Constant *> functions;
   for (auto [index, kernel] : llvm::enumerate(kernels)) {
-    rows.push_back({kernel.units, getUnitsPerChunk(kernel)});
+    rows.push_back({kernel.units, kernel.unitsPerChunk});
     functions.push_back(module.getFunction(getKernelName(index)));
   }
   defineTable<xlac_kernel>(module, "xlac_kernels", rows);
@@ -85,6 +82,20 @@ static std::vector<std::string> getMessages(const Program &program,
   return messages;
 }
 
+/// Whether the floating-point mode could matter to anything in `module`.
+static bool hasFloatArithmetic(const llvm::Module &module) {
+  auto isFloat = [](const llvm::Value *value) {
+    return value->getType()->isFPOrFPVectorTy();
+  };
+  for (const llvm::Function &function : module)
+    for (const llvm::Instruction &op : llvm::instructions(function))
+      if (isa<llvm::BinaryOperator, llvm::CallInst, llvm::CastInst,
+              llvm::CmpInst>(op) &&
+          (isFloat(&op) || llvm::any_of(op.operands(), isFloat)))
+        return true;
+  return false;
+}
+
 void cpu::defineProgramTables(llvm::Module &module, const Program &program,
                               ArrayRef<KernelInfo> kernels,
                               const RequiredFeatures &features,
@@ -100,9 +111,13 @@ void cpu::defineProgramTables(llvm::Module &module, const Program &program,
   row.step_count = program.steps.size();
   row.status_count = messages.size();
   row.max_tasks = getMaxTasks(kernels);
+  row.has_float_arithmetic = hasFloatArithmetic(module);
+  row.is_inlined = row.max_tasks == 1 && isWorthInlining(program, module);
   llvm::copy(features.words, row.features);
 
   defineTable<xlac_program>(module, "xlac_program", row);
+  defineInlinedRun(module,
+                   row.is_inlined ? ArrayRef(program.steps) : ArrayRef<Step>());
   defineSteps(module, program.steps, kernels);
   defineKernels(module, kernels);
   defineMessages(module, messages);

@@ -18,6 +18,7 @@
 #define ALWAYS_INLINE __attribute__((always_inline))
 #define OWN_CACHE_LINE _Alignas(64)
 
+struct run;
 struct xlac_call;
 typedef void kernel_function(const struct xlac_call *, int64_t begin,
                              int64_t end);
@@ -31,6 +32,7 @@ FROM_COMPILER const char xlac_constants[];
 FROM_COMPILER const char xlac_messages[];
 FROM_COMPILER const uint64_t xlac_message_offsets[];
 FROM_COMPILER const xlac_model xlac_description;
+FROM_COMPILER void xlac_run_inlined(struct run *);
 
 #if defined(__x86_64__)
 #include "X86.inc"
@@ -46,6 +48,8 @@ struct run {
   const struct xlac_observer *observer;
   /// The least status reported, so that it does not depend on timing.
   uint32_t status;
+  /// How many jumps have gone backwards.
+  uint32_t rounds;
 };
 
 /// One task's view of the step that it works on.
@@ -68,6 +72,10 @@ ALWAYS_INLINE void *xlac_operand(const struct xlac_call *call, int64_t i) {
 
 ALWAYS_INLINE void *xlac_scratch(const struct xlac_call *call) {
   return call->scratch;
+}
+
+ALWAYS_INLINE uint32_t xlac_round(const struct xlac_call *call) {
+  return call->run->rounds;
 }
 
 uint64_t xlac_fingerprint(const char *text, size_t size) {
@@ -112,6 +120,17 @@ static uint32_t finish_kernel(const struct run *run, uint32_t index) {
              : xlac_program.step_count;
 }
 
+/// What `xlac_run_inlined` does for each step.
+ALWAYS_INLINE void xlac_run_step(struct run *run, uint32_t index,
+                                 kernel_function *kernel) {
+  bool follows_checks = xlac_steps[index].first_status > XLAC_FIRST_CHECK;
+  if (follows_checks && run->status != XLAC_SUCCESS)
+    return;
+  struct xlac_call call = make_call(run, 0);
+  point_at(&call, &xlac_steps[index]);
+  kernel(&call, 0, xlac_kernels[xlac_steps[index].target].units);
+}
+
 /// Does the steps from `index` on. Returns the end, or the first step that has
 /// more than `max_chunks` chunks.
 ALWAYS_INLINE static inline uint32_t
@@ -128,6 +147,7 @@ run_alone(struct xlac_call *call, uint32_t index, uint32_t max_chunks) {
                *(const uint8_t *)xlac_operand(call, 0)) {
       ++index;
     } else {
+      call->run->rounds += step->target < index;
       index = step->target;
     }
   }
@@ -137,63 +157,100 @@ run_alone(struct xlac_call *call, uint32_t index, uint32_t max_chunks) {
 //===----------------------------------------------------------------------===//
 // Threads
 //
-// All tasks of a run share one step at a time, and claim its chunks. The task
-// that reports the last of them leads: it does the small steps that follow, and
-// publishes the next step worth sharing. A task waits only while another holds
-// a chunk or leads, so any one task can finish the run by itself.
+// All tasks of a run share one step at a time. Each has a lane of neighbouring
+// chunks, the same part of every step, so that it finds its own last results in
+// its cache. When its lane is empty it takes from the far end of the others.
+//
+// The task that reports the last chunk leads: it does the small steps that
+// follow, and publishes the next step worth sharing. A task waits only while
+// another holds a chunk or leads, so any one task can finish the run by itself.
 //===----------------------------------------------------------------------===//
+
+/// More tasks than this share lanes.
+enum { MAX_LANES = 64 };
+
+/// A step, and how many have been published, that one included.
+struct turn {
+  _Alignas(8) uint32_t number;
+  uint32_t step;
+};
+
+/// The chunks that nobody has claimed. With the number of the turn in the same
+/// word, a late claim cannot be taken for one of a later step.
+struct chunks {
+  _Alignas(8) uint32_t turn;
+  uint16_t begin, end;
+};
 
 struct team {
   struct run *run;
+  uint32_t lane_count;
   bool has_started;
-  /// The shared step in the high half, and its next chunk in the low half. One
-  /// word holds both, so a late claim cannot be taken for one of a later step.
-  OWN_CACHE_LINE uint64_t cursor;
+  OWN_CACHE_LINE struct turn turn;
   OWN_CACHE_LINE uint32_t finished_chunks;
+  struct {
+    OWN_CACHE_LINE struct chunks unclaimed;
+  } lanes[MAX_LANES];
 };
 
-/// A cursor with nothing to claim.
-static const uint64_t no_chunk = UINT64_C(1) << 31;
-
-static uint32_t get_step(uint64_t cursor) { return cursor >> 32; }
-static uint32_t get_chunk(uint64_t cursor) { return (uint32_t)cursor; }
-
-static bool has_ended(uint64_t cursor) {
-  return get_step(cursor) == xlac_program.step_count;
+/// Takes half of what is left in a lane. That makes few calls of the kernel,
+/// and ever shorter ones, so that the tasks finish together. The first task to
+/// look at a lane in a turn fills it; the next leader will have seen them all.
+static struct chunks claim(struct team *team, struct turn turn, uint32_t lane,
+                           bool is_own) {
+  struct chunks *shared = &team->lanes[lane].unclaimed, seen, left, taken;
+  __atomic_load(shared, &seen, __ATOMIC_RELAXED);
+  do {
+    left = seen;
+    if (seen.turn == turn.number - 1) {
+      uint32_t count = xlac_steps[turn.step].chunks;
+      left = (struct chunks){turn.number, count * lane / team->lane_count,
+                             count * (lane + 1) / team->lane_count};
+    } else if (seen.turn != turn.number || seen.begin == seen.end) {
+      return (struct chunks){0};
+    }
+    taken = left;
+    int half = (left.end - left.begin + 1) / 2;
+    if (is_own)
+      taken.end = left.begin += half;
+    else
+      taken.begin = left.end -= half;
+  } while (!__atomic_compare_exchange(shared, &seen, &left, /*weak=*/true,
+                                      __ATOMIC_RELAXED, __ATOMIC_RELAXED));
+  return taken;
 }
 
-static bool has_chunk(uint64_t cursor) {
-  return !has_ended(cursor) &&
-         get_chunk(cursor) < xlac_steps[get_step(cursor)].chunks;
-}
-
-static uint64_t claim(struct team *team) {
-  return __atomic_fetch_add(&team->cursor, 1, __ATOMIC_ACQUIRE);
-}
-
-static void lead(struct team *team, struct xlac_call *call, uint32_t index) {
-  uint64_t next = run_alone(call, index, /*max_chunks=*/1);
+/// Does the steps from `index` on that follow the turn `number`.
+static void lead(struct team *team, struct xlac_call *call, uint32_t number,
+                 uint32_t index) {
+  struct turn next = {number + 1, run_alone(call, index, /*max_chunks=*/1)};
   __atomic_store_n(&team->finished_chunks, 0, __ATOMIC_RELAXED);
-  __atomic_store_n(&team->cursor, next << 32, __ATOMIC_RELEASE);
+  __atomic_store(&team->turn, &next, __ATOMIC_RELEASE);
 }
 
-/// Runs the chunk claimed at `cursor`, and all others that it can get.
+/// Runs all chunks of `turn` that `task` can get.
 static void run_chunks(struct team *team, struct xlac_call *call,
-                       uint64_t cursor) {
-  uint32_t index = get_step(cursor), count = 0;
-  const struct xlac_step *step = &xlac_steps[index];
+                       struct turn turn, uint32_t task) {
+  const struct xlac_step *step = &xlac_steps[turn.step];
   const struct xlac_kernel *kernel = &xlac_kernels[step->target];
   point_at(call, step);
-  // The step cannot change before this task has reported its chunks.
-  for (; get_chunk(cursor) < step->chunks; cursor = claim(team), ++count) {
-    int64_t begin = get_chunk(cursor) * kernel->units_per_chunk;
-    int64_t end = begin + kernel->units_per_chunk;
-    xlac_functions[step->target](call, begin,
+  uint32_t count = 0;
+  for (uint32_t distance = 0; distance < team->lane_count;) {
+    struct chunks taken =
+        claim(team, turn, (task + distance) % team->lane_count, distance == 0);
+    if (taken.begin == taken.end) {
+      ++distance;
+      continue;
+    }
+    int64_t end = taken.end * kernel->units_per_chunk;
+    xlac_functions[step->target](call, taken.begin * kernel->units_per_chunk,
                                  end < kernel->units ? end : kernel->units);
+    count += taken.end - taken.begin;
   }
-  if (__atomic_add_fetch(&team->finished_chunks, count, __ATOMIC_ACQ_REL) ==
-      step->chunks)
-    lead(team, call, finish_kernel(team->run, index));
+  // The turn cannot end before this task has reported its chunks.
+  if (count > 0 && __atomic_add_fetch(&team->finished_chunks, count,
+                                      __ATOMIC_ACQ_REL) == step->chunks)
+    lead(team, call, turn.number, finish_kernel(team->run, turn.step));
 }
 
 static void run_task(void *argument, int32_t task) {
@@ -202,19 +259,32 @@ static void run_task(void *argument, int32_t task) {
   float_mode mode = enter_float_mode();
   if (!__atomic_exchange_n(&team->has_started, true, __ATOMIC_RELAXED)) {
     notify(team->run, -1);
-    lead(team, &call, 0);
+    lead(team, &call, 0, 0);
   }
-  for (;;) {
-    // Waiting tasks only read, which leaves the cache line shared.
-    uint64_t cursor = __atomic_load_n(&team->cursor, __ATOMIC_RELAXED);
-    if (has_ended(cursor))
+  // Waiting tasks only read, which leaves the cache line shared.
+  for (struct turn turn, done = {0};; done = turn) {
+    __atomic_load(&team->turn, &turn, __ATOMIC_ACQUIRE);
+    if (turn.step == xlac_program.step_count)
       break;
-    if (!has_chunk(cursor))
+    if (turn.number == done.number)
       relax();
-    else if (has_chunk(cursor = claim(team)))
-      run_chunks(team, &call, cursor);
+    else
+      run_chunks(team, &call, turn, task);
   }
   set_float_mode(mode);
+}
+
+static __attribute__((noinline)) void
+run_together(struct run *run, const xlac_threads *threads, int32_t tasks) {
+  // No initialiser, which would clear the lanes that are not used.
+  struct team team;
+  team.run = run;
+  team.lane_count = tasks < MAX_LANES ? tasks : MAX_LANES;
+  team.has_started = false;
+  team.turn = (struct turn){0};
+  for (uint32_t lane = 0; lane < team.lane_count; ++lane)
+    team.lanes[lane].unclaimed = (struct chunks){0};
+  threads->parallel_for(threads->pool, run_task, &team, tasks);
 }
 
 //===----------------------------------------------------------------------===//
@@ -222,7 +292,7 @@ static void run_task(void *argument, int32_t task) {
 //===----------------------------------------------------------------------===//
 
 static int32_t count_tasks(int32_t threads) {
-  if (threads < 1)
+  if (threads < 1 || xlac_program.max_tasks == 1)
     return 1;
   return threads < xlac_program.max_tasks ? threads
                                           : (int32_t)xlac_program.max_tasks;
@@ -283,14 +353,20 @@ execute(const void *const *inputs, void *const *outputs,
                     .observer = observer,
                     .status = XLAC_SUCCESS};
   if (tasks > 1) {
-    struct team team = {.run = &run, .cursor = no_chunk};
-    threads->parallel_for(threads->pool, run_task, &team, tasks);
+    run_together(&run, threads, tasks);
   } else {
     struct xlac_call call = make_call(&run, 0);
-    float_mode mode = enter_float_mode();
-    notify(&run, -1);
-    run_alone(&call, 0, /*max_chunks=*/UINT32_MAX);
-    set_float_mode(mode);
+    // Switching the mode there and back takes about 9 ns.
+    float_mode mode =
+        xlac_program.has_float_arithmetic ? enter_float_mode() : 0;
+    if (xlac_program.is_inlined && !observer) {
+      xlac_run_inlined(&run);
+    } else {
+      notify(&run, -1);
+      run_alone(&call, 0, /*max_chunks=*/UINT32_MAX);
+    }
+    if (xlac_program.has_float_arithmetic)
+      set_float_mode(mode);
   }
   return (int32_t)run.status;
 }

@@ -25,7 +25,7 @@ struct xlac_step {
   uint32_t kind;
   /// The kernel to run, or the step to go on at.
   uint32_t target;
-  /// How many pieces the tasks can share out. Less than 2^31.
+  /// How many pieces the tasks can share out. Less than 2^16.
   uint32_t chunks;
   uint32_t first_buffer;
   uint32_t first_status;
@@ -63,6 +63,9 @@ struct xlac_program {
   uint64_t first_state_offset;
   uint32_t step_count;
   uint32_t status_count;
+  uint32_t has_float_arithmetic;
+  /// Whether `xlac_run_inlined` does all the steps.
+  uint32_t is_inlined;
   /// The most chunks of any step, and at least 1. More tasks would only wait.
   int64_t max_tasks;
   /// The bits that must be set in each word.

@@ -9,12 +9,13 @@ static void set_float_mode(float_mode mode) {
 /// Rounds to nearest, flushes denormals and traps nothing. Returns the old
 /// mode.
 static float_mode enter_float_mode(void) {
-  const float_mode flags = 0x3f, denormals_are_zero = 0x40, mask_all = 0x1f80,
+  const float_mode inexact = 0x20, denormals_are_zero = 0x40, mask_all = 0x1f80,
                    flush_to_zero = 0x8000;
   float_mode old;
   __asm__ volatile("stmxcsr %0" : "=m"(old));
-  // Changing the exception flags is slow on some cores.
-  set_float_mode((old & flags) | denormals_are_zero | mask_all | flush_to_zero);
+  // Changing the exception flags is slow on some cores, and most callers have
+  // just this one. A mode that depended on the old one would wait for it.
+  set_float_mode(inexact | denormals_are_zero | mask_all | flush_to_zero);
   return old;
 }
 

@@ -6,11 +6,11 @@
 // CHECK: node 'a': first\00node 'b': second\00
 // CHECK-COUNT-3: define internal void @kernel
 
-func.func @main(%x: tensor<64xf32>, %y: tensor<64xf32>, %p: tensor<i1>, %q: tensor<i1>) -> (tensor<64xf32>, tensor<64xf32>, tensor<64xf32>) {
+func.func @main(%x: tensor<1000000xf32>, %y: tensor<1000000xf32>, %p: tensor<i1>, %q: tensor<i1>) -> (tensor<1000000xf32>, tensor<1000000xf32>, tensor<1000000xf32>) {
   core.check %p, "first" : tensor<i1> loc("a")
-  %a = core.slice %x starts [63] strides [-1] : tensor<64xf32> -> tensor<64xf32>
-  %b = core.slice %y starts [63] strides [-1] : tensor<64xf32> -> tensor<64xf32>
-  %c = core.unary abs %y : tensor<64xf32> -> tensor<64xf32>
+  %a = core.slice %x starts [999999] strides [-1] : tensor<1000000xf32> -> tensor<1000000xf32>
+  %b = core.slice %y starts [999999] strides [-1] : tensor<1000000xf32> -> tensor<1000000xf32>
+  %c = core.unary abs %y : tensor<1000000xf32> -> tensor<1000000xf32>
   core.check %q, "second" : tensor<i1> loc("b")
-  return %a, %b, %c : tensor<64xf32>, tensor<64xf32>, tensor<64xf32>
+  return %a, %b, %c : tensor<1000000xf32>, tensor<1000000xf32>, tensor<1000000xf32>
 }

@@ -1,0 +1,22 @@
+//===- Inlining.h - A small model as one function -------------------------===//
+
+#ifndef XLAC_BACKENDS_CPU_PROGRAM_INLINING_H
+#define XLAC_BACKENDS_CPU_PROGRAM_INLINING_H
+
+#include "xlac/Backends/Common/Program.h"
+
+#include "llvm/IR/Module.h"
+
+namespace xlac::cpu {
+
+/// Whether the steps of `program` run in a straight line, and have so little
+/// code in `kernels` that walking the tables would be a large part of a run.
+bool isWorthInlining(const Program &program, llvm::Module &kernels);
+
+/// Defines `xlac_run_inlined` of Runtime.c to do `steps`, in a module that has
+/// their kernels. With every index a constant, the tables fold away.
+void defineInlinedRun(llvm::Module &module, ArrayRef<Step> steps);
+
+} // namespace xlac::cpu
+
+#endif // XLAC_BACKENDS_CPU_PROGRAM_INLINING_H

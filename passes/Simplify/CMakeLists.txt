@@ -1,5 +1,6 @@
 add_xlac_library(XlacSimplify
   ArithmeticRules.cpp
+  BatchLoopProducts.cpp
   ComplexExpansion.cpp
   ExpandTypes.cpp
   FoldConstants.cpp

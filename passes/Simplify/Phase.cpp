@@ -16,6 +16,7 @@ void xlac::buildSimplifyPhase(mlir::OpPassManager &passes) {
   passes.addPass(createSimplifyAlgebraPass());
   passes.addPass(createFoldIntoWeightsPass());
   passes.addPass(createHoistInvariantsPass());
+  passes.addPass(createBatchLoopProductsPass());
 
   passes.addPass(createExpandTypesPass());
   passes.addPass(mlir::createCSEPass());

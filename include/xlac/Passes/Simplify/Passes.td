@@ -134,4 +134,21 @@ def HoistInvariantsPass : Pass<"hoist-invariants", "::mlir::ModuleOp"> {
   }];
 }
 
+def BatchLoopProductsPass : Pass<"batch-loop-products", "::mlir::ModuleOp"> {
+  let summary = "Multiplies all inputs of a recurrent loop before it starts";
+  let description = [{
+    Expects invariants to be hoisted. Takes a product of a few rows that a
+    counter picks from a sequence, perhaps with the state joined on behind them,
+    by weights from outside the loop. One product of the whole sequence reads
+    the weights once, and not once a round. The pass leaves a loop that is known
+    to stop before the middle of the sequence, and products of over 32 MiB.
+
+        core.while(...) { %x = core.gather %xs, %i  %y = core.dot %x, %w ... }
+
+    becomes
+
+        %ys = core.dot %xs, %w  core.while(...) { %y = core.gather %ys, %i ... }
+  }];
+}
+
 #endif // XLAC_PASSES_SIMPLIFY_PASSES_TD

@@ -1,0 +1,121 @@
+//===- BatchLoopProducts.cpp - Multiplies a whole sequence at once --------===//
+
+#include "Matching.h"
+#include "Rewriting.h"
+
+#include "xlac/Analysis/Indexing.h"
+#include "xlac/Passes/Simplify/Passes.h"
+
+#include "llvm/ADT/SetVector.h"
+
+namespace xlac {
+#define GEN_PASS_DEF_BATCHLOOPPRODUCTSPASS
+#include "xlac/Passes/Simplify/Passes.h.inc"
+} // namespace xlac
+
+using namespace mlir;
+using namespace xlac;
+using namespace xlac::core;
+using namespace xlac::simplify;
+
+/// With more rows than this in a round, arithmetic already bounds the product.
+static constexpr int64_t maxRows = 16;
+/// The products of all rounds are in the workspace at once.
+static constexpr int64_t maxBytes = int64_t{32} << 20;
+
+static bool isOutside(Value value, WhileOp loop) {
+  return !loop.getRegion().isAncestor(value.getParentRegion());
+}
+
+/// Whether `value` is carried by `loop` and changes by one in each round.
+static bool isCounter(Value value, WhileOp loop) {
+  auto argument = dyn_cast<BlockArgument>(skipReshapes(value));
+  if (!argument || argument.getOwner() != loop.getBody())
+    return false;
+  auto next = loop.getBody()
+                  ->getTerminator()
+                  ->getOperand(argument.getArgNumber())
+                  .getDefiningOp<BinaryOp>();
+  return next && next.getLhs() == argument &&
+         (next.getKind() == BinaryKind::Add ||
+          next.getKind() == BinaryKind::Sub) &&
+         std::abs(getRealSplat(next.getRhs()).value_or(0)) == 1;
+}
+
+/// Whether the condition of `loop` holds an integer below less than `rounds`.
+static bool stopsBefore(WhileOp loop, int64_t rounds) {
+  llvm::SetVector<Value> terms;
+  terms.insert(loop.getBody()->getTerminator()->getOperand(0));
+  for (size_t next = 0; next < terms.size(); ++next) {
+    auto both = terms[next].getDefiningOp<BinaryOp>();
+    if (both && both.getKind() == BinaryKind::And)
+      terms.insert_range(both->getOperands());
+    auto test = terms[next].getDefiningOp<CompareOp>();
+    if (test && test.getPredicate() == Predicate::Lt &&
+        isInteger(getDType(test.getLhs())) &&
+        getRealSplat(test.getRhs()).value_or(rounds) < rounds)
+      return true;
+  }
+  return false;
+}
+
+/// The gather by which `rows` steps through a sequence, if multiplying all of
+/// that to `columns` is worth it.
+static GatherOp findSequence(Value rows, int64_t columns, WhileOp loop) {
+  auto gather = skipReshapes(rows).getDefiningOp<GatherOp>();
+  if (!gather || gather.getAxis() != 0 ||
+      getNumElements(gather.getIndices()) != 1 ||
+      !isOutside(gather.getInput(), loop) ||
+      !isCounter(gather.getIndices(), loop))
+    return nullptr;
+  int64_t length = getShape(gather.getInput()).front();
+  int64_t count = length * getShape(rows).front();
+  bool fits = count <= maxBytes / getByteWidth(getDType(rows)) / columns;
+  return fits && !stopsBefore(loop, length / 2) ? gather : nullptr;
+}
+
+static void batchProduct(Operation *op, RewriterBase &rewriter) {
+  auto dot = dyn_cast<DotOp>(op);
+  auto loop = dyn_cast<WhileOp>(op->getParentOp());
+  if (!dot || !loop || getRank(dot) != 2 || getShape(dot).front() > maxRows ||
+      !isOutside(dot.getRhs(), loop))
+    return;
+  // Many cells join their input to their state, and have one matrix for both.
+  SmallVector<Value> parts = {dot.getLhs()};
+  if (auto concat = dot.getLhs().getDefiningOp<ConcatOp>();
+      concat && concat.getAxis() == 1 && !isHalf(getDType(dot)))
+    parts = concat.getInputs();
+  int64_t rows = getShape(dot).front(), columns = getShape(dot).back();
+  GatherOp gather = findSequence(parts.front(), columns, loop);
+  if (!gather)
+    return;
+
+  CoreBuilder b(rewriter, dot.getLoc());
+  rewriter.setInsertionPoint(loop);
+  int64_t length = getShape(gather.getInput()).front();
+  int64_t depth = getShape(parts.front()).back(),
+          rest = getShape(dot.getRhs()).front() - depth;
+  Value sequence = b.reshape(gather.getInput(), {length * rows, depth});
+  Value products =
+      b.reshape(b.dot(sequence, b.sliceAxis(dot.getRhs(), 0, 0, depth)),
+                {length, rows, columns});
+  Value restWeights =
+      rest > 0 ? b.sliceAxis(dot.getRhs(), 0, depth, rest) : nullptr;
+
+  rewriter.setInsertionPoint(dot);
+  Value result =
+      b.reshape(b.gather(products, gather.getIndices(), 0), getShape(dot));
+  if (restWeights)
+    result = b.add(
+        result, b.dot(b.concat(ArrayRef(parts).drop_front(), 1), restWeights));
+  rewriter.replaceOp(dot, result);
+}
+
+namespace {
+struct BatchLoopProducts
+    : xlac::impl::BatchLoopProductsPassBase<BatchLoopProducts> {
+  void runOnOperation() override {
+    rewriteInOrder(getOperation(), batchProduct);
+  }
+};
+} // namespace

@@ -2,8 +2,6 @@
 
 #include "xlac/Analysis/Contraction.h"
 
-#include <limits>
-
 using namespace mlir;
 using namespace xlac;
 using namespace xlac::core;
@@ -19,14 +17,32 @@ ContractionShape ContractionShape::of(Operation *op) {
                     result = getShape(op->getResult(0));
   ContractionShape shape;
   shape.type = getDType(op->getResult(0));
-  if (auto conv = dyn_cast<ConvOp>(op))
+  auto conv = dyn_cast<ConvOp>(op);
+  if (conv)
     shape.groups = conv.getGroups();
   else
     shape.batch = getNumElements(result.drop_back(2));
   shape.rows = getNumElements(result.drop_back()) / shape.batch;
   shape.columns = result.back() / shape.groups;
   shape.depth = getNumElements(rhs.drop_back()) / shape.batch;
+  shape.run = rhs.end()[-2];
+  if (conv && shape.groups == 1 && conv.getDilations().back() == 1)
+    shape.run *= rhs.end()[-3];
   return shape;
+}
+
+WinogradShape::WinogradShape(ConvOp op, ArrayRef<int64_t> points)
+    : points(points), patches(getShape(op).drop_back()),
+      products(ContractionShape::of(op)) {
+  for (auto [dim, count] : llvm::enumerate(points)) {
+    pixels.push_back(count - getShape(op.getFilter())[dim] + 1);
+    patches[dim + 1] = divideCeilSigned(patches[dim + 1], pixels.back());
+  }
+  products.batch = getNumElements(points);
+  products.rows = getNumElements(patches);
+  products.depth = getShape(op.getInput()).back();
+  // The transforms need vectors of columns, so rule out any along the depth.
+  products.run = 1;
 }
 
 EvenSplit::EvenSplit(int64_t total, int64_t limit)
@@ -64,21 +80,64 @@ static double getPanelCycles(int64_t rows, int64_t maxRows, int64_t vectors) {
              getTileCycles(split.size - 1, vectors);
 }
 
+/// Cycles for one of the products, with tiles of `width` columns.
+static double getProductCycles(const ContractionShape &shape, int64_t width,
+                               const TargetDescription &target) {
+  int64_t lanes = target.getLanes(shape.type);
+  int64_t maxRows = getMaxTileRows(width, shape.type, target);
+  if (width < lanes) {
+    // Unaligned vectors cost more, and at the end the lanes are added up.
+    constexpr double penalty = 1.5, stepsPerTile = 10;
+    int64_t steps =
+        shape.depth / shape.run * divideCeilSigned(shape.run, lanes);
+    return shape.columns * getPanelCycles(shape.rows, maxRows, 1) *
+           (penalty * steps + stepsPerTile);
+  }
+  int64_t total = divideCeilSigned(shape.columns, lanes),
+          vectors = width / lanes, panels = total / vectors;
+  double cycles = panels * getPanelCycles(shape.rows, maxRows, vectors);
+  if (total % vectors != 0)
+    cycles += getPanelCycles(shape.rows, maxRows, total % vectors);
+  // Starting a tile and storing it take as long as this many steps.
+  constexpr int64_t stepsPerTile = 4;
+  return cycles * (shape.depth + stepsPerTile);
+}
+
 int64_t xlac::chooseTileColumns(const ContractionShape &shape,
                                 const TargetDescription &target) {
-  int64_t lanes = target.getLanes(shape.type);
-  int64_t total = divideCeilSigned(shape.columns, lanes);
-  int64_t best = 1;
-  double bestCycles = std::numeric_limits<double>::infinity();
-  for (int64_t vectors = 1;
-       vectors <= std::min(total, target.vectorRegisters / 2); ++vectors) {
-    int64_t maxRows = getMaxTileRows(vectors * lanes, shape.type, target);
-    int64_t panels = total / vectors;
-    double cycles = panels * getPanelCycles(shape.rows, maxRows, vectors);
-    if (total % vectors != 0)
-      cycles += getPanelCycles(shape.rows, maxRows, total % vectors);
-    if (cycles < bestCycles)
-      std::tie(best, bestCycles) = std::pair(vectors, cycles);
-  }
-  return best * lanes;
+  int64_t lanes = target.getLanes(shape.type), best = lanes;
+  auto consider = [&](int64_t width) {
+    if (getProductCycles(shape, width, target) <
+        getProductCycles(shape, best, target))
+      best = width;
+  };
+  for (int64_t vectors = 2; vectors <= target.vectorRegisters / 2 &&
+                            (vectors - 1) * lanes < shape.columns;
+       ++vectors)
+    consider(vectors * lanes);
+  if (shape.columns < lanes && shape.run > 1)
+    consider(1);
+  return best;
+}
+
+double xlac::estimateCpuCycles(const ContractionShape &shape,
+                               const TargetDescription &target) {
+  constexpr double memoryBytesPerCycle = 4;
+  double arithmetic =
+      getProductCycles(shape, chooseTileColumns(shape, target), target);
+  double memory = shape.depth * shape.columns * getByteWidth(shape.type) /
+                  memoryBytesPerCycle;
+  return shape.batch * shape.groups * std::max(arithmetic, memory);
+}
+
+double xlac::estimateCpuCycles(const WinogradShape &shape,
+                               const TargetDescription &target) {
+  // To load, transform and store one vector of one point.
+  constexpr double cyclesPerVector = 4;
+  const ContractionShape &products = shape.products;
+  int64_t lanes = target.getLanes(products.type);
+  int64_t vectors = divideCeilSigned(products.depth, lanes) +
+                    divideCeilSigned(products.columns, lanes);
+  return estimateCpuCycles(products, target) +
+         cyclesPerVector * products.batch * products.rows * vectors;
 }

@@ -5,6 +5,7 @@
 #include "Ops.h"
 
 #include "xlac/Support/Constants.h"
+#include "xlac/Support/Winograd.h"
 
 #include "llvm/ADT/TypeSwitch.h"
 
@@ -42,6 +43,7 @@ static void compute(Operation *operation, ArrayRef<Tensor> in, Tensor &out) {
       .Case([&](UnpackOp op) {
         unpack(in[0], op.getBatchDims(), op.getGroups(), out);
       })
+      .Case([&](FromWinogradOp) { fromWinograd(in[0], out); })
       .Case([&](ReduceOp op) {
         reduce(op.getCombiner(), in[0], op.getDims(), out);
       })

@@ -7,4 +7,5 @@ add_xlac_library(XlacSupport
   Strings.cpp
   TargetDescription.cpp
   Tensor.cpp
+  Winograd.cpp
 )

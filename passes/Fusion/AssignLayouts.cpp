@@ -1,5 +1,7 @@
 //===- AssignLayouts.cpp - Packs the operands of contractions -------------===//
 
+#include "Weights.h"
+
 #include "xlac/Analysis/Contraction.h"
 #include "xlac/Dialect/Core/CoreBuilder.h"
 #include "xlac/Passes/Fusion/Passes.h"
@@ -73,23 +75,34 @@ static Tensor evaluateOn(ConstantOp weights,
 }
 
 namespace {
-class AssignLayouts : public xlac::impl::AssignLayoutsBase<AssignLayouts> {
-  void runOnOperation() override;
-  void packOperand(Operation *op, const TargetDescription &target);
+class Packer {
+public:
+  explicit Packer(func::FuncOp function)
+      : target(TargetDescription::of(function)), holders(function) {}
 
-  /// How many constant ops hold each attribute, to tell when its blob is dead.
-  DenseMap<Attribute, int64_t> holders;
+  /// `use` is the right operand of products of `shape`.
+  void packOperand(OpOperand &use, int64_t batchDims,
+                   const ContractionShape &shape);
+
+private:
+  TargetDescription target;
+  BlobHolders holders;
   /// By weights, groups and width: an unrolled loop reads its weights often.
   DenseMap<std::tuple<Value, int64_t, int64_t>, Value> packedWeights;
 };
+
+struct AssignLayouts : xlac::impl::AssignLayoutsBase<AssignLayouts> {
+  void runOnOperation() override;
+};
 } // namespace
 
-void AssignLayouts::packOperand(Operation *op,
-                                const TargetDescription &target) {
-  Value rhs = op->getOperand(1);
-  auto shape = ContractionShape::of(op);
+void Packer::packOperand(OpOperand &use, int64_t batchDims,
+                         const ContractionShape &shape) {
+  Value rhs = use.get();
+  Operation *op = use.getOwner();
+  if (rhs.getDefiningOp<UnpackOp>())
+    return;
   int64_t width = chooseTileColumns(shape, target);
-  int64_t batchDims = isa<DotOp>(op) ? getRank(rhs) - 2 : 0;
   auto build = [&](CoreBuilder &b) {
     return pack(b, rhs, batchDims, shape, width);
   };
@@ -113,41 +126,43 @@ void AssignLayouts::packOperand(Operation *op,
       OpBuilder beside(weights);
       shared = CoreBuilder(beside, weights.getLoc())
                    .constant(evaluateOn(weights, build));
-      ++holders[shared.getDefiningOp<ConstantOp>().getValue()];
+      holders.add(shared.getDefiningOp<ConstantOp>());
     }
     packed = shared;
   }
-  op->setOperand(1, UnpackOp::create(builder, op->getLoc(), rhs.getType(),
-                                     packed, batchDims, shape.groups));
-
-  // Free each original at once, so that the weights are never held twice.
-  if (weights && weights->use_empty() && --holders[weights.getValue()] == 0)
-    releaseBlob(weights.getValue());
+  use.set(UnpackOp::create(builder, op->getLoc(), rhs.getType(), packed,
+                           batchDims, shape.groups));
+  if (weights)
+    holders.releaseIfUnused(weights);
 }
 
 void AssignLayouts::runOnOperation() {
-  auto target = TargetDescription::of(getOperation());
   // A GPU stages its tiles in shared memory, from any layout.
-  if (target.isGpu)
+  if (TargetDescription::of(getOperation()).isGpu)
     return;
   SmallVector<Operation *> contractions;
   getOperation().walk([&](Operation *op) {
-    if (auto constant = dyn_cast<ConstantOp>(op))
-      ++holders[constant.getValue()];
-    else if (isContraction(op) && !op->getOperand(1).getDefiningOp<UnpackOp>())
+    if (isContraction(op))
       contractions.push_back(op);
   });
 
+  Packer packer(getOperation());
   for (Operation *op : contractions) {
-    if (auto conv = dyn_cast<ConvOp>(op))
+    OpOperand &rhs = op->getOpOperand(1);
+    int64_t leadingDims = getRank(rhs.get()) - 2;
+    auto conv = dyn_cast<ConvOp>(op);
+    if (auto filter = rhs.get().getDefiningOp<FromWinogradOp>()) {
+      WinogradShape shape(conv, getShape(filter.getInput()).drop_back(2));
+      packer.packOperand(filter.getInputMutable(), leadingDims, shape.products);
+      continue;
+    }
+    if (conv)
       makePaddingExplicit(conv);
-    packOperand(op, target);
+    packer.packOperand(rhs, conv ? 0 : leadingDims, ContractionShape::of(op));
   }
 
   getOperation().walk([](ConstantOp constant) {
     if (constant->use_empty())
       constant.erase();
   });
-  holders.clear();
-  packedWeights.clear();
 }

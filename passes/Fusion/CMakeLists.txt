@@ -9,5 +9,6 @@ add_xlac_library(XlacFusion
   Reductions.cpp
   SequenceReductions.cpp
   SplitReduction.cpp
+  UseWinograd.cpp
   LINK XlacAnalysis XlacCoreDialect XlacReference
 )

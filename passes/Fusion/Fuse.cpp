@@ -151,7 +151,7 @@ static Admits getAdmits(OpOperand &use, Admits outer) {
 static bool admitsView(const Read &read, Operation *op) {
   if (read.admits == Admits::Reshapes)
     return isa<ReshapeOp>(op);
-  if (isGenerator(op) || isa<UnpackOp>(op))
+  if (isGenerator(op) || isa<FromWinogradOp, UnpackOp>(op))
     return true;
   auto transpose = dyn_cast<TransposeOp>(op);
   if (transpose && read.admits == Admits::RowViews &&
@@ -262,7 +262,7 @@ void BlockFuser::place(Operation *op) {
   bool isReadOutside = llvm::any_of(op->getUsers(), [&](Operation *user) {
     return !absorbed.contains(user);
   });
-  if (isView(op) || isGenerator(op) || isa<UnpackOp>(op))
+  if (isView(op) || isGenerator(op) || isa<FromWinogradOp, UnpackOp>(op))
     return placeView(op, reads, isReadOutside);
 
   if (isReadOutside)

@@ -6,6 +6,7 @@
 
 void xlac::buildFusionPhase(mlir::OpPassManager &passes) {
   mlir::OpPassManager &function = passes.nest<mlir::func::FuncOp>();
+  function.addPass(createUseWinograd());
   function.addPass(createAssignLayouts());
   function.addPass(createFuse());
   function.addPass(createFuseReductions());

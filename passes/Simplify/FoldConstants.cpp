@@ -136,7 +136,8 @@ LogicalResult simplify::foldConstants(Operation *op, RewriterBase &rewriter) {
     rewriter.eraseOp(op);
     return success();
   }
-  if (isa<AssignOp, ConstantOp, FusionOp, UnpackOp, VariableOp, YieldOp>(op))
+  if (isa<AssignOp, ConstantOp, FromWinogradOp, FusionOp, UnpackOp, VariableOp,
+          YieldOp>(op))
     return failure();
   return success(succeeded(applyRule(keepSplat, op, rewriter)) ||
                  succeeded(applyRule(computeBeforeBroadcast, op, rewriter)) ||

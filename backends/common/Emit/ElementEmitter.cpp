@@ -143,11 +143,11 @@ Value ElementEmitter::emitConstant(ConstantOp op) {
   return b.integer(type, bits);
 }
 
-/// The element at `coordinates` where they are inside `tensor` and `condition`
-/// holds, and `fill` elsewhere.
-Value ElementEmitter::emitInside(Value tensor, Coordinates coordinates,
-                                 Value condition, Value fill) {
-  ArrayRef<int64_t> shape = getShape(tensor);
+/// The element at `coordinates` where they are inside `tensor`, seen as
+/// `shape`, and `condition` holds, and `fill` elsewhere.
+Value ElementEmitter::emitInside(Value tensor, ArrayRef<int64_t> shape,
+                                 Coordinates coordinates, Value condition,
+                                 Value fill) {
   for (auto [coordinate, size] : llvm::zip_equal(coordinates, shape)) {
     Interval range = space.getRange(coordinate);
     if (range.most < 0 || range.least >= size)
@@ -164,19 +164,32 @@ Value ElementEmitter::emitInside(Value tensor, Coordinates coordinates,
 
 Value ElementEmitter::emitPadded(Value tensor, Coordinates coordinates,
                                  Value fill) {
-  return emitInside(tensor, std::move(coordinates), nullptr, fill);
+  return emitInside(tensor, getShape(tensor), std::move(coordinates), nullptr,
+                    fill);
 }
 
 Value ElementEmitter::emitPad(PadOp op, const Index &offset) {
-  Coordinates coordinates = space.delinearize(offset, getShape(op));
+  // Dimensions at the end that get nothing join the one before, so that a
+  // vector across them is still a run of the input.
+  Shape from(getShape(op.getInput())), to(getShape(op)), lows(op.getLow()),
+      gaps(op.getInterior());
+  while (to.size() > 1 && from.back() == to.back() && gaps.end()[-2] == 0) {
+    int64_t size = to.pop_back_val();
+    for (Shape *sizes : {&from, &lows, &gaps})
+      sizes->pop_back();
+    for (Shape *sizes : {&from, &to, &lows})
+      sizes->back() *= size;
+  }
+
+  Coordinates coordinates = space.delinearize(offset, to);
   Value onGrid;
-  for (auto [coordinate, low, gap] :
-       llvm::zip_equal(coordinates, op.getLow(), op.getInterior())) {
+  for (auto [coordinate, low, gap] : llvm::zip_equal(coordinates, lows, gaps)) {
     onGrid =
         b.both(onGrid, b.isBelow(space.modulo(coordinate - low, gap + 1), 1));
     coordinate = space.divide(coordinate - low, gap + 1);
   }
-  return emitInside(op.getInput(), coordinates, onGrid, emit(op.getValue(), 0));
+  return emitInside(op.getInput(), from, coordinates, onGrid,
+                    emit(op.getValue(), 0));
 }
 
 Value ElementEmitter::emitConcat(ConcatOp op, const Index &offset) {

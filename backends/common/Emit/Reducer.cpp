@@ -90,17 +90,30 @@ Value Reducer::combineElements(Value lhs, Value rhs) const {
   llvm_unreachable("the state is more than one value");
 }
 
-// A NaN in `rhs` never wins, so no state that began as the identity holds one.
+// A NaN never wins, so no state that began as the identity holds one.
+static Value isBetter(KernelBuilder &b, Combiner combiner, DType type, Value x,
+                      Value y) {
+  return emitCompare(
+      b, combiner == Combiner::ArgMax ? Predicate::Gt : Predicate::Lt, type, x,
+      y);
+}
+
 Values Reducer::combine(ArrayRef<Value> lhs, ArrayRef<Value> rhs) const {
   if (!isArgCombiner(combiner))
     return {combineElements(lhs[0], rhs[0])};
-  Predicate better =
-      combiner == Combiner::ArgMax ? Predicate::Gt : Predicate::Lt;
   Value ties = emitCompare(b, Predicate::Eq, type, rhs[0], lhs[0]);
   Value winsTie = b.both(ties, b.compare(CmpIPredicate::slt, rhs[1], lhs[1]));
   Value wins = b.apply<arith::OrIOp>(
-      emitCompare(b, better, type, rhs[0], lhs[0]), winsTie);
+      isBetter(b, combiner, type, rhs[0], lhs[0]), winsTie);
   return {b.select(wins, rhs[0], lhs[0]), b.select(wins, rhs[1], lhs[1])};
+}
+
+Values Reducer::append(ArrayRef<Value> state, ArrayRef<Value> later) const {
+  if (!isArgCombiner(combiner))
+    return combine(state, later);
+  Value wins = isBetter(b, combiner, type, later[0], state[0]);
+  return {b.select(wins, later[0], state[0]),
+          b.select(wins, later[1], state[1])};
 }
 
 Values Reducer::widen(ArrayRef<Value> state, int64_t width) const {

@@ -3,7 +3,10 @@ add_xlac_library(XlacCpuKernels
   Kernel.cpp
   Loop.cpp
   Reduction.cpp
+  RegisterTile.cpp
   Skeleton.cpp
+  Transpose.cpp
   Window.cpp
+  Winograd.cpp
   LINK XlacAnalysis XlacEmit
 )

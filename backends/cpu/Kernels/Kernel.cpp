@@ -16,10 +16,15 @@ using namespace xlac;
 using namespace xlac::core;
 using namespace xlac::cpu;
 
-/// Handing a chunk to another core costs a few hundred cycles, and moving its
-/// data there costs more.
-static constexpr int64_t cyclesPerChunk = 10000;
+/// Starting and joining the work of two cores costs some hundred cycles, and
+/// moving data between them costs more.
+static constexpr int64_t leastSharedCycles = 20000;
+/// No task waits for another much longer than a chunk takes.
+static constexpr int64_t cyclesPerChunk = 2500;
 static constexpr int64_t maxChunks = 256;
+/// A tiny group takes less time than calling it, but LLVM is slow on one huge
+/// function.
+static constexpr size_t maxInlinedRuns = 32;
 
 void cpu::registerKernelDialects(DialectRegistry &registry) {
   registerEmitterDialects(registry);
@@ -39,6 +44,10 @@ static void emitSkeleton(Task &task) {
   case FusionKind::Reduction:
     return emitReductionKernel(task);
   case FusionKind::Contraction:
+    if (getHero(task.elements.getFusion())
+            ->getOperand(1)
+            .getDefiningOp<FromWinogradOp>())
+      return emitWinogradKernel(task);
     return emitContractionKernel(task);
   case FusionKind::Window:
     return emitWindowKernel(task);
@@ -84,13 +93,15 @@ static KernelInfo emitBody(const GroupRun &run, const Twine &name,
       takesGroup ? b.bind(function.getArgument(3), Interval::below(run.count))
                  : 0;
 
+  auto getPointer = [&](const Index &operand) {
+    return b.call("xlac_operand", call.getType(),
+                  {call, b.materialize(operand)});
+  };
   Values pointers;
   for (auto [first, count] : {std::pair(run.firstInput, run.inputs),
                               std::pair(run.firstResult, run.results)})
     for (int64_t buffer = 0; buffer < count; ++buffer)
-      pointers.push_back(
-          b.call("xlac_operand", call.getType(),
-                 {call, b.materialize(group * count + first + buffer)}));
+      pointers.push_back(getPointer(group * count + first + buffer));
   ElementEmitter elements(
       b, run.fusion, pointers, /*alignment=*/0, [&](int32_t check) {
         Value ordinal =
@@ -100,16 +111,25 @@ static KernelInfo emitBody(const GroupRun &run, const Twine &name,
                 b.resizeInteger(ordinal, b.getI32Type(), /*isSigned=*/true)});
       });
 
-  Task task(elements, target, function.getArgument(1), function.getArgument(2),
-            b.call("xlac_scratch", call.getType(), call));
+  Task task(elements, target, call, function.getArgument(1),
+            function.getArgument(2));
+  int64_t bytes = getWork(run.fusion).bytes;
+  if (bytes <= target.l1Bytes / 2 && run.count * bytes > target.l2Bytes / 2) {
+    Index next = b.min(group + 1, run.count - 1);
+    for (BlockArgument input : elements.getFusion().getBody()->getArguments())
+      task.nextInputs.push_back({getPointer(next * run.inputs + run.firstInput +
+                                            input.getArgNumber()),
+                                 getDType(input), getNumElements(input)});
+  }
   emitSkeleton(task);
+  task.finishStreaming();
   LLVM::ReturnOp::create(b, ValueRange());
   task.eraseTrials();
   return {task.getUnits(), 1, task.getScratchBytes()};
 }
 
-/// A unit of a parallel kernel is a small group, or about a chunk's worth of a
-/// large one, so that units are alike whatever the sizes of the groups.
+/// A unit of a parallel kernel is a small group, or a piece of a large one, so
+/// that units are alike whatever the sizes of the groups.
 static KernelInfo emitParallel(Operation *kernel, StringRef name,
                                const TargetDescription &target,
                                ModuleOp module) {
@@ -118,15 +138,18 @@ static KernelInfo emitParallel(Operation *kernel, StringRef name,
   IndexSpace &space = b.getSpace();
 
   KernelInfo info = {0, 1, 0};
-  for (const GroupRun &run : getGroupRuns(kernel)) {
+  auto runs = getGroupRuns(kernel);
+  for (const GroupRun &run : runs) {
     std::string bodyName = (name + "." + Twine(info.units)).str();
     KernelInfo body =
         emitBody(run, bodyName, /*takesGroup=*/true, target, module);
+    if (runs.size() <= maxInlinedRuns)
+      cast<LLVM::LLVMFuncOp>(module.getBody()->back()).setAlwaysInline(true);
     EvenSplit pieces(
         body.units,
         llvm::divideCeilSigned(
             body.units,
-            estimateCycles(run.fusion, target) / cyclesPerChunk + 1));
+            estimateCycles(run.fusion, target) / leastSharedCycles + 1));
     int64_t count = run.count * pieces.count;
     forEachUnitOf(b, function.getArgument(1), function.getArgument(2),
                   info.units, count, [&](const Index &unit) {
@@ -151,9 +174,9 @@ KernelInfo cpu::emitKernel(Operation *kernel, StringRef name,
                         ? emitParallel(kernel, name, target, module)
                         : emitBody(getGroupRuns(kernel).front(), name,
                                    /*takesGroup=*/false, target, module);
-  int64_t chunks = std::clamp<int64_t>(
-      estimateCycles(kernel, target) / cyclesPerChunk, 1, maxChunks);
-  info.unitsPerChunk =
-      llvm::divideCeilSigned(info.units, isSequential(kernel) ? 1 : chunks);
+  int64_t cycles = estimateCycles(kernel, target);
+  bool isShared = cycles >= leastSharedCycles && !isSequential(kernel);
+  info.unitsPerChunk = llvm::divideCeilSigned(
+      info.units, isShared ? std::min(cycles / cyclesPerChunk, maxChunks) : 1);
   return info;
 }

@@ -10,10 +10,8 @@
 #include "Skeleton.h"
 
 #include "xlac/Analysis/Indexing.h"
-#include "xlac/Analysis/Work.h"
 #include "xlac/Backends/Common/Lines.h"
 
-#include "mlir/Dialect/LLVMIR/LLVMDialect.h"
 #include "llvm/ADT/SetVector.h"
 
 #include <set>
@@ -53,19 +51,23 @@ static int64_t getCost(Operation &op) {
   return 1;
 }
 
-/// Instructions for each element, if `size` elements are rows of `length`.
+/// Instructions for each element, if `size` elements are lines of `length` that
+/// are `stride` apart.
 static double estimateCost(Task &task, int64_t size, int64_t length,
-                           int64_t lanes, Visitor visit) {
+                           int64_t stride, int64_t lanes, Visitor visit) {
   KernelBuilder &b = task.b;
   int64_t width = std::min(lanes, length);
   DenseSet<Value> varying;
   Block *block = task.emitTrial([&] {
-    Index row =
-        b.bind(b.integer(b.getOffsetType(), 0), Interval::below(size / length));
+    auto addCounter = [&](int64_t count) {
+      return b.bind(b.integer(b.getOffsetType(), 0), Interval::below(count));
+    };
+    Index start = addCounter(size / length / stride) * (length * stride);
+    start += addCounter(stride);
     Value counter = b.integer(b.getOffsetType(), 0);
     varying.insert(counter);
     Index vector = b.bind(counter, Interval::below(length / width));
-    visit(row * length + vector * width + task.space.getLanes(width));
+    visit(start + (vector * width + task.space.getLanes(width)) * stride);
   });
 
   int64_t perVector = 2, perRow = 4;
@@ -85,21 +87,30 @@ static double estimateCost(Task &task, int64_t size, int64_t length,
          static_cast<double>(length);
 }
 
-/// Runs `visit` on vectors of offsets that cover `tensors`, all of one size.
-static void forEachVector(Task &task, ArrayRef<Value> tensors, Visitor visit) {
+namespace {
+/// The cheapest way to walk `tensors`, all of one size, by rows.
+struct Rows {
+  Rows(Task &task, ArrayRef<Value> tensors, Visitor visit)
+      : size(getNumElements(tensors.front())), length(size),
+        lanes(task.getLanes(tensors.front())) {
+    for (Value tensor : tensors.drop_front())
+      lanes = std::min(lanes, task.getLanes(tensor));
+    for (int64_t candidate : getRowLengths(tensors))
+      if (double next = estimateCost(task, size, candidate, 1, lanes, visit);
+          next < cost)
+        std::tie(length, cost) = std::pair(candidate, next);
+  }
+
+  int64_t size, length, lanes;
+  double cost = std::numeric_limits<double>::infinity();
+};
+} // namespace
+
+/// Runs `visit` on vectors of offsets that cover the rows of `walk`.
+static void forEachVector(Task &task, const Rows &walk, Visitor visit) {
   KernelBuilder &b = task.b;
-  int64_t size = getNumElements(tensors.front());
-  int64_t lanes = task.getLanes(tensors.front());
-  for (Value tensor : tensors.drop_front())
-    lanes = std::min(lanes, task.getLanes(tensor));
-
-  int64_t length = size;
-  double best = std::numeric_limits<double>::infinity();
-  for (int64_t candidate : getRowLengths(tensors))
-    if (double cost = estimateCost(task, size, candidate, lanes, visit);
-        cost < best)
-      std::tie(length, best) = std::pair(candidate, cost);
-
+  int64_t size = walk.size, length = walk.length;
+  int64_t lanes = walk.lanes * task.getInterleaving(length, walk.lanes);
   // A unit is several short rows, or a segment of a long one.
   int64_t rows = size / length, vectors = length / lanes;
   int64_t rowsPerUnit = std::clamp<int64_t>(elementsPerUnit / length, 1, rows);
@@ -127,47 +138,60 @@ static void forEachVector(Task &task, ArrayRef<Value> tensors, Visitor visit) {
       });
 }
 
-/// Whether the kernel of `fusion` writes the model's outputs, and moves so much
-/// that the cache would not keep them.
-static bool outgrowsCache(FusionOp fusion, const TargetDescription &target) {
-  Operation *kernel = fusion;
-  if (isa<ParallelOp>(kernel->getParentOp()))
-    kernel = kernel->getParentOp();
-  auto buffers = kernel->getAttrOfType<ArrayAttr>(CoreDialect::buffersAttrName);
-  return buffers &&
-         llvm::all_of(buffers.getAsRange<BufferAttr>(),
-                      [](BufferAttr buffer) {
-                        return buffer.getSpace() == Space::Output;
-                      }) &&
-         getWork(kernel).bytes > 2 * target.l3Bytes;
+static void forEachVector(Task &task, ArrayRef<Value> tensors, Visitor visit) {
+  forEachVector(task, Rows(task, tensors, visit), visit);
 }
 
-/// A store that misses the cache first reads its line, so these go past it. The
-/// hardware's prefetcher stops at the end of a page, so the loop fetches the
-/// next. Together that takes a quarter off the time of a copy.
-static void emitStreamingLoop(Task &task) {
-  ElementEmitter &elements = task.elements;
-  FusionOp fusion = elements.getFusion();
-  for (unsigned result : llvm::seq(fusion.getNumResults()))
-    elements.streamResult(result);
-  forEachVector(task, elements.getRoots(), [&](const Index &offset) {
-    for (Value input : fusion.getBody()->getArguments())
-      if (getNumElements(input) == getNumElements(fusion.getResult(0)))
-        task.prefetch(*elements.findBuffer(input),
-                      task.space.getUniformPart(offset) +
-                          pageBytes / getByteWidth(getDType(input)),
-                      1);
-    elements.emitRoots(offset);
-  });
-  LLVM::FenceOp::create(task.b, LLVM::AtomicOrdering::seq_cst);
+/// The rows and columns of the matrices that are cheaper to compute by columns
+/// than `walk` is, if there are any.
+static std::optional<std::pair<int64_t, int64_t>> findTurn(Task &task,
+                                                           const Rows &walk) {
+  FusionOp fusion = task.elements.getFusion();
+  ArrayRef<Value> roots = task.elements.getRoots();
+  if (roots.size() != 1 || fusion.getNumResults() != 1 || walk.lanes == 1 ||
+      fusion.getBody()->getOps<TransposeOp>().empty())
+    return std::nullopt;
+
+  std::optional<std::pair<int64_t, int64_t>> best;
+  double least = walk.cost;
+  auto lengths = getRowLengths(roots);
+  for (auto [matrix, columns] : llvm::zip(lengths, llvm::drop_begin(lengths))) {
+    if (matrix % columns != 0 || columns == 1)
+      continue;
+    int64_t rows = matrix / columns;
+    // A shuffle for each halving of the lanes, and a store.
+    double turning = (llvm::Log2_64(walk.lanes) + 3.0) /
+                     static_cast<double>(std::min({walk.lanes, rows, columns}));
+    double cost = turning + estimateCost(task, walk.size, rows, columns,
+                                         walk.lanes, [&](const Index &offset) {
+                                           task.elements.emit(roots[0], offset);
+                                         });
+    if (cost < least)
+      std::tie(best, least) = std::pair(std::pair(rows, columns), cost);
+  }
+  return best;
 }
 
 void cpu::emitLoopKernel(Task &task) {
-  FusionOp fusion = task.elements.getFusion();
-  if (fusion.getNumResults() > 0 && outgrowsCache(fusion, task.target))
-    return emitStreamingLoop(task);
-  forEachVector(task, task.elements.getRoots(),
-                [&](const Index &offset) { task.elements.emitRoots(offset); });
+  ElementEmitter &elements = task.elements;
+  Rows walk(task, elements.getRoots(),
+            [&](const Index &offset) { elements.emitRoots(offset); });
+  if (auto turn = findTurn(task, walk))
+    return emitTransposingLoop(task, turn->first, turn->second);
+
+  // The hardware's prefetcher stops at the end of a page. Fetching the next one
+  // and streaming together take a quarter off the time of a large copy.
+  SmallVector<Buffer> streams;
+  if (task.streamResults(walk.size))
+    streams = task.getStreams(walk.size);
+  forEachVector(task, walk, [&](const Index &offset) {
+    for (const Buffer &stream : streams)
+      task.prefetch(stream,
+                    task.space.getUniformPart(offset) +
+                        pageBytes / getByteWidth(stream.type),
+                    task.space.getWidth(offset));
+    elements.emitRoots(offset);
+  });
 }
 
 void cpu::emitConcatKernel(Task &task) {

@@ -53,6 +53,12 @@ public:
     });
   }
 
+  Values append(ArrayRef<Value> state, ArrayRef<Value> later) const {
+    return map([&](const Reducer &reducer, size_t number) {
+      return reducer.append(getPart(state, number), getPart(later, number));
+    });
+  }
+
 private:
   size_t getStart(size_t number) const {
     size_t start = 0;
@@ -79,7 +85,10 @@ private:
   Values visit(const Stage &stage, const StageReducer &reducer,
                const Index &kept, const Index &reduced);
   void emitResults(const Index &kept);
-  void findStreams();
+  bool hasLongRows() const;
+
+  void prefetchNextRow(const Stage &stage, const Index &kept,
+                       const Index &round, int64_t step);
   /// How many independent states of `size` values are worth carrying.
   int64_t getCopies(size_t size) const;
 
@@ -88,7 +97,7 @@ private:
   ElementEmitter &elements;
   ReductionForm form;
   SmallVector<Stage> stages;
-  int64_t lanes;
+  int64_t lanes, interleaving = 1;
   /// Rows of values that one stage leaves for later ones.
   DenseMap<Value, Buffer> savedRows;
   /// The buffers that are walked from end to end, if they are too large to be
@@ -106,25 +115,25 @@ ReductionEmitter::ReductionEmitter(Task &task)
   for (const Stage &stage : stages)
     for (ReduceOp op : stage.reductions)
       lanes = std::min(lanes, task.getLanes(op.getInput()));
-  findStreams();
+  if (hasLongRows() && form.getMinorSize() == form.getReducedSize())
+    task.streamResults(form.getInputSize());
+  streams = task.getStreams(form.getInputSize());
 }
 
-void ReductionEmitter::findStreams() {
-  FusionOp fusion = elements.getFusion();
-  for (Value argument : fusion.getBody()->getArguments())
-    if (getNumElements(argument) == form.getInputSize())
-      streams.push_back(*elements.findBuffer(argument));
-  for (OpResult result : fusion.getResults())
-    if (getNumElements(result) == form.getInputSize())
-      streams.push_back(elements.getResultBuffer(result.getResultNumber()));
-  llvm::erase_if(streams, [&](const Buffer &buffer) {
-    return buffer.size * getByteWidth(buffer.type) <= task.target.l2Bytes;
-  });
+/// Rows too short for a vector are better read several at a time.
+bool ReductionEmitter::hasLongRows() const {
+  // It takes long to combine the lanes of an extreme with its position.
+  bool findsPositions = StageReducer(b, stages.front()).getSize() >
+                        stages.front().reductions.size();
+  return form.isRow() &&
+         (form.getMinorSize() >= (findsPositions ? 4 : 1) * lanes ||
+          form.getKeptSize() < form.getMinorSize());
 }
 
 int64_t ReductionEmitter::getCopies(size_t size) const {
   int64_t room = task.target.vectorRegisters / 2 / std::max<int64_t>(size, 1);
-  return llvm::bit_floor<uint64_t>(std::clamp<int64_t>(room, 1, 4));
+  return llvm::bit_floor<uint64_t>(
+      std::clamp<int64_t>(room, 1, 4 / interleaving));
 }
 
 /// Does the work of `stage` on some elements, and returns their state.
@@ -158,6 +167,20 @@ void ReductionEmitter::emitResults(const Index &kept) {
   });
 }
 
+/// Each stage fetches a part of the next row, so that memory is never idle.
+/// `round` counts the stage's steps of `step` elements.
+void ReductionEmitter::prefetchNextRow(const Stage &stage, const Index &kept,
+                                       const Index &round, int64_t step) {
+  int64_t length = form.getMinorSize(), parts = std::ssize(stages);
+  if (parts <= 2 || length != form.getReducedSize())
+    return;
+  int64_t share = llvm::divideCeilSigned(step, parts);
+  Index start =
+      (kept + 1) * length + (&stage - stages.begin()) * length / parts;
+  for (const Buffer &stream : streams)
+    task.prefetch(stream, start + round * share, share);
+}
+
 /// Returns the state of the whole row, still spread over the lanes.
 Values ReductionEmitter::emitRowStage(const Stage &stage,
                                       const StageReducer &reducer,
@@ -177,17 +200,18 @@ Values ReductionEmitter::emitRowStage(const Stage &stage,
   auto accumulate = [&](const Index &start, int64_t count,
                         ArrayRef<Index> vectors, ArrayRef<Value> states) {
     Values next(states);
-    // The last stage that reduces has the most arithmetic to hide the wait.
-    if (stages.size() > 2 && &stage == &stages.end()[-2] &&
-        minor == form.getReducedSize())
-      for (const Buffer &stream : streams)
-        task.prefetch(stream, (kept + 1) * minor + start, count);
+    for (const Buffer &next : task.nextInputs)
+      if (next.size == form.getInputSize() && &stage == stages.begin())
+        task.prefetch(next, form.getInputOffset(task.space, kept, start),
+                      count);
+    if (count == step)
+      prefetchNextRow(stage, kept, task.space.divide(start, step), step);
     for (auto [copy, reduced] : llvm::enumerate(vectors)) {
       Values state = visit(stage, reducer, kept, reduced);
       state = reducer.map([&](const Reducer &one, size_t number) {
         return one.widen(reducer.getPart(state, number), lanes);
       });
-      llvm::copy(reducer.combine(states.slice(copy * size, size), state),
+      llvm::copy(reducer.append(states.slice(copy * size, size), state),
                  next.begin() + copy * size);
     }
     return next;
@@ -268,8 +292,8 @@ void ReductionEmitter::emitColumns(const Index &outer, const Index &firstColumn,
       Values next;
       for (auto [vector, kept] : llvm::enumerate(tile)) {
         pinResults(vector);
-        next.append(reducer.combine(current.slice(vector * size, size),
-                                    visit(stage, reducer, kept, reduced)));
+        next.append(reducer.append(current.slice(vector * size, size),
+                                   visit(stage, reducer, kept, reduced)));
       }
       return next;
     };
@@ -281,8 +305,8 @@ void ReductionEmitter::emitColumns(const Index &outer, const Index &firstColumn,
         return part;
       Values next;
       for (size_t vector = 0; vector < tile.size(); ++vector)
-        next.append(reducer.combine(current.slice(vector * size, size),
-                                    ArrayRef(part).slice(vector * size, size)));
+        next.append(reducer.append(current.slice(vector * size, size),
+                                   ArrayRef(part).slice(vector * size, size)));
       return next;
     };
     Values states =
@@ -306,15 +330,15 @@ void ReductionEmitter::emitColumns(const Index &outer, const Index &firstColumn,
 
 void ReductionEmitter::emit() {
   int64_t keptSize = form.getKeptSize(), reducedSize = form.getReducedSize();
-  // Rows too short for a vector are better read several at a time.
-  if (form.isRow() &&
-      (form.getMinorSize() >= lanes || keptSize < form.getMinorSize())) {
+  if (hasLongRows()) {
     for (const Stage &stage : stages)
       for (Value value : stage.shared)
         if (task.getScratchBytes() +
                 reducedSize * getByteWidth(getDType(value)) <=
             task.target.l2Bytes / 2)
           savedRows[value] = task.allocateScratch(getDType(value), reducedSize);
+    interleaving = task.getInterleaving(form.getMinorSize(), lanes);
+    lanes *= interleaving;
     task.forEachUnit(keptSize, [&](const Index &kept) { emitRow(kept); });
     return;
   }
@@ -323,7 +347,9 @@ void ReductionEmitter::emit() {
   for (const Stage &stage : stages)
     stateSize = std::max(stateSize, StageReducer(b, stage).getSize());
   int64_t columns = form.isRow() ? keptSize : form.getMinorSize();
-  int64_t tileSize = lanes * (form.isRow() ? 1 : getCopies(stateSize));
+  // Reading whole pairs of cache lines gains more than a few spills cost.
+  int64_t tileSize =
+      lanes * (form.isRow() ? 1 : getCopies((stateSize + 1) / 2));
   int64_t tiles = llvm::divideCeilSigned(columns, tileSize);
   task.forEachUnit(keptSize / columns * tiles, [&](const Index &unit) {
     task.withTile(task.space.modulo(unit, tiles), columns, tileSize,

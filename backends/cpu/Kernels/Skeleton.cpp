@@ -3,14 +3,21 @@
 #include "Skeleton.h"
 
 #include "xlac/Analysis/Indexing.h"
+#include "xlac/Analysis/Work.h"
+#include "xlac/Backends/Common/Arithmetic.h"
 
+#include "mlir/Analysis/SliceAnalysis.h"
 #include "mlir/Dialect/LLVMIR/LLVMDialect.h"
+#include "mlir/Dialect/Vector/IR/VectorOps.h"
 #include "llvm/ADT/SetVector.h"
 
 using namespace mlir;
 using namespace xlac;
+using namespace xlac::core;
 using namespace xlac::cpu;
 using arith::CmpIPredicate;
+
+static constexpr int64_t interleavedChains = 4;
 
 void cpu::forEachUnitOf(KernelBuilder &b, Value begin, Value end, int64_t first,
                         int64_t count, function_ref<void(const Index &)> body) {
@@ -19,9 +26,53 @@ void cpu::forEachUnitOf(KernelBuilder &b, Value begin, Value end, int64_t first,
   b.forEach(from, to, body);
 }
 
+Index cpu::getStart(KernelBuilder &b, const EvenSplit &split,
+                    const Index &number) {
+  return number * (split.size - 1) + b.min(number, split.fullCount);
+}
+
 void Task::forEachUnit(int64_t count, function_ref<void(const Index &)> body) {
   forEachUnitOf(b, begin, end, units, count, body);
   units += count;
+}
+
+void Task::forEachUnitToAndFro(int64_t count,
+                               function_ref<void(const Index &)> body) {
+  assert(units == 0 && "the kernel has other units");
+  Value isOdd = b.castTo<arith::TruncIOp>(
+      b.call("xlac_round", b.getI32Type(), call), b.getI1Type());
+  Value last = b.apply<arith::SubIOp>(b.apply<arith::AddIOp>(begin, end), 1);
+  forEachUnit(count, [&](const Index &unit) {
+    Value forwards = b.materialize(unit);
+    body(b.bind(
+        b.select(isOdd, b.apply<arith::SubIOp>(last, forwards), forwards),
+        Interval::below(count)));
+  });
+}
+
+Value Task::startsRun(const Index &unit, int64_t length) {
+  Value isMultiple = b.isBelow(space.modulo(unit, length), 1);
+  if (!isMultiple)
+    return nullptr;
+  return b.apply<arith::OrIOp>(
+      isMultiple,
+      b.compare(CmpIPredicate::eq, b.materialize(unit + units), begin));
+}
+
+void Task::ifInside(Coordinates at, ArrayRef<int64_t> shape,
+                    function_ref<void(const Index &)> body) {
+  Value condition;
+  for (auto [coordinate, size] : llvm::zip_equal(at, shape)) {
+    if (space.getRange(coordinate).least >= size)
+      return;
+    condition = b.both(condition, b.isBelow(coordinate, size));
+  }
+  b.ifThen(condition, [&] {
+    for (auto [coordinate, size] : llvm::zip_equal(at, shape))
+      if (!Interval::below(size).contains(space.getRange(coordinate)))
+        coordinate = b.bind(b.materialize(coordinate), Interval::below(size));
+    body(space.linearize(at, shape));
+  });
 }
 
 void Task::withTile(const Index &tile, int64_t total, int64_t size,
@@ -57,6 +108,80 @@ int64_t Task::getLanes(Value tensor) const {
   return std::max<int64_t>(1, target.vectorBytes / bytes);
 }
 
+static bool isPolynomial(UnaryOp op) {
+  using enum UnaryKind;
+  return llvm::is_contained({Erf, Erfc, Exp, Expm1, Log, Log1p, Logistic, Tanh},
+                            op.getKind());
+}
+
+int64_t Task::getInterleaving(int64_t length, int64_t lanes) const {
+  // Several functions interleave with each other.
+  constexpr int64_t maxFunctions = 4;
+  int64_t functions = llvm::count_if(
+      elements.getFusion().getBody()->getOps<UnaryOp>(), isPolynomial);
+  bool gains = functions > 0 && functions <= maxFunctions;
+  return gains && length >= interleavedChains * lanes ? interleavedChains : 1;
+}
+
+/// Computes `op` at several offsets, of one width, as a single long vector.
+static void emitInterleaved(ElementEmitter &elements, UnaryOp op,
+                            ArrayRef<Index> offsets) {
+  KernelBuilder &b = elements.getBuilder();
+  int64_t width = b.getSpace().getWidth(offsets.front());
+  Value all;
+  for (const Index &offset : offsets) {
+    Value next = b.splat(elements.emit(op.getInput(), offset), width);
+    all = !all ? next
+               : vector::ShuffleOp::create(
+                     b, all, b.widen(next, getWidth(all), b.getLane(next, 0)),
+                     llvm::to_vector(llvm::seq(getWidth(all) + width)));
+  }
+  all = emitUnary(b, op.getKind(), getDType(op), all);
+  for (auto [number, offset] : llvm::enumerate(offsets))
+    elements.define(op, offset, b.getLanes(all, number * width, width));
+}
+
+void Task::emitEpilogue(Value hero, ArrayRef<Index> offsets,
+                        ArrayRef<Value> values) {
+  SetVector<Operation *> followers;
+  getForwardSlice(hero, &followers);
+  followers.remove_if([](Operation *op) {
+    return !isa<UnaryOp>(op) || !isPolynomial(cast<UnaryOp>(op));
+  });
+  while (!offsets.empty()) {
+    int64_t width = space.getWidth(offsets.front());
+    ArrayRef<Index> group =
+        offsets.take_front(followers.empty() ? 1 : interleavedChains)
+            .take_while([&](const Index &offset) {
+              return space.getWidth(offset) == width;
+            });
+    for (const Index &offset : group)
+      elements.define(hero, offset, values.consume_front());
+    if (llvm::has_single_bit<uint64_t>(width) && width > 1)
+      for (Operation *follower : followers)
+        emitInterleaved(elements, cast<UnaryOp>(follower), group);
+    for (const Index &offset : group)
+      elements.emitRoots(offset);
+    offsets = offsets.drop_front(group.size());
+  }
+}
+
+SmallVector<Buffer> Task::getStreams(int64_t size, Value except) const {
+  FusionOp fusion = elements.getFusion();
+  auto isStream = [&](Value tensor) {
+    return getNumElements(tensor) == size &&
+           getByteSize(tensor) > target.l2Bytes / 2;
+  };
+  SmallVector<Buffer> streams;
+  for (Value input : fusion.getBody()->getArguments())
+    if (isStream(input) && (!except || input != skipReshapes(except)))
+      streams.push_back(*elements.findBuffer(input));
+  for (OpResult result : fusion.getResults())
+    if (isStream(result) && !isStreaming)
+      streams.push_back(elements.getResultBuffer(result.getResultNumber()));
+  return streams;
+}
+
 void Task::prefetch(const Buffer &buffer, const Index &start, int64_t count) {
   for (int64_t done = 0; done < count;
        done += cacheLineBytes / getByteWidth(buffer.type))
@@ -64,8 +189,32 @@ void Task::prefetch(const Buffer &buffer, const Index &start, int64_t count) {
                            /*hint=*/2, /*cache=*/1);
 }
 
-Buffer Task::allocateScratch(DType type, int64_t size) {
+bool Task::streamResults(int64_t size) {
+  Operation *kernel = elements.getFusion();
+  if (isa<ParallelOp>(kernel->getParentOp()))
+    kernel = kernel->getParentOp();
+  auto buffers = kernel->getAttrOfType<ArrayAttr>(CoreDialect::buffersAttrName);
+  auto isOutput = [](BufferAttr buffer) {
+    return buffer.getSpace() == Space::Output;
+  };
+  if (!buffers || !llvm::all_of(buffers.getAsRange<BufferAttr>(), isOutput) ||
+      getWork(kernel).bytes <= target.l3Bytes)
+    return false;
+  for (OpResult result : elements.getFusion().getResults()) {
+    if (getNumElements(result) == size) {
+      elements.streamResult(result.getResultNumber());
+      isStreaming = true;
+    }
+  }
+  return isStreaming;
+}
 
+void Task::finishStreaming() {
+  if (isStreaming)
+    LLVM::FenceOp::create(b, LLVM::AtomicOrdering::seq_cst);
+}
+
+Buffer Task::allocateScratch(DType type, int64_t size) {
   Value pointer = b.getAddress({scratch, DType::U8, 0}, scratchBytes);
   scratchBytes += llvm::alignTo(size * getByteWidth(type), cacheLineBytes);
   return {pointer, type, size, cacheLineBytes};

@@ -3,6 +3,7 @@
 #ifndef XLAC_BACKENDS_CPU_KERNELS_SKELETON_H
 #define XLAC_BACKENDS_CPU_KERNELS_SKELETON_H
 
+#include "xlac/Analysis/Contraction.h"
 #include "xlac/Backends/Common/ElementEmitter.h"
 #include "xlac/Support/TargetDescription.h"
 
@@ -17,18 +18,34 @@ void forEachUnitOf(KernelBuilder &b, mlir::Value begin, mlir::Value end,
                    int64_t first, int64_t count,
                    function_ref<void(const Index &)> body);
 
+/// Where piece `number` of `split` starts. It may be one past the last.
+Index getStart(KernelBuilder &b, const EvenSplit &split, const Index &number);
+
 /// A kernel's function while it is being written: hands out its units of work
 /// and its scratch memory.
 class Task {
 public:
-  /// The function does the units in [begin, end).
+  /// `call`, `begin` and `end` are the function's arguments.
   Task(ElementEmitter &elements, const TargetDescription &target,
-       mlir::Value begin, mlir::Value end, mlir::Value scratch)
+       mlir::Value call, mlir::Value begin, mlir::Value end)
       : elements(elements), b(elements.getBuilder()), space(b.getSpace()),
-        target(target), begin(begin), end(end), scratch(scratch) {}
+        target(target), call(call), begin(begin), end(end),
+        scratch(b.call("xlac_scratch", call.getType(), call)) {}
 
   /// Adds `count` units to the kernel, and runs `body` for those of this call.
   void forEachUnit(int64_t count, function_ref<void(const Index &)> body);
+
+  /// The same, for all units of the kernel, but backwards in every other round
+  /// of a loop: a round then starts with what the last one left in the cache.
+  void forEachUnitToAndFro(int64_t count,
+                           function_ref<void(const Index &)> body);
+
+  /// Whether `unit` is the first of this call, or a multiple of `length`.
+  mlir::Value startsRun(const Index &unit, int64_t length);
+
+  /// Runs `body` with the offset of `at` if that is inside `shape`.
+  void ifInside(Coordinates at, ArrayRef<int64_t> shape,
+                function_ref<void(const Index &)> body);
 
   /// Runs `body` for `tile`, one of those that cut `total` into pieces of
   /// `size`. It is emitted again for a last, smaller piece, and gets the size.
@@ -41,8 +58,29 @@ public:
   /// The lanes that fit a register for every value as large as `tensor`.
   int64_t getLanes(mlir::Value tensor) const;
 
+  /// How many registers a vector should span for rows of `length`. A polynomial
+  /// is one long chain, and a core overlaps chains only if they are
+  /// interleaved: with four, softmax takes a fifth less time.
+  int64_t getInterleaving(int64_t length, int64_t lanes) const;
+
+  /// Finishes and stores the elements of `hero` that are at some offsets.
+  void emitEpilogue(mlir::Value hero, ArrayRef<Index> offsets,
+                    ArrayRef<mlir::Value> values);
+
+  /// The inputs and results of `size` elements that the L2 cache cannot be
+  /// expected to hold, but for those under `except`.
+  SmallVector<Buffer> getStreams(int64_t size,
+                                 mlir::Value except = nullptr) const;
+
   /// Brings `count` elements into the L2 cache. They need not be in the buffer.
   void prefetch(const Buffer &buffer, const Index &start, int64_t count);
+
+  /// Stores the results of `size` elements past the cache, if they are the
+  /// model's outputs and the kernel moves so much that the cache would not keep
+  /// them. That saves reading each line before it is overwritten.
+  bool streamResults(int64_t size);
+  /// Orders such stores before whatever follows the kernel.
+  void finishStreaming();
 
   Buffer allocateScratch(DType type, int64_t size);
 
@@ -58,18 +96,24 @@ public:
   KernelBuilder &b;
   IndexSpace &space;
   const TargetDescription &target;
+  /// In a run of small groups that outgrows the cache: the inputs of the next.
+  SmallVector<Buffer> nextInputs;
 
 private:
-  mlir::Value begin, end, scratch;
+  mlir::Value call, begin, end, scratch;
   int64_t units = 0, scratchBytes = 0;
+  bool isStreaming = false;
   SmallVector<mlir::Operation *> trials;
 };
 
 void emitLoopKernel(Task &task);
+/// For one result, seen as matrices of `rows` by `columns`.
+void emitTransposingLoop(Task &task, int64_t rows, int64_t columns);
 void emitConcatKernel(Task &task);
 void emitLinesKernel(Task &task);
 void emitReductionKernel(Task &task);
 void emitContractionKernel(Task &task);
+void emitWinogradKernel(Task &task);
 void emitWindowKernel(Task &task);
 
 } // namespace xlac::cpu

@@ -3,7 +3,7 @@
 // Vectors run over channels. A unit is one row of output pixels, and a register
 // tile is a few neighbours in it, which share the input between their windows.
 // Tiles at the ends of a row get code of their own, without the taps that fall
-// in the padding.
+// in the padding. With only one channel, vectors run along the row instead.
 //
 //===----------------------------------------------------------------------===//
 
@@ -42,6 +42,9 @@ private:
   int64_t getFirstPixel(int64_t tile) const;
   void emitPixels(const Coordinates &row, const Index &firstPixel,
                   int64_t pixels);
+  void prefetchNextRow(const Coordinates &row, const Index &start,
+                       int64_t count);
+  void emitAlongRow(const Coordinates &row);
   void emitTile(const Tile &tile);
   Values emitTaps(const Tile &tile, const Coordinates &pixel,
                   const Coordinates &tap, ArrayRef<Value> states);
@@ -120,17 +123,52 @@ Values WindowEmitter::emitTaps(const Tile &tile, const Coordinates &pixel,
 void WindowEmitter::emitTile(const Tile &tile) {
   Values states;
   for (const Index &channel : tile.channels)
-    states.append(tile.pixels, taps.getIdentity(task.space.getWidth(channel)));
+    states.append(tile.pixels, taps.getIdentity(task.space.getWidth(
+                                   channel + tile.firstPixel)));
   states = emitTaps(tile, {tile.row.front()}, {}, states);
 
-  const Value *state = states.begin();
+  Coordinates offsets;
   for (const Index &channel : tile.channels) {
     for (int64_t output = 0; output < tile.pixels; ++output) {
       Coordinates at = tile.row;
       at.append({tile.firstPixel + output, channel});
-      task.elements.pin(taps.getResult(), *state++);
-      task.elements.emitRoots(task.space.linearize(at, shape));
+      offsets.push_back(task.space.linearize(at, shape));
     }
+  }
+  task.emitEpilogue(taps.getResult(), offsets, states);
+}
+
+/// Tiles jump from pixel to pixel, which the hardware's prefetcher does not
+/// follow. So each fetches, in order, as much for the next row as it works on:
+/// `count` elements of the result from `start` in the row.
+void WindowEmitter::prefetchNextRow(const Coordinates &row, const Index &start,
+                                    int64_t count) {
+  if (last == 0)
+    return;
+  Coordinates next = row;
+  next.back() += 1;
+  next.append(2, 0);
+  for (const Buffer &stream :
+       task.getStreams(getNumElements(shape), taps.getInput()))
+    task.prefetch(stream, task.space.linearize(next, shape) + start, count);
+
+  const Buffer *input = task.elements.findBuffer(taps.getInput());
+  if (!input || last != 1 ||
+      getByteSize(taps.getInput()) <= task.target.l2Bytes)
+    return;
+  // The rows that the next window has and this one has not.
+  int64_t height = taps.getSizes().front(),
+          stride = taps.getSliding().strides.back();
+  int64_t rows = std::min(height, taps.getSliding().strides.front());
+  if (rows * stride > maxUnrolledTaps * 2)
+    return;
+  Index output = next[1];
+  for (int64_t tap = height - rows; tap < height; ++tap) {
+    next[1] = taps.getPosition(0, output, tap);
+    task.prefetch(*input,
+                  task.space.linearize(next, taps.getInputShape()) +
+                      start * stride,
+                  count * stride);
   }
 }
 
@@ -139,6 +177,8 @@ void WindowEmitter::emitPixels(const Coordinates &row, const Index &firstPixel,
   int64_t step = std::max<int64_t>(1, accumulators / pixels) * lanes;
   int64_t channels = shape.back(), rest = channels % step;
   b.forEach(0, channels / step, [&](const Index &counter) {
+    int64_t count = pixels * channels / (channels / step);
+    prefetchNextRow(row, firstPixel * channels + counter * count, count);
     emitTile({row, firstPixel, pixels,
               task.getVectors(counter * step, step, lanes)});
   });
@@ -167,11 +207,22 @@ std::set<int64_t> WindowEmitter::findTileRuns() const {
   return {0, begin, end, pixelTiles.fullCount, pixelTiles.count};
 }
 
+void WindowEmitter::emitAlongRow(const Coordinates &row) {
+  int64_t pixels = shape[last + 1];
+  b.forEach(0, llvm::divideCeilSigned(pixels, lanes), [&](const Index &vector) {
+    task.withTile(vector, pixels, lanes, [&](const Index &full, int64_t width) {
+      emitTile({row, full * lanes + task.space.getLanes(width), 1, {0}});
+    });
+  });
+}
+
 void WindowEmitter::emit() {
   ArrayRef<int64_t> rows = shape.drop_back(2);
   auto bounds = llvm::to_vector(findTileRuns());
   task.forEachUnit(getNumElements(rows), [&](const Index &unit) {
     Coordinates row = task.space.delinearize(unit, rows);
+    if (shape.back() == 1)
+      return emitAlongRow(row);
     for (auto [begin, end] : llvm::zip(bounds, llvm::drop_begin(bounds))) {
       int64_t first = getFirstPixel(begin),
               pixels = getFirstPixel(begin + 1) - first;

@@ -16,12 +16,33 @@ bool isContraction(mlir::Operation *op);
 /// convolution are its output pixels.
 struct ContractionShape {
   int64_t batch = 1, groups = 1, rows = 1, columns = 1, depth = 1;
+  /// How many steps along the depth are neighbours in the left operand.
+  int64_t run = 1;
   DType type = DType::F32;
 
   static ContractionShape of(mlir::Operation *op);
 };
 
-/// The columns in a register tile that finish `shape` soonest: whole vectors.
+/// A convolution as one product for each point of its Winograd transform.
+struct WinogradShape {
+  WinogradShape(core::ConvOp op, ArrayRef<int64_t> points);
+
+  /// For each spatial dimension, the points and the pixels of a patch.
+  Shape points, pixels;
+  /// How many patches there are along the batch and each spatial dimension.
+  Shape patches;
+  /// Its batch is the points, and its rows are the patches.
+  ContractionShape products;
+};
+
+/// The time that a CPU core takes, with the weights coming from memory.
+double estimateCpuCycles(const ContractionShape &shape,
+                         const TargetDescription &target);
+double estimateCpuCycles(const WinogradShape &shape,
+                         const TargetDescription &target);
+
+/// The columns in a register tile that finish `shape` soonest: whole vectors,
+/// or 1 if the vectors are to run along the depth.
 int64_t chooseTileColumns(const ContractionShape &shape,
                           const TargetDescription &target);
 

@@ -200,18 +200,21 @@ class Graph:
             value = self.random.choice(anywhere + (shaped if x.shape else []))(x)
             self.values.append(value)
             results = [other for other in results if other != x or self.random.random() < 0.2] + [value]
+        return self.finish(results)
+
+    def finish(self, results):
         arguments = ", ".join(f"{value.name}: {type_of(value)}" for value in self.arguments)
         types = ", ".join(map(type_of, results))
         body = "\n  ".join([*self.lines, f"return {', '.join(value.name for value in results)} : {types}"])
         return f"func.func @main({arguments}) -> ({types}) {{\n  {body}\n}}\n"
 
 
-def main(folder, first, count, *options):
+def main(kind, folder, first, count, *options):
     Path(folder).mkdir(parents=True, exist_ok=True)
     failures = 0
     for seed in range(int(first), int(first) + int(count)):
         path = Path(folder) / f"{seed}.mlir"
-        path.write_text(Graph(seed).build())
+        path.write_text(kind(seed).build())
         run = subprocess.run(["xlac", "verify", path, *options], capture_output=True, text=True, check=False)
         if run.returncode != 0:
             failures += 1
@@ -220,4 +223,4 @@ def main(folder, first, count, *options):
 
 
 if __name__ == "__main__":
-    sys.exit(main(*sys.argv[1:]))
+    sys.exit(main(Graph, *sys.argv[1:]))

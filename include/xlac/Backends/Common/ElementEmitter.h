@@ -68,8 +68,8 @@ private:
   Value emitPad(core::PadOp op, const Index &offset);
   Value emitConcat(core::ConcatOp op, const Index &offset);
   Value emitGather(core::GatherOp op, const Index &offset);
-  Value emitInside(Value tensor, Coordinates coordinates, Value condition,
-                   Value fill);
+  Value emitInside(Value tensor, ArrayRef<int64_t> shape,
+                   Coordinates coordinates, Value condition, Value fill);
 
   KernelBuilder &b;
   IndexSpace &space;

@@ -26,6 +26,8 @@ public:
   Values lift(mlir::Value element, const Index &position) const;
 
   Values combine(ArrayRef<mlir::Value> lhs, ArrayRef<mlir::Value> rhs) const;
+  /// The same, and cheaper, if in each lane `later` is of later positions.
+  Values append(ArrayRef<mlir::Value> state, ArrayRef<mlir::Value> later) const;
 
   /// The same for a combiner whose state is one value.
   mlir::Value combineElements(mlir::Value lhs, mlir::Value rhs) const;

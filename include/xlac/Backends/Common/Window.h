@@ -14,6 +14,8 @@ class WindowTaps {
 public:
   explicit WindowTaps(ElementEmitter &elements);
 
+  mlir::Value getInput() const { return op->getOperand(0); }
+
   mlir::Value getResult() const { return op->getResult(0); }
   ArrayRef<int64_t> getInputShape() const {
     return getShape(op->getOperand(0));

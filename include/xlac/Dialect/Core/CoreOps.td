@@ -226,6 +226,17 @@ def Core_UnpackOp : Core_TensorOp<"unpack",
                        I64Prop:$groups);
 }
 
+def Core_FromWinogradOp : Core_TensorOp<"from_winograd", "$input"> {
+  let summary = "Reads a filter from its Winograd transform";
+  let description = [{
+    The input is [points..., C, F] and the result is [taps..., C, F], of f32 or
+    f64. Each spatial dimension has the transform of `Support/Winograd.h` with
+    that many points and taps. A convolution with this filter may multiply in
+    the transformed domain. Only assign-layouts creates this op.
+  }];
+  let arguments = (ins Core_Tensor:$input);
+}
+
 //===----------------------------------------------------------------------===//
 // Ops that combine elements
 //===----------------------------------------------------------------------===//

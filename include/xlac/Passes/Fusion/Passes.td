@@ -5,6 +5,32 @@
 
 include "mlir/Pass/PassBase.td"
 
+def UseWinograd : Pass<"use-winograd", "::mlir::func::FuncOp"> {
+  let summary = "Transform the filters of convolutions that gain by it";
+  let description = [{
+    Expects simplified core ops, and reads the module's `core.target`.
+
+    A constant filter of f32 or f64 with two to five taps along a dimension is
+    replaced by its Winograd transform, if its convolutions have no strides,
+    dilations or groups and are predicted to be clearly faster for it. Larger
+    patches save more multiplications but make larger weights. The weights of
+    the function grow by at most 45%, or by `free-bytes` if that is more, and
+    the bytes go where they save the most time.
+
+    ```mlir
+    %y = core.conv %x, %w ... : tensor<1x56x56x64xf32>, tensor<3x3x64x64xf32> ...
+    // becomes
+    %t = core.constant ... : tensor<6x6x64x64xf32>
+    %f = core.from_winograd %t : ... -> tensor<3x3x64x64xf32>
+    %y = core.conv %x, %f ...
+    ```
+  }];
+  let options = [
+    Option<"freeBytes", "free-bytes", "int64_t", "16 << 20",
+           "How much the weights of any model may grow">
+  ];
+}
+
 def AssignLayouts : Pass<"assign-layouts", "::mlir::func::FuncOp"> {
   let summary = "Lay out the operands of contractions for register tiles";
   let description = [{
@@ -13,8 +39,9 @@ def AssignLayouts : Pass<"assign-layouts", "::mlir::func::FuncOp"> {
     The right operand of each dot and convolution is cut into panels as wide as
     the register tile that suits its shape, and is read through `core.unpack`.
     Constant weights are packed here, others by ops that run with the model,
-    unless each element is read only once. A convolution's padding becomes a
-    `core.pad`, so that its inner loop tests no bounds.
+    unless each element is read only once. Of a Winograd filter, the transform
+    is packed. Any other convolution's padding becomes a `core.pad`, so that its
+    inner loop tests no bounds.
 
     ```mlir
     %y = core.dot %x, %w : tensor<12x8xf32>, tensor<8x32xf32> -> ...

@@ -1,0 +1,207 @@
+//===- RegisterTile.cpp - The inner loop of a contraction -----------------===//
+
+#include "RegisterTile.h"
+
+#include "xlac/Backends/Common/Arithmetic.h"
+#include "xlac/Backends/Common/Reducer.h"
+
+using namespace mlir;
+using namespace xlac;
+using namespace xlac::core;
+using namespace xlac::cpu;
+using llvm::divideCeilSigned;
+
+/// Two FMAs start in a cycle, and each takes four.
+static constexpr int64_t sumsInFlight = 8;
+
+RowBlocks::RowBlocks(int64_t rows, int64_t maxTileRows, int64_t maxBlockRows)
+    : tiles(rows, maxTileRows),
+      blocks(tiles.count, std::max<int64_t>(1, maxBlockRows / tiles.size)) {}
+
+Index RowBlocks::getFirstRow(KernelBuilder &b, const Index &block) const {
+  return getStart(b, tiles, getStart(b, blocks, block));
+}
+
+void RowBlocks::forEachTile(KernelBuilder &b, const Index &block,
+                            function_ref<void(const RowTile &)> body) const {
+  Index first = getStart(b, blocks, block),
+        last = getStart(b, blocks, block + 1);
+  auto emitTiles = [&](int64_t begin, int64_t end, int64_t rows) {
+    if (begin == end)
+      return;
+    b.forEach(b.max(first, begin), b.min(last, end), [&](const Index &number) {
+      body({(number - begin) * rows + begin * tiles.size, rows, number - first,
+            blocks.size});
+    });
+  };
+  emitTiles(0, tiles.fullCount, tiles.size);
+  emitTiles(tiles.fullCount, tiles.count, tiles.size - 1);
+}
+
+/// Unrolling spreads the cost of the loop and of the prefetch.
+static int64_t chooseSteps(int64_t size) {
+  int64_t steps = 4;
+  while (size % steps != 0)
+    --steps;
+  return steps;
+}
+
+static Value getPacked(Value rhs) {
+  auto unpack = rhs.getDefiningOp<UnpackOp>();
+  return unpack ? unpack.getInput() : Value();
+}
+
+TileMultiplier::TileMultiplier(Task &task, Value rhs,
+                               const ContractionShape &shape,
+                               ArrayRef<int64_t> depthLoops)
+    : task(task), b(task.b), rhs(rhs), packed(getPacked(rhs)), shape(shape),
+      depthLoops(depthLoops), lanes(task.target.getLanes(shape.type)),
+      panelWidth(packed ? getShape(packed).back()
+                        : chooseTileColumns(shape, task.target)),
+      panels(divideCeilSigned(shape.columns, panelWidth)),
+      stepDepth(panelWidth == 1 ? std::min(lanes, depthLoops.back()) : 1),
+      steps(chooseSteps(depthLoops.back() / stepDepth)) {}
+
+int64_t TileMultiplier::getVectorWidth(const Panel &panel,
+                                       int64_t vector) const {
+  // A packed panel is padded, so even its last vector can be read whole.
+  return std::min(lanes,
+                  (packed ? panelWidth : panel.columns) - vector * lanes);
+}
+
+Value TileMultiplier::getZero(int64_t width) {
+  return arith::ConstantOp::create(
+      b, b.getZeroAttr(b.withWidth(b.getRegisterType(shape.type), width)));
+}
+
+Index TileMultiplier::getStart(const Panel &panel) const {
+  return ((panel.batch * shape.groups + panel.group) * panels + panel.number) *
+         (shape.depth * panelWidth);
+}
+
+Value TileMultiplier::readPanel(const Panel &panel, int64_t vector,
+                                const Index &depth) {
+  Index column =
+      task.space.getLanes(getVectorWidth(panel, vector)) + vector * lanes;
+  if (packed)
+    return task.elements.emit(packed,
+                              getStart(panel) + depth * panelWidth + column);
+  Index row = (panel.batch * shape.depth + depth) * shape.groups + panel.group;
+  return task.elements.emit(rhs, row * shape.columns +
+                                     panel.number * panelWidth + column);
+}
+
+void TileMultiplier::emitStep(const Tile &tile, ArrayRef<Index> counters,
+                              MutableArrayRef<Value> sums) {
+  Index depth = task.space.linearize(counters, depthLoops);
+  int64_t rows = tile.rows, vectors = tile.vectors;
+  // The last step of a run may leave lanes over.
+  int64_t used = task.space.getWidth(depth);
+  auto fill = [&](Value value) {
+    return used == stepDepth
+               ? value
+               : b.widen(b.splat(value, used), stepDepth, getZero(1));
+  };
+  // The shorter side stays in registers while the longer one passes through.
+  bool byRows = vectors <= rows;
+  Values held;
+  for (int64_t inner = 0; inner < std::min(vectors, rows); ++inner)
+    held.push_back(byRows ? readPanel(tile.panel, inner, depth)
+                          : tile.readRow(inner, counters));
+  for (int64_t outer = 0; outer < std::max(vectors, rows); ++outer) {
+    Value passing = byRows ? tile.readRow(outer, counters)
+                           : readPanel(tile.panel, outer, depth);
+    for (auto [inner, value] : llvm::enumerate(held)) {
+      Value &sum =
+          sums[byRows ? outer * vectors + inner : inner * vectors + outer];
+      sum = emitMultiplyAdd(b, shape.type, fill(passing), fill(value), sum);
+    }
+  }
+}
+
+SmallVector<Lookahead> TileMultiplier::getLookahead(const RowTile &rows,
+                                                    const Panel &panel,
+                                                    const Panel &next) const {
+  if (!packed)
+    return {};
+  const Buffer &weights = *task.elements.findBuffer(packed);
+  int64_t bytes = getByteSize(packed);
+  int64_t share = divideCeilSigned(shape.depth * panelWidth, rows.turns);
+  if (rows.turns > 1 && bytes > task.target.l1Bytes)
+    return {{weights, getStart(next) + rows.turn * share, share}};
+  // With a single row the hardware does better alone, by a tenth.
+  if (rows.count > 1 && bytes > task.target.l2Bytes)
+    return {{weights, getStart(panel) + pageBytes / getByteWidth(shape.type),
+             share}};
+  return {};
+}
+
+void TileMultiplier::emitPrefetch(const Tile &tile, const Index &depth) {
+  int64_t round = steps * stepDepth;
+  for (const Lookahead &ahead : tile.lookaheads) {
+    int64_t count = divideCeilSigned(ahead.count * round, shape.depth);
+    task.prefetch(ahead.buffer,
+                  ahead.start + task.space.divide(depth, round) * count, count);
+  }
+}
+
+/// Covers `depth` from `counters` on.
+Values TileMultiplier::emitSteps(const Tile &tile, Coordinates counters,
+                                 int64_t depth, ArrayRef<Value> sums) {
+  Values next(sums);
+  size_t count = tile.rows * tile.vectors;
+  for (auto [step, counter] :
+       llvm::enumerate(task.getVectors(counters.back(), depth, stepDepth))) {
+    counters.back() = counter;
+    emitStep(tile, counters,
+             MutableArrayRef(next).slice(step * count % next.size(), count));
+  }
+  return next;
+}
+
+Values TileMultiplier::emitDepthLoops(const Tile &tile,
+                                      const Coordinates &counters,
+                                      ArrayRef<Value> sums) {
+  int64_t size = depthLoops[counters.size()];
+  Coordinates deeper = counters;
+  deeper.emplace_back();
+  if (deeper.size() < depthLoops.size())
+    return b.loop(0, size, sums,
+                  [&](const Index &counter, ArrayRef<Value> current) {
+                    deeper.back() = counter;
+                    return emitDepthLoops(tile, deeper, current);
+                  });
+
+  int64_t round = steps * stepDepth;
+  Values most =
+      b.loop(0, size / round, sums,
+             [&](const Index &counter, ArrayRef<Value> current) {
+               deeper.back() = counter * round;
+               emitPrefetch(tile, task.space.linearize(deeper, depthLoops));
+               return emitSteps(tile, deeper, round, current);
+             });
+  deeper.back() = size - size % round;
+  return emitSteps(tile, deeper, size % round, most);
+}
+
+Values TileMultiplier::multiply(int64_t rows, RowReader readRow,
+                                const Panel &panel,
+                                ArrayRef<Lookahead> lookaheads) {
+  int64_t vectors = divideCeilSigned(panel.columns, lanes);
+  int64_t count = rows * vectors;
+  // A small tile would wait for its sums, so the steps take turns on copies.
+  int64_t copies = std::clamp<int64_t>(sumsInFlight / count, 1, steps);
+  Values sums;
+  for (int64_t sum = 0; sum < copies * count; ++sum)
+    sums.push_back(getZero(stepDepth * getVectorWidth(panel, sum % vectors)));
+  sums = emitDepthLoops({rows, vectors, readRow, panel, lookaheads}, {}, sums);
+
+  Reducer adder(b, Combiner::Sum, shape.type);
+  for (int64_t sum = count; sum < copies * count; ++sum)
+    sums[sum % count] = adder.combineElements(sums[sum % count], sums[sum]);
+  sums.truncate(count);
+  if (stepDepth > 1)
+    for (Value &sum : sums)
+      sum = adder.combineLanes(sum).front();
+  return sums;
+}

@@ -1,0 +1,114 @@
+//===- RegisterTile.h - The inner loop of a contraction -------------------===//
+
+#ifndef XLAC_BACKENDS_CPU_KERNELS_REGISTERTILE_H
+#define XLAC_BACKENDS_CPU_KERNELS_REGISTERTILE_H
+
+#include "Skeleton.h"
+
+#include "xlac/Analysis/Contraction.h"
+
+namespace xlac::cpu {
+
+/// The columns of the right operand that one register tile covers.
+struct Panel {
+  Index batch, group, number;
+  /// Fewer than usual in the last panel.
+  int64_t columns = 0;
+};
+
+/// The rows of the left operand that one register tile covers.
+struct RowTile {
+  Index first;
+  int64_t count = 0;
+  /// Its number among the `turns` tiles that share a panel.
+  Index turn;
+  int64_t turns = 1;
+};
+
+/// Elements to fetch at an even pace while a tile is computed.
+struct Lookahead {
+  Buffer buffer;
+  Index start;
+  int64_t count;
+};
+
+/// Cuts rows into register tiles, and those into blocks.
+class RowBlocks {
+public:
+  RowBlocks(int64_t rows, int64_t maxTileRows, int64_t maxBlockRows);
+
+  int64_t getCount() const { return blocks.count; }
+  int64_t getMaxRows() const { return blocks.size * tiles.size; }
+  /// `block` may be one past the last.
+  Index getFirstRow(KernelBuilder &b, const Index &block) const;
+  void forEachTile(KernelBuilder &b, const Index &block,
+                   function_ref<void(const RowTile &)> body) const;
+
+private:
+  EvenSplit tiles, blocks;
+};
+
+/// Multiplies a few rows by a panel, with the sums in registers.
+class TileMultiplier {
+public:
+  /// Gives an element of a row of the tile, by the counters of the depth loops.
+  using RowReader = function_ref<mlir::Value(int64_t, ArrayRef<Index>)>;
+
+  /// `depthLoops` are the sizes that make up the depth, outermost first.
+  TileMultiplier(Task &task, mlir::Value rhs, const ContractionShape &shape,
+                 ArrayRef<int64_t> depthLoops);
+
+  int64_t getPanelWidth() const { return panelWidth; }
+  int64_t getPanels() const { return panels; }
+  int64_t getMaxRows() const {
+    return getMaxTileRows(panelWidth, shape.type, task.target);
+  }
+
+  /// The weights that `rows` should fetch while they work on `panel`, if any.
+  /// The tiles that share a panel take a part of `next` each, so that it
+  /// arrives from memory before it is needed.
+  SmallVector<Lookahead> getLookahead(const RowTile &rows, const Panel &panel,
+                                      const Panel &next) const;
+
+  /// The vectors of each row in turn; the last may have lanes to spare.
+  Values multiply(int64_t rows, RowReader readRow, const Panel &panel,
+                  ArrayRef<Lookahead> lookaheads);
+
+private:
+  struct Tile {
+    int64_t rows, vectors;
+    RowReader readRow;
+    const Panel &panel;
+    ArrayRef<Lookahead> lookaheads;
+  };
+
+  Values emitDepthLoops(const Tile &tile, const Coordinates &counters,
+                        ArrayRef<mlir::Value> sums);
+  Values emitSteps(const Tile &tile, Coordinates counters, int64_t depth,
+                   ArrayRef<mlir::Value> sums);
+  void emitStep(const Tile &tile, ArrayRef<Index> counters,
+                MutableArrayRef<mlir::Value> sums);
+  void emitPrefetch(const Tile &tile, const Index &depth);
+  mlir::Value readPanel(const Panel &panel, int64_t vector, const Index &depth);
+  mlir::Value getZero(int64_t width);
+  Index getStart(const Panel &panel) const;
+  int64_t getVectorWidth(const Panel &panel, int64_t vector) const;
+
+  Task &task;
+  KernelBuilder &b;
+  mlir::Value rhs;
+  /// What `rhs` is unpacked from; null if it is read as it is.
+  mlir::Value packed;
+  ContractionShape shape;
+  Shape depthLoops;
+  int64_t lanes, panelWidth, panels;
+  /// The depth of a step: 1, unless a panel is so narrow that the vectors run
+  /// along the depth.
+  int64_t stepDepth;
+  /// How far the innermost loop is unrolled.
+  int64_t steps;
+};
+
+} // namespace xlac::cpu
+
+#endif // XLAC_BACKENDS_CPU_KERNELS_REGISTERTILE_H

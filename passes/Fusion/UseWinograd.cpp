@@ -1,0 +1,146 @@
+//===- UseWinograd.cpp - Picks the convolutions to transform --------------===//
+
+#include "Weights.h"
+
+#include "xlac/Analysis/Contraction.h"
+#include "xlac/Dialect/Core/CoreBuilder.h"
+#include "xlac/Passes/Fusion/Passes.h"
+#include "xlac/Support/Constants.h"
+#include "xlac/Support/Winograd.h"
+
+#include "llvm/ADT/MapVector.h"
+
+namespace xlac {
+#define GEN_PASS_DEF_USEWINOGRAD
+#include "xlac/Passes/Fusion/Passes.h.inc"
+} // namespace xlac
+
+using namespace mlir;
+using namespace xlac;
+using namespace xlac::core;
+
+/// A kernel is emitted with every point unrolled.
+static constexpr int64_t maxPoints = 64;
+/// A gain of less than this share, or of fewer cycles, is not worth the digits.
+static constexpr double leastShare = 0.15, leastCycles = 20000;
+/// How much the weights of a model may grow.
+static constexpr double maxGrowth = 0.45;
+
+namespace {
+/// One way to transform a filter.
+struct Choice {
+  /// Empty for leaving it alone.
+  Shape points;
+  double savedCycles = 0;
+  int64_t addedBytes = 0;
+};
+
+struct UseWinograd : xlac::impl::UseWinogradBase<UseWinograd> {
+  using UseWinogradBase::UseWinogradBase;
+  void runOnOperation() override;
+};
+} // namespace
+
+/// The filter of `op`, if that is a convolution that could use it transformed.
+static ConstantOp getFilter(Operation *op) {
+  auto conv = dyn_cast<ConvOp>(op);
+  if (!conv || conv.getGroups() != 1 ||
+      getNumElements(conv.getStrides()) != 1 ||
+      getNumElements(conv.getDilations()) != 1 ||
+      conv.getInput() == conv.getFilter() ||
+      (getDType(conv) != DType::F32 && getDType(conv) != DType::F64))
+    return nullptr;
+  auto filter = conv.getFilter().getDefiningOp<ConstantOp>();
+  return filter && !isa<SplatElementsAttr>(filter.getValue()) ? filter
+                                                              : nullptr;
+}
+
+/// Every combination of points that the dimensions of `taps` allow.
+static SmallVector<Shape> getAllPoints(ArrayRef<int64_t> taps) {
+  SmallVector<Shape> all(1);
+  for (int64_t size : taps) {
+    SmallVector<Shape> longer;
+    for (const Shape &start : all)
+      for (int64_t points = 1; points * getNumElements(start) <= maxPoints;
+           ++points)
+        if (Winograd::exists(points, size))
+          longer.emplace_back(start).push_back(points);
+    all = std::move(longer);
+  }
+  return all;
+}
+
+static SmallVector<Choice> getChoices(ConstantOp filter,
+                                      const TargetDescription &target) {
+  SmallVector<Choice> choices(1);
+
+  ArrayRef<int64_t> taps = getShape(filter).drop_back(2);
+  for (const Shape &points : getAllPoints(taps)) {
+    double direct = 0, transformed = 0;
+    for (Operation *user : filter->getUsers()) {
+      direct += estimateCpuCycles(ContractionShape::of(user), target);
+      transformed +=
+          estimateCpuCycles(WinogradShape(cast<ConvOp>(user), points), target);
+    }
+    if (direct - transformed >= std::max(leastShare * direct, leastCycles))
+      choices.push_back({points, direct - transformed,
+                         getByteSize(filter) / getNumElements(taps) *
+                             (getNumElements(points) - getNumElements(taps))});
+  }
+  return choices;
+}
+
+/// The choice that gains most, if a byte is worth `price` cycles.
+static const Choice &choose(ArrayRef<Choice> choices, double price) {
+  return *llvm::max_element(choices, [&](const Choice &lhs, const Choice &rhs) {
+    return lhs.savedCycles - price * lhs.addedBytes <
+           rhs.savedCycles - price * rhs.addedBytes;
+  });
+}
+
+void UseWinograd::runOnOperation() {
+  auto target = TargetDescription::of(getOperation());
+  if (target.isGpu)
+    return;
+
+  int64_t bytes = 0;
+  llvm::MapVector<ConstantOp, SmallVector<Choice>> filters;
+  getOperation().walk([&](ConstantOp constant) {
+    if (!isa<SplatElementsAttr>(constant.getValue()))
+      bytes += getByteSize(constant);
+    if (!constant->use_empty() &&
+        llvm::all_of(constant->getUsers(), [&](Operation *user) {
+          return getFilter(user) == constant;
+        }))
+      filters[constant] = getChoices(constant, target);
+  });
+
+  // Raise the price of a byte until the weights fit.
+  auto getAddedBytes = [&](double price) {
+    int64_t added = 0;
+    for (auto &[filter, choices] : filters)
+      added += choose(choices, price).addedBytes;
+    return added;
+  };
+  double price = 0.01;
+  while (getAddedBytes(price) > std::max<double>(freeBytes, maxGrowth * bytes))
+    price *= 1.25;
+
+  BlobHolders holders(getOperation());
+  for (auto &[filter, choices] : filters) {
+    ArrayRef<int64_t> points = choose(choices, price).points;
+    if (points.empty())
+      continue;
+    OpBuilder builder(filter);
+    Value transformed =
+        CoreBuilder(builder, filter.getLoc())
+            .constant(toWinograd(toTensor(filter.getValue()), points));
+    for (Operation *user : llvm::to_vector(filter->getUsers())) {
+      builder.setInsertionPoint(user);
+      cast<ConvOp>(user).getFilterMutable().assign(FromWinogradOp::create(
+          builder, user->getLoc(), filter.getType(), transformed));
+    }
+    holders.releaseIfUnused(filter);
+    filter.erase();
+  }
+}

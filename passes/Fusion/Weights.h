@@ -1,0 +1,33 @@
+//===- Weights.h - Freeing weights that have been laid out anew -----------===//
+
+#ifndef XLAC_PASSES_FUSION_WEIGHTS_H
+#define XLAC_PASSES_FUSION_WEIGHTS_H
+
+#include "xlac/Dialect/Core/CoreOps.h"
+#include "xlac/Support/Constants.h"
+
+namespace xlac {
+
+/// Counts the constant ops that hold each attribute, so that a blob can be
+/// freed with the last of them and the weights are never held twice.
+class BlobHolders {
+public:
+  explicit BlobHolders(mlir::Operation *root) {
+    root->walk([&](core::ConstantOp op) { add(op); });
+  }
+
+  void add(core::ConstantOp op) { ++counts[op.getValue()]; }
+
+  /// Frees the blob of `op` if nothing uses it. The op is then for erasing.
+  void releaseIfUnused(core::ConstantOp op) {
+    if (op->use_empty() && --counts[op.getValue()] == 0)
+      releaseBlob(op.getValue());
+  }
+
+private:
+  DenseMap<mlir::Attribute, int64_t> counts;
+};
+
+} // namespace xlac
+
+#endif // XLAC_PASSES_FUSION_WEIGHTS_H

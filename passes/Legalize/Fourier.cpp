@@ -43,7 +43,8 @@ private:
   Value getPlanes(int64_t rows, int64_t columns, Entries entries);
   Value multiply(Value x, Value factors);
 
-  Value transformDirectly(Value x);
+  Value transformDirectly(Value x, int64_t count);
+  Value addMirrorImages(Value x, int64_t radix);
   Value transformByFactors(Value x, int64_t radix);
   Value transformByChirp(Value x);
 
@@ -89,28 +90,45 @@ Value Transformer::multiply(Value x, Value factors) {
   return straight + repeat(reverseAxes(node, x, {0})) * cross;
 }
 
-/// By the real matrix [re, -im; im, re], or its left half for a real input.
-Value Transformer::transformDirectly(Value x) {
+/// The first `count` frequencies, by the real matrix [re, -im; im, re], or its
+/// left half for a real input.
+Value Transformer::transformDirectly(Value x, int64_t count) {
   int64_t planes = getShape(x)[0], n = getShape(x)[1], columns = getShape(x)[2];
-  Value matrix = getPlanes(n, planes * n, [&](int64_t row, int64_t column) {
+  Value matrix = getPlanes(count, planes * n, [&](int64_t row, int64_t column) {
     Complex root = getRoot(row * column, n);
     return column < n ? root : root * Complex(0, 1);
   });
-  matrix = node.reshape(matrix, {2 * n, planes * n});
+  matrix = node.reshape(matrix, {2 * count, planes * n});
   return node.reshape(node.dot(matrix, node.reshape(x, {planes * n, columns})),
-                      {2, n, columns});
+                      {2, count, columns});
+}
+
+/// Completes [2, rest, radix / 2 + 1, columns] to all `radix` residues. The
+/// transform of real numbers has at n - k the conjugate of what it has at k.
+Value Transformer::addMirrorImages(Value x, int64_t radix) {
+  int64_t missing = radix - getShape(x)[2];
+  if (missing == 0)
+    return x;
+  Value images = reverseAxes(node, node.sliceAxis(x, 2, 1, missing), {1, 2});
+  Value signs =
+      getPlanes(1, 1, [](int64_t, int64_t) { return Complex(1, -1); });
+  signs = node.broadcastTo(node.reshape(signs, {2, 1, 1, 1}), getShape(images));
+  return node.concat({x, node.mul(images, signs)}, 2);
 }
 
 Value Transformer::transformByFactors(Value x, int64_t radix) {
   int64_t planes = getShape(x)[0], n = getShape(x)[1], columns = getShape(x)[2];
   int64_t rest = n / radix;
-  x = transform(node.reshape(x, {planes, radix, rest * columns}));
-  x = node.transpose(node.reshape(x, {2, radix, rest, columns}), {0, 2, 1, 3});
-  Value twiddles = getPlanes(rest, radix, [&](int64_t row, int64_t column) {
+  int64_t kept = planes == 1 && radix <= maxRadix ? radix / 2 + 1 : radix;
+  x = node.reshape(x, {planes, radix, rest * columns});
+  x = kept < radix ? transformDirectly(x, kept) : transform(x);
+  x = node.transpose(node.reshape(x, {2, kept, rest, columns}), {0, 2, 1, 3});
+  Value twiddles = getPlanes(rest, kept, [&](int64_t row, int64_t column) {
     return getRoot(row * column, n);
   });
-  x = multiply(x, node.reshape(twiddles, {2, rest, radix, 1}));
-  x = transform(node.reshape(x, {2, rest, radix * columns}));
+  x = multiply(x, node.reshape(twiddles, {2, rest, kept, 1}));
+  x = transform(node.reshape(x, {2, rest, kept * columns}));
+  x = addMirrorImages(node.reshape(x, {2, rest, kept, columns}), radix);
   return node.reshape(x, {2, n, columns});
 }
 
@@ -159,10 +177,10 @@ static int64_t chooseRadix(int64_t n) {
 Value Transformer::transform(Value x) {
   int64_t n = getShape(x)[1];
   if (n <= maxRadix)
-    return transformDirectly(x);
+    return transformDirectly(x, n);
   if (int64_t radix = chooseRadix(n); radix < n)
     return transformByFactors(x, radix);
-  return n <= maxDirectPrime ? transformDirectly(x) : transformByChirp(x);
+  return n <= maxDirectPrime ? transformDirectly(x, n) : transformByChirp(x);
 }
 
 Value legalize::transformAxis(Node &node, Value planes, int64_t axis,

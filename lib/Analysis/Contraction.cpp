@@ -50,6 +50,12 @@ EvenSplit::EvenSplit(int64_t total, int64_t limit)
       size(divideCeilSigned(total, count)),
       fullCount(total - count * (size - 1)) {}
 
+void EvenSplit::addPiece() {
+  int64_t total = fullCount + count * (size - 1);
+  size = divideCeilSigned(total, ++count);
+  fullCount = total - count * (size - 1);
+}
+
 int64_t xlac::getMaxTileRows(int64_t columns, DType type,
                              const TargetDescription &target) {
   // Beside its sums, a tile holds all values of its shorter side and one of the

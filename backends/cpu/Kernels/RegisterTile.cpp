@@ -16,7 +16,11 @@ static constexpr int64_t sumsInFlight = 8;
 
 RowBlocks::RowBlocks(int64_t rows, int64_t maxTileRows, int64_t maxBlockRows)
     : tiles(rows, maxTileRows),
-      blocks(tiles.count, std::max<int64_t>(1, maxBlockRows / tiles.size)) {}
+      blocks(tiles.count, std::max<int64_t>(1, maxBlockRows / tiles.size)) {
+  // Two tasks then part between blocks, at the same rows in every kernel.
+  if (blocks.count > 1 && blocks.count % 2 == 1 && blocks.count < tiles.count)
+    blocks.addPiece();
+}
 
 Index RowBlocks::getFirstRow(KernelBuilder &b, const Index &block) const {
   return getStart(b, tiles, getStart(b, blocks, block));

@@ -40,8 +40,8 @@ public:
 private:
   std::set<int64_t> findTileRuns() const;
   int64_t getFirstPixel(int64_t tile) const;
-  void emitPixels(const Coordinates &row, const Index &firstPixel,
-                  int64_t pixels);
+  void emitPixels(const Index &band, const Coordinates &row,
+                  const Index &firstPixel, int64_t pixels);
   void prefetchNextRow(const Coordinates &row, const Index &start,
                        int64_t count);
   void emitAlongRow(const Coordinates &row);
@@ -59,15 +59,27 @@ private:
   size_t last;
   int64_t lanes, accumulators;
   EvenSplit pixelTiles;
+
+  int64_t bands;
 };
 } // namespace
+
+/// Tasks share a contraction with few rows by its columns. So that each finds
+/// those in its own cache, such a small image is cut into bands of channels.
+static int64_t chooseBands(ArrayRef<int64_t> shape) {
+  constexpr int64_t bands = 4, leastChannels = 64;
+  return shape.back() >= bands * std::max(leastChannels,
+                                          getNumElements(shape.drop_back()))
+             ? bands
+             : 1;
+}
 
 WindowEmitter::WindowEmitter(Task &task)
     : task(task), b(task.b), taps(task.elements),
       shape(getShape(taps.getResult())), last(taps.getSizes().size() - 1),
       lanes(task.target.getLanes(getDType(taps.getResult()))),
       accumulators(task.target.vectorRegisters / 2),
-      pixelTiles(shape[last + 1], accumulators) {}
+      pixelTiles(shape[last + 1], accumulators), bands(chooseBands(shape)) {}
 
 /// Takes in `count` taps of the last dimension, from the one that ends `tap`.
 Values WindowEmitter::emitLastTaps(const Tile &tile, Coordinates pixel,
@@ -172,19 +184,23 @@ void WindowEmitter::prefetchNextRow(const Coordinates &row, const Index &start,
   }
 }
 
-void WindowEmitter::emitPixels(const Coordinates &row, const Index &firstPixel,
-                               int64_t pixels) {
+void WindowEmitter::emitPixels(const Index &band, const Coordinates &row,
+                               const Index &firstPixel, int64_t pixels) {
   int64_t step = std::max<int64_t>(1, accumulators / pixels) * lanes;
   int64_t channels = shape.back(), rest = channels % step;
-  b.forEach(0, channels / step, [&](const Index &counter) {
+  Index begin = task.space.divide(band * (channels / step), bands),
+        end = task.space.divide((band + 1) * (channels / step), bands);
+  b.forEach(begin, b.min(end, channels / step), [&](const Index &counter) {
     int64_t count = pixels * channels / (channels / step);
     prefetchNextRow(row, firstPixel * channels + counter * count, count);
     emitTile({row, firstPixel, pixels,
               task.getVectors(counter * step, step, lanes)});
   });
   if (rest > 0)
-    emitTile({row, firstPixel, pixels,
-              task.getVectors(channels - rest, rest, lanes)});
+    b.ifThen(b.isBelow(bands - 1 - band, 1), [&] {
+      emitTile({row, firstPixel, pixels,
+                task.getVectors(channels - rest, rest, lanes)});
+    });
 }
 
 int64_t WindowEmitter::getFirstPixel(int64_t tile) const {
@@ -219,15 +235,18 @@ void WindowEmitter::emitAlongRow(const Coordinates &row) {
 void WindowEmitter::emit() {
   ArrayRef<int64_t> rows = shape.drop_back(2);
   auto bounds = llvm::to_vector(findTileRuns());
-  task.forEachUnit(getNumElements(rows), [&](const Index &unit) {
-    Coordinates row = task.space.delinearize(unit, rows);
+  int64_t count = getNumElements(rows);
+  task.forEachUnit(bands * count, [&](const Index &unit) {
+    Index band = task.space.divide(unit, count);
+    Coordinates row =
+        task.space.delinearize(task.space.modulo(unit, count), rows);
     if (shape.back() == 1)
       return emitAlongRow(row);
     for (auto [begin, end] : llvm::zip(bounds, llvm::drop_begin(bounds))) {
       int64_t first = getFirstPixel(begin),
               pixels = getFirstPixel(begin + 1) - first;
       b.forEach(0, end - begin, [&](const Index &tile) {
-        emitPixels(row, tile * pixels + first, pixels);
+        emitPixels(band, row, tile * pixels + first, pixels);
       });
     }
   });

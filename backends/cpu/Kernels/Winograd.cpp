@@ -114,7 +114,7 @@ int64_t WinogradEmitter::chooseBlockRows() const {
   int64_t rowBytes = shape.products.batch * (shape.products.depth + bandWidth) *
                      getByteWidth(shape.products.type);
   // Each block reads all the weights, so large ones need a large block.
-  int64_t least = getByteSize(weights) > task.target.l2Bytes / 2 ? 5 : 1;
+  int64_t least = getByteSize(weights) > task.target.l2Bytes / 2 ? 9 : 1;
   return std::max(least * multiplier.getMaxRows(),
                   task.target.l2Bytes / 2 / rowBytes);
 }

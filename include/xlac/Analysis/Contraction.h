@@ -54,6 +54,8 @@ int64_t getMaxTileRows(int64_t columns, DType type,
 /// and the rest one smaller, so that no piece is left too small to be fast.
 struct EvenSplit {
   EvenSplit(int64_t total, int64_t limit);
+  /// Cuts the same size into one piece more.
+  void addPiece();
 
   int64_t count, size, fullCount;
 };

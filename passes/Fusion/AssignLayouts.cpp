@@ -3,10 +3,15 @@
 #include "Weights.h"
 
 #include "xlac/Analysis/Contraction.h"
+#include "xlac/Analysis/Indexing.h"
 #include "xlac/Dialect/Core/CoreBuilder.h"
 #include "xlac/Passes/Fusion/Passes.h"
 #include "xlac/Reference/Evaluate.h"
 #include "xlac/Support/Constants.h"
+
+#include "mlir/IR/Matchers.h"
+
+#include <cmath>
 
 namespace xlac {
 #define GEN_PASS_DEF_ASSIGNLAYOUTS
@@ -74,6 +79,30 @@ static Tensor evaluateOn(ConstantOp weights,
   return values[result];
 }
 
+static bool isZeroSplat(Value value) {
+  auto constant = value.getDefiningOp<ConstantOp>();
+  return constant && matchPattern(constant.getValue(), m_AnyZeroFloat());
+}
+
+/// Whether `dot` is a row that relu has given by finite weights, which bound
+/// its time because they are in the L2 cache. Further out, gaps could mislead
+/// the prefetcher.
+static bool gainsBySkippingZeros(DotOp dot, const TargetDescription &target) {
+  auto relu = skipReshapes(dot.getLhs()).getDefiningOp<BinaryOp>();
+  auto weights = dot.getRhs().getDefiningOp<ConstantOp>();
+  if (!relu || relu.getKind() != BinaryKind::Max ||
+      !llvm::any_of(relu.getOperands(), isZeroSplat) || !weights ||
+      getDType(dot) != DType::F32 || isGenerator(weights) ||
+      getNumElements(dot.getLhs()) != getShape(dot.getLhs()).back() ||
+      getShape(dot).back() < 8 * target.getLanes(DType::F32) ||
+      getByteSize(weights) <= target.l1Bytes ||
+      getByteSize(weights) > target.l2Bytes)
+    return false;
+  Tensor values = toTensor(weights.getValue());
+  return llvm::all_of(values.getElements<float>(),
+                      [](float value) { return std::isfinite(value); });
+}
+
 namespace {
 class Packer {
 public:
@@ -137,8 +166,9 @@ void Packer::packOperand(OpOperand &use, int64_t batchDims,
 }
 
 void AssignLayouts::runOnOperation() {
+  auto target = TargetDescription::of(getOperation());
   // A GPU stages its tiles in shared memory, from any layout.
-  if (TargetDescription::of(getOperation()).isGpu)
+  if (target.isGpu)
     return;
   SmallVector<Operation *> contractions;
   getOperation().walk([&](Operation *op) {
@@ -158,6 +188,8 @@ void AssignLayouts::runOnOperation() {
     }
     if (conv)
       makePaddingExplicit(conv);
+    else if (gainsBySkippingZeros(cast<DotOp>(op), target))
+      op->setDiscardableAttr(skipsZerosAttrName, UnitAttr::get(&getContext()));
     packer.packOperand(rhs, conv ? 0 : leadingDims, ContractionShape::of(op));
   }
 

@@ -5,6 +5,7 @@ add_xlac_library(XlacCpuKernels
   Reduction.cpp
   RegisterTile.cpp
   Skeleton.cpp
+  SparseRow.cpp
   Transpose.cpp
   Window.cpp
   Winograd.cpp

@@ -35,6 +35,16 @@ cpu::lowerKernels(ModuleOp module, llvm::LLVMContext &context) {
   return lowerToLlvm(module, context);
 }
 
+static void emitProducts(Task &task) {
+  Operation *hero = getHero(task.elements.getFusion());
+  if (hero->getOperand(1).getDefiningOp<FromWinogradOp>())
+    emitWinogradKernel(task);
+  else if (isSparseRow(hero))
+    emitSparseRowKernel(task);
+  else
+    emitContractionKernel(task);
+}
+
 static void emitSkeleton(Task &task) {
   switch (task.elements.getFusion().getKind()) {
   case FusionKind::Loop:
@@ -44,11 +54,7 @@ static void emitSkeleton(Task &task) {
   case FusionKind::Reduction:
     return emitReductionKernel(task);
   case FusionKind::Contraction:
-    if (getHero(task.elements.getFusion())
-            ->getOperand(1)
-            .getDefiningOp<FromWinogradOp>())
-      return emitWinogradKernel(task);
-    return emitContractionKernel(task);
+    return emitProducts(task);
   case FusionKind::Window:
     return emitWindowKernel(task);
   case FusionKind::Scan:

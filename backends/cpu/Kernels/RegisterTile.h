@@ -74,6 +74,8 @@ public:
   Values multiply(int64_t rows, RowReader readRow, const Panel &panel,
                   ArrayRef<Lookahead> lookaheads);
 
+  mlir::Value readPanel(const Panel &panel, int64_t vector, const Index &depth);
+
 private:
   struct Tile {
     int64_t rows, vectors;
@@ -89,7 +91,7 @@ private:
   void emitStep(const Tile &tile, ArrayRef<Index> counters,
                 MutableArrayRef<mlir::Value> sums);
   void emitPrefetch(const Tile &tile, const Index &depth);
-  mlir::Value readPanel(const Panel &panel, int64_t vector, const Index &depth);
+
   mlir::Value getZero(int64_t width);
   Index getStart(const Panel &panel) const;
   int64_t getVectorWidth(const Panel &panel, int64_t vector) const;

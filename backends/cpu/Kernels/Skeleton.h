@@ -113,6 +113,8 @@ void emitConcatKernel(Task &task);
 void emitLinesKernel(Task &task);
 void emitReductionKernel(Task &task);
 void emitContractionKernel(Task &task);
+bool isSparseRow(mlir::Operation *contraction);
+void emitSparseRowKernel(Task &task);
 void emitWinogradKernel(Task &task);
 void emitWindowKernel(Task &task);
 

@@ -1,9 +1,9 @@
 // RUN: xlac-opt %s --legalize --split-input-file --verify-diagnostics | FileCheck %s
 
-// 4096 is three steps of 16. A real input halves the first matrix.
+// 4096 is three steps of 16. A real input needs only 9 residues of the first.
 // CHECK-LABEL: func.func @main
-// CHECK: core.dot {{.*}} tensor<32x16xf32>, tensor<16x768xf32>
-// CHECK-COUNT-2: core.dot {{.*}} tensor<32x32xf32>, tensor<32x768xf32>
+// CHECK: core.dot {{.*}} tensor<18x16xf32>, tensor<16x768xf32>
+// CHECK-COUNT-2: core.dot {{.*}} tensor<32x32xf32>, tensor<32x432xf32>
 // CHECK-NOT: core.dot
 // CHECK: core.binary complex {{.*}} -> tensor<3x2049xcomplex<f32>>
 graph.func @main attributes {feeds = ["x"], feed_types = [tensor<3x4100xf32>], fetches = ["out"]} {

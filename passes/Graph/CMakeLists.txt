@@ -1,8 +1,12 @@
 add_xlac_library(XlacGraph
+  AcyclicGroups.cpp
   Branches.cpp
   Cluster.cpp
+  Clustering.cpp
+  Deadness.cpp
   DefaultFetches.cpp
   DropMessages.cpp
+  ExplainClusters.cpp
   Feeds.cpp
   FirstValues.cpp
   FoldBranches.cpp
@@ -19,5 +23,6 @@ add_xlac_library(XlacGraph
   RestoreOps.cpp
   SavedValues.cpp
   Selection.cpp
+  Unsupported.cpp
   LINK XlacGraphDialect XlacLegalize XlacImport
 )

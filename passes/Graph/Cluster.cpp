@@ -1,9 +1,8 @@
 //===- Cluster.cpp - Check that the graph forms one cluster ---------------===//
 
 #include "Nodes.h"
-#include "Reachability.h"
 #include "xlac/Passes/Graph/Passes.h"
-#include "xlac/Passes/Legalize/Registry.h"
+#include "xlac/Passes/Graph/Unsupported.h"
 #include "xlac/Support/Location.h"
 
 #include "llvm/ADT/MapVector.h"
@@ -28,87 +27,22 @@ struct Occurrences {
   int64_t count = 0;
 };
 
-/// For a node, one that it stands for: itself, or one in a function it calls.
-using Culprits = DenseMap<Operation *, graph::NodeOp>;
-
 using NodeTest = function_ref<bool(graph::NodeOp)>;
 } // namespace
-
-/// Whether the sizes of the outputs of `node` depend on the values of inputs.
-static bool hasDataDependentShape(graph::NodeOp node) {
-  StringRef op = node.getOp();
-  if (auto isPadded = node.getAttrs().getAs<BoolAttr>("pad_to_max_output_size");
-      isPadded && isPadded.getValue())
-    return false;
-  for (StringRef prefix :
-       {"CTCBeamSearchDecoder", "CTCGreedyDecoder", "DenseToDenseSetOperation",
-        "DenseToSparseSetOperation", "DynamicPartition", "ListDiff",
-        "NonMaxSuppression", "RaggedRange", "SparseFillEmptyRows",
-        "SparseSlice", "SparseToSparseSetOperation", "StringNGrams",
-        "StringSplit", "UnicodeDecode", "Unique", "Where"})
-    if (op.starts_with(prefix))
-      return true;
-  return false;
-}
-
-/// The nodes of the graph itself whose shapes depend on a feed's values. Some
-/// of their ops are supported on constants. What depends on calls is left for
-/// legalize to find.
-static DenseSet<Operation *> findFedShapes(ModuleOp module) {
-  DenseSet<Operation *> varying, found;
-  auto entry = module.lookupSymbol<graph::FuncOp>(graph::entryName);
-  if (!entry)
-    return found;
-  auto varies = [&](Value input) {
-    return !getSource(input) || varying.contains(getSource(input));
-  };
-  for (graph::NodeOp node : entry.getRegion().getOps<graph::NodeOp>()) {
-    ValueRange inputs = node.getInputs();
-    if (llvm::none_of(inputs, varies) || !getFunctionAttributes(node).empty() ||
-        llvm::is_contained<StringRef>({"IdentityN", "OnesLike", "Rank", "Shape",
-                                       "ShapeN", "Size", "ZerosLike"},
-                                      node.getOp()))
-      continue;
-    varying.insert(node);
-    if (hasDataDependentShape(node) &&
-        (node.getOp() != "DynamicPartition" || varies(inputs.back())))
-      found.insert(node);
-  }
-  return found;
-}
-
-/// The nodes that `matches` accepts, and those that call one, however deeply.
-static Culprits findCulprits(ModuleOp module, NodeTest matches) {
-  Culprits culprits;
-  DenseMap<StringAttr, SmallVector<graph::NodeOp>> callers;
-  SmallVector<graph::NodeOp> found;
-  module.walk([&](graph::NodeOp node) {
-    for (StringAttr callee : getFunctionAttributes(node))
-      callers[callee].push_back(node);
-    if (matches(node))
-      found.push_back(culprits[node] = node);
-  });
-  for (size_t i = 0; i < found.size(); ++i) {
-    graph::NodeOp culprit = culprits.lookup(found[i]);
-    StringAttr function = found[i].getParentOp().getSymNameAttr();
-    for (graph::NodeOp caller : std::exchange(callers[function], {}))
-      if (culprits.try_emplace(caller, culprit).second)
-        found.push_back(caller);
-  }
-  return culprits;
-}
 
 /// The names of the tensors nearest before `end`, a node of the graph itself,
 /// that depend on a feed and on no unsupported op.
 static SmallVector<std::string>
 findFetchable(ModuleOp module, graph::NodeOp end, NodeTest isUnsupported) {
-  Culprits blocked = findCulprits(module, isUnsupported);
-  DenseSet<Operation *> fed;
+  Culprits culprits(module, isUnsupported);
+  DenseSet<Operation *> blocked, fed;
   for (graph::NodeOp node : end->getBlock()->getOps<graph::NodeOp>()) {
+    if (culprits.find(node))
+      blocked.insert(node);
     for (Value operand : node->getOperands()) {
       graph::NodeOp source = getSource(operand);
-      if (graph::NodeOp culprit = blocked.lookup(source))
-        blocked.try_emplace(node, culprit);
+      if (blocked.contains(source))
+        blocked.insert(node);
       if (!source || (fed.contains(source) && !isControl(operand)))
         fed.insert(node);
     }
@@ -139,16 +73,17 @@ static void explainDataDependentShape(ModuleOp module, NodeTest isUnsupported) {
   auto entry = module.lookupSymbol<graph::FuncOp>(graph::entryName);
   if (!entry)
     return;
-  Culprits culprits = findCulprits(module, [&](graph::NodeOp node) {
+  Culprits culprits(module, [&](graph::NodeOp node) {
     return isUnsupported(node) && hasDataDependentShape(node);
   });
   auto nodes = entry.getRegion().getOps<graph::NodeOp>();
-  auto first = llvm::find_if(
-      nodes, [&](graph::NodeOp node) { return culprits.contains(node); });
+  auto first = llvm::find_if(nodes, [&](graph::NodeOp node) {
+    return culprits.find(node) != nullptr;
+  });
   if (first == nodes.end())
     return;
 
-  graph::NodeOp culprit = culprits.lookup(*first);
+  graph::NodeOp culprit = culprits.find(*first);
   InFlightDiagnostic error = emitError(culprit.getLoc());
   error << "the shape of the output of " << culprit.getOp()
         << " depends on data, but every shape must be known at compile time; ";
@@ -178,10 +113,7 @@ static void describe(InFlightDiagnostic &error, Occurrences found) {
 }
 
 void ClusterPass::runOnOperation() {
-  DenseSet<Operation *> fedShapes = findFedShapes(getOperation());
-  auto isUnsupported = [&](graph::NodeOp node) {
-    return !isSupportedOp(node.getOp()) || fedShapes.contains(node);
-  };
+  UnsupportedNodes isUnsupported(getOperation());
   llvm::MapVector<StringAttr, Occurrences> unsupported;
   getOperation().walk([&](graph::NodeOp node) {
     if (isUnsupported(node))
@@ -190,6 +122,8 @@ void ClusterPass::runOnOperation() {
   if (unsupported.empty())
     return markAllAnalysesPreserved();
 
+  (void)checkMustCompile(getOperation(),
+                         Culprits(getOperation(), isUnsupported));
   explainDataDependentShape(getOperation(), isUnsupported);
   if (graph::NodeOp call =
           unsupported.lookup(StringAttr::get(&getContext(), "XlaCallModule"))

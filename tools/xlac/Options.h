@@ -52,6 +52,9 @@ struct Options {
   double seconds = 1;
   bool profile = false;
   bool json = false;
+
+  // Clustering.
+  int64_t minClusterSize = 1;
 };
 
 Expected<Options> parseCommandLine(int argc, char **argv);

@@ -159,8 +159,27 @@ def ClusterPass : Pass<"cluster", "::mlir::ModuleOp"> {
     ```
 
     If one of them has a shape that depends on data, as `Where` does, an error
-    before that says so and names the last tensors that can be fetched.
+    before that says so and names the last tensors that can be fetched. For
+    a node with `_XlaMustCompile`, another gives the calls that lead to the op.
   }];
+}
+
+def ExplainClustersPass : Pass<"explain-clusters", "::mlir::ModuleOp"> {
+  let summary = "Print the clusters of a graph, and why they end where they do";
+  let description = [{
+    Expects a pruned module, and leaves it unchanged. It prints what
+    `Clustering.h` finds:
+
+    ```
+    cluster 0: a
+    cluster 1: c
+    outside b: Foo is not supported
+    between a and c: a path between them runs through 'b'
+    ```
+  }];
+  let options = [
+    Option<"minSize", "min-size", "int64_t", "1", "The fewest nodes in a cluster">
+  ];
 }
 
 #endif // XLAC_PASSES_GRAPH_PASSES_TD

@@ -80,8 +80,8 @@ static Error parseMessage(StringRef path, StringRef content,
   return Error::success();
 }
 
-static Expected<OwningOpRef<ModuleOp>>
-parseMlir(StringRef path, StringRef content, MLIRContext *context) {
+static Expected<ImportedModel> parseMlir(StringRef path, StringRef content,
+                                         MLIRContext *context) {
   std::string problem;
   ScopedDiagnosticHandler handler(context, [&](Diagnostic &diagnostic) {
     if (!problem.empty())
@@ -93,7 +93,7 @@ parseMlir(StringRef path, StringRef content, MLIRContext *context) {
   });
   if (OwningOpRef<ModuleOp> module =
           parseSourceString<ModuleOp>(content, ParserConfig(context), path))
-    return module;
+    return ImportedModel{std::move(module), {}, {}};
   return refusal(problem);
 }
 
@@ -127,9 +127,10 @@ static Expected<std::unique_ptr<llvm::MemoryBuffer>> readModel(StringRef path) {
 
 /// Reads a GraphDef, a MetaGraphDef or a SavedModel. The first two are the
 /// inner parts of the third.
-static Expected<OwningOpRef<ModuleOp>>
-parseGraph(StringRef path, StringRef content, FileKind kind,
-           const ImportOptions &options, MLIRContext *context) {
+static Expected<ImportedModel> parseGraph(StringRef path, StringRef content,
+                                          FileKind kind,
+                                          const ImportOptions &options,
+                                          MLIRContext *context) {
   protobuf::Arena arena;
   auto *model = protobuf::Arena::CreateMessage<proto::SavedModel>(&arena);
   protobuf::Message *message = model;
@@ -141,11 +142,11 @@ parseGraph(StringRef path, StringRef content, FileKind kind,
     return std::move(error);
 
   Expected<proto::MetaGraphDef *> meta = chooseMetaGraph(*model, options.tags);
-  auto module =
+  auto imported =
       meta ? convertMetaGraph(**meta, options, context) : meta.takeError();
-  if (!module)
-    return refusal("'" + path + "': " + toString(module.takeError()));
-  return module;
+  if (!imported)
+    return refusal("'" + path + "': " + toString(imported.takeError()));
+  return imported;
 }
 
 static Error checkOptions(StringRef path, FileKind kind,
@@ -229,13 +230,14 @@ Expected<ImportedModel> xlac::importModel(StringRef path,
     return refuseKind(path, kind, "a GraphDef");
   if (Error error = checkOptions(path, kind, options))
     return std::move(error);
-  auto module = kind == FileKind::Mlir
-                    ? parseMlir(path, content, context)
-                    : parseGraph(path, content, kind, options, context);
-  if (!module)
-    return module.takeError();
-  ImportedModel model{std::move(*module), {*found}};
-  if (Error error = addCheckpoint(model, kind, options.checkpoint))
+  Expected<ImportedModel> model =
+      kind == FileKind::Mlir
+          ? parseMlir(path, content, context)
+          : parseGraph(path, content, kind, options, context);
+  if (!model)
+    return model;
+  model->files = {*found};
+  if (Error error = addCheckpoint(*model, kind, options.checkpoint))
     return std::move(error);
   return model;
 }

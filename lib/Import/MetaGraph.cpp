@@ -53,27 +53,28 @@ Expected<proto::MetaGraphDef *> xlac::chooseMetaGraph(proto::SavedModel &model,
 }
 
 /// Null if there is none to use.
-static Expected<const proto::SignatureDef *>
-chooseSignature(const proto::MetaGraphDef &meta, const ImportOptions &options) {
-  std::map<StringRef, const proto::SignatureDef *> signatures;
-  for (const auto &entry : meta.signature_def())
-    if (!StringRef(entry.key()).starts_with("__saved_model_"))
-      signatures[entry.key()] = &entry.value();
+static Expected<const ImportedSignature *>
+chooseSignature(ArrayRef<ImportedSignature> signatures,
+                const ImportOptions &options) {
   bool isGiven = !options.signature.empty();
-  auto found = signatures.find(isGiven ? StringRef(options.signature)
-                                       : "serving_default");
+  std::string key = isGiven ? options.signature : "serving_default";
+  const auto *found =
+      std::ranges::find(signatures, key, &ImportedSignature::key);
   if (found != signatures.end())
-    return found->second;
+    return found;
   if (!isGiven && signatures.size() == 1)
-    return signatures.begin()->second;
+    return signatures.begin();
   if (!isGiven && (signatures.empty() || !options.needsSignature))
     return nullptr;
   if (signatures.empty())
     return refusal("it has no signatures; leave --signature out");
-  return refusal("it has no signature '" +
-                 (isGiven ? options.signature : "serving_default") +
-                 "'; give --signature one of '" +
-                 llvm::join(llvm::make_first_range(signatures), "', '") + "'");
+  auto keys =
+      llvm::map_to_vector(signatures, [](const ImportedSignature &signature) {
+        return signature.key;
+      });
+  return refusal("it has no signature '" + key +
+                 "'; give --signature one of '" + llvm::join(keys, "', '") +
+                 "'");
 }
 
 static DictionaryAttr convertTensorInfo(const proto::TensorInfo &info,
@@ -93,33 +94,56 @@ static DictionaryAttr convertTensorInfo(const proto::TensorInfo &info,
   return fields.getDictionary(builder.getContext());
 }
 
-Expected<OwningOpRef<ModuleOp>>
-xlac::convertMetaGraph(proto::MetaGraphDef &meta, const ImportOptions &options,
-                       MLIRContext *context) {
-  Expected<const proto::SignatureDef *> signature =
-      chooseSignature(meta, options);
-  if (!signature)
-    return signature.takeError();
-  auto module = convertGraph(*meta.mutable_graph_def(), context);
-  if (!module)
-    return module;
+/// A tensor without a key makes its signature null, which is an error only if
+/// that one is chosen.
+template <typename Entries>
+static DictionaryAttr convertTensors(const Entries &tensors, Builder &builder) {
+  NamedAttrList keys;
+  for (const auto &tensor : tensors) {
+    if (tensor.key().empty())
+      return nullptr;
+    keys.set(tensor.key(), convertTensorInfo(tensor.value(), builder));
+  }
+  return keys.getDictionary(builder.getContext());
+}
 
+static std::vector<ImportedSignature>
+convertSignatures(const proto::MetaGraphDef &meta, Builder &builder) {
+  std::map<StringRef, const proto::SignatureDef *> sorted;
+  for (const auto &entry : meta.signature_def())
+    if (!StringRef(entry.key()).starts_with("__saved_model_"))
+      sorted[entry.key()] = &entry.value();
+  std::vector<ImportedSignature> signatures;
+  for (auto [key, signature] : sorted)
+    signatures.push_back({key.str(),
+                          convertTensors(signature->inputs(), builder),
+                          convertTensors(signature->outputs(), builder)});
+  return signatures;
+}
+
+Expected<ImportedModel> xlac::convertMetaGraph(proto::MetaGraphDef &meta,
+                                               const ImportOptions &options,
+                                               MLIRContext *context) {
+  context->loadDialect<graph::GraphDialect>();
   Builder builder(context);
-  Operation *entry = (*module)->lookupSymbol(graph::entryName);
+  ImportedModel model;
+  model.signatures = convertSignatures(meta, builder);
+  const ImportedSignature *signature = nullptr;
+  if (Error error =
+          chooseSignature(model.signatures, options).moveInto(signature))
+    return error;
+  if (Error error = convertGraph(*meta.mutable_graph_def(), context)
+                        .moveInto(model.module))
+    return error;
+
+  Operation *entry = model.module->lookupSymbol(graph::entryName);
   if (StringRef name = meta.saver_def().restore_op_name(); !name.empty())
     entry->setAttr(restoreAttrName, builder.getStringAttr(name));
-  if (!*signature)
-    return module;
-  for (auto [name, tensors] :
-       {std::pair(inputsAttrName, &(*signature)->inputs()),
-        std::pair(outputsAttrName, &(*signature)->outputs())}) {
-    NamedAttrList keys;
-    for (const auto &tensor : *tensors) {
-      if (tensor.key().empty())
-        return refusal("its signature has a tensor without a key");
-      keys.set(tensor.key(), convertTensorInfo(tensor.value(), builder));
-    }
-    entry->setAttr(name, keys.getDictionary(context));
-  }
-  return module;
+  if (!signature)
+    return model;
+  if (!signature->inputs || !signature->outputs)
+    return refusal("its signature has a tensor without a key");
+  entry->setAttr(inputsAttrName, signature->inputs);
+  entry->setAttr(outputsAttrName, signature->outputs);
+  return model;
 }

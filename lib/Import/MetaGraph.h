@@ -14,9 +14,9 @@ Expected<proto::MetaGraphDef *> chooseMetaGraph(proto::SavedModel &model,
                                                 StringRef tags);
 
 /// Converts the graph, and records the chosen signature and the restore op.
-Expected<mlir::OwningOpRef<mlir::ModuleOp>>
-convertMetaGraph(proto::MetaGraphDef &meta, const ImportOptions &options,
-                 mlir::MLIRContext *context);
+Expected<ImportedModel> convertMetaGraph(proto::MetaGraphDef &meta,
+                                         const ImportOptions &options,
+                                         mlir::MLIRContext *context);
 
 } // namespace xlac
 

@@ -142,13 +142,6 @@ void Merger::run() {
       result.clusters[clusterOf.at(groups.find(vertex))].nodes.push_back(node);
 }
 
-static bool isTf1ControlFlow(graph::NodeOp node) {
-  return llvm::is_contained<StringRef>({"ControlTrigger", "Enter", "Exit",
-                                        "LoopCond", "Merge", "NextIteration",
-                                        "Switch", "_SwitchN"},
-                                       getPlainOp(node));
-}
-
 /// Why `node` itself cannot be in a cluster; empty if it can.
 static std::string findObstacle(graph::NodeOp node, const Culprits &unsupported,
                                 const ClusterOptions &options) {

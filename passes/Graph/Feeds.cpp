@@ -214,6 +214,23 @@ FailureOr<RankedTensorType> xlac::getFeedType(const NamedTensor &tensor,
   return getTensorType(node.getContext(), *type, *shape);
 }
 
+DictionaryAttr xlac::describeFeed(const NamedTensor &tensor,
+                                  RankedTensorType given) {
+  Declaration declared;
+  if (given)
+    declared = {given.getElementType(), Shape(given.getShape())};
+  else
+    declared = getDeclaration(tensor).value_or(declared);
+  Builder builder(tensor.node->getContext());
+  NamedAttrList fields;
+  if (declared.type)
+    fields.set("dtype", TypeAttr::get(declared.type));
+  if (declared.shape)
+    fields.set("shape", builder.getAttr<graph::ShapeAttr>(
+                            builder.getDenseI64ArrayAttr(*declared.shape)));
+  return fields.getDictionary(builder.getContext());
+}
+
 FailureOr<ElementsAttr> xlac::getFixedValue(const NamedTensor &tensor,
                                             const FixedTensor &constant) {
   graph::NodeOp node = tensor.node;

@@ -30,6 +30,11 @@ FailureOr<mlir::RankedTensorType> getFeedType(const NamedTensor &tensor,
 FailureOr<mlir::ElementsAttr> getFixedValue(const NamedTensor &tensor,
                                             const FixedTensor &constant);
 
+/// What the graph says of `tensor`, as an entry of a signature, unless a type
+/// is `given`.
+mlir::DictionaryAttr describeFeed(const NamedTensor &tensor,
+                                  mlir::RankedTensorType given);
+
 /// A `--feed` option for a placeholder, with letters for the sizes to fill in.
 std::string suggestFeed(graph::NodeOp placeholder);
 

@@ -62,6 +62,8 @@ private:
   llvm::DenseSet<Value> satisfied;
   SmallVector<Attribute> feedNames;
   SmallVector<Type> feedTypes;
+  bool isTentative = false;
+  SmallVector<Attribute> declaredFeeds;
 };
 
 class PrunePass : public xlac::impl::PrunePassBase<PrunePass> {
@@ -208,14 +210,16 @@ void Selector::replace(graph::NodeOp node, unsigned output, Value value) {
 
 LogicalResult Selector::addFeed(const NamedTensor &tensor, const Feed &feed) {
   graph::NodeOp node = tensor.node;
-  FailureOr<RankedTensorType> type = getFeedType(tensor, feed);
-  if (failed(type))
+  RankedTensorType type = getFeedType(tensor, feed).value_or(nullptr);
+  if (isTentative)
+    declaredFeeds.push_back(describeFeed(tensor, feed.shape ? type : nullptr));
+  else if (!type)
     return failure();
   replace(
       node, tensor.output,
       body.addArgument(builder.getType<graph::TensorType>(), node.getLoc()));
   feedNames.push_back(builder.getStringAttr(feed.name));
-  feedTypes.push_back(*type);
+  feedTypes.push_back(type ? Type(type) : builder.getNoneType());
   return success();
 }
 
@@ -268,7 +272,8 @@ LogicalResult Selector::feedPlaceholders(ArrayRef<StringAttr> names,
       emitError(node.getLoc())
           << "the fetches need this placeholder; add " << suggestFeed(node)
           << ", or fix it with --const " << feed.name << "=VALUE";
-    isComplete &= mayFeed && succeeded(addFeed({node, lastOutput, {}}, feed));
+    isComplete &= (mayFeed || isTentative) &&
+                  succeeded(addFeed({node, lastOutput, {}}, feed));
   }
   if (!isComplete)
     return failure();
@@ -317,6 +322,7 @@ Selector::chooseFetches(const Selection &selection) {
 }
 
 LogicalResult Selector::select(const Selection &selection) {
+  isTentative = selection.isTentative;
   SmallVector<StringAttr> placeholders;
   for (graph::NodeOp node : body.getOps<graph::NodeOp>())
     if (isPlaceholder(node))
@@ -353,6 +359,8 @@ LogicalResult Selector::select(const Selection &selection) {
   func->removeAttr(restoreAttrName);
   func.setFeedsAttr(builder.getArrayAttr(feedNames));
   func.setFeedTypesAttr(builder.getTypeArrayAttr(feedTypes));
+  if (isTentative)
+    func->setAttr(declaredFeedsAttrName, builder.getArrayAttr(declaredFeeds));
   return success();
 }
 

@@ -15,6 +15,13 @@ bool xlac::hasFlag(graph::NodeOp node, StringRef name, bool value) {
   return flag && flag.getValue() == value;
 }
 
+bool xlac::isTf1ControlFlow(graph::NodeOp node) {
+  return llvm::is_contained<StringRef>({"ControlTrigger", "Enter", "Exit",
+                                        "LoopCond", "Merge", "NextIteration",
+                                        "Switch", "_SwitchN"},
+                                       getPlainOp(node));
+}
+
 bool xlac::hasDataDependentShape(graph::NodeOp node) {
   StringRef op = node.getOp();
   if (hasFlag(node, "pad_to_max_output_size", true))

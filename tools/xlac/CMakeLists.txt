@@ -8,8 +8,10 @@ add_xlac_tool(xlac
   Diagnostics.cpp
   Elements.cpp
   Inputs.cpp
+  Inspect.cpp
   OutputFiles.cpp
   Run.cpp
+  Survey.cpp
   Verify.cpp
   xlac.cpp
   LINK XlacImport XlacPasses XlacInterpreter XlacCpu XlacCuda CLI11::CLI11

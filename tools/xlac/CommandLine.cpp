@@ -21,6 +21,7 @@ static constexpr const char *compileFooter =
   xlac run MODEL      Run the model once
   xlac verify MODEL   Compare compiled code with the interpreter
   xlac bench MODEL    Measure the time of a run
+  xlac inspect MODEL  Show what a model holds, and what of it compiles
 
 Examples:
   xlac model.pb -o model.o && cc main.c model.o -lm
@@ -43,6 +44,10 @@ static constexpr const char *verifyFooter = R"(Examples:
 static constexpr const char *benchFooter = R"(Examples:
   xlac bench model.pb --profile
   xlac bench model.pb --feed image=8x224x224x3 --threads 4 --json)";
+
+static constexpr const char *inspectFooter = R"(Examples:
+  xlac inspect saved_model/
+  xlac inspect model.pb --fetch logits --json)";
 
 /// An option that takes one value each time that it is given.
 static void addList(CLI::App &app, const std::string &name,
@@ -166,6 +171,16 @@ static void addBenchOptions(CLI::App &app, Options &options) {
   app.add_flag("--json", options.json, "Print JSON");
 }
 
+static void addInspectOptions(CLI::App &app, Options &options) {
+  app.description("Shows what a model holds, and what of it can be compiled.");
+  app.footer(inspectFooter);
+  app.add_option("--min-cluster-size", options.minClusterSize,
+                 "Leave out clusters of fewer nodes (default: 1)")
+      ->check(CLI::PositiveNumber)
+      ->option_text("N");
+  app.add_flag("--json", options.json, "Print JSON");
+}
+
 bool Options::isForCuda() const {
   return target == "cuda" || StringRef(output).ends_with(".ptx") ||
          backend == Backend::Cuda || backend == Backend::CudaSimulator;
@@ -179,6 +194,7 @@ Expected<Options> xlac::parseCommandLine(int argc, char **argv) {
                         .Case("run", Command::Run)
                         .Case("verify", Command::Verify)
                         .Case("bench", Command::Bench)
+                        .Case("inspect", Command::Inspect)
                         .Default(Command::Compile);
   std::string name = "xlac";
   if (options.command != Command::Compile) {
@@ -197,6 +213,8 @@ Expected<Options> xlac::parseCommandLine(int argc, char **argv) {
     addVerifyOptions(app, options);
   else if (options.command == Command::Bench)
     addBenchOptions(app, options);
+  else if (options.command == Command::Inspect)
+    addInspectOptions(app, options);
   else
     addCompileOptions(app, options);
 

@@ -12,6 +12,7 @@ Error compileCommand(Compilation &compilation, const Options &options);
 Error runCommand(Compilation &compilation, const Options &options);
 Error verifyCommand(Compilation &compilation, const Options &options);
 Error benchCommand(Compilation &compilation, const Options &options);
+Error inspectCommand(Compilation &compilation, const Options &options);
 
 } // namespace xlac
 

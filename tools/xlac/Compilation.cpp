@@ -153,12 +153,14 @@ Error Compilation::open() {
                   {.tags = options.tags,
                    .signature = options.signature,
                    .checkpoint = options.checkpoint,
-                   .needsSignature = selection.fetches.empty()},
+                   .needsSignature = selection.fetches.empty() &&
+                                     options.command != Command::Inspect},
                   &context);
   if (!model)
     return model.takeError();
   module = std::move(model->module);
   inputFiles = std::move(model->files);
+  signatures = std::move(model->signatures);
   llvm::append_range(inputFiles, selection.files);
   if (Error error = findFinishedPhase())
     return error;

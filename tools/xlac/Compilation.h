@@ -6,6 +6,7 @@
 #include "Options.h"
 #include "xlac/Backends/Cpu/Cpu.h"
 #include "xlac/Backends/Cuda/Cuda.h"
+#include "xlac/Import/Import.h"
 #include "xlac/Passes/Graph/Selection.h"
 
 #include "mlir/Dialect/Func/IR/FuncOps.h"
@@ -37,6 +38,7 @@ public:
   const Selection &getSelection() const { return selection; }
   /// The paths of the model, its checkpoint and the files that options name.
   ArrayRef<std::string> getInputFiles() const { return inputFiles; }
+  ArrayRef<ImportedSignature> getSignatures() const { return signatures; }
   const cpu::CompileOptions &getCpuOptions() const { return cpuOptions; }
   const cuda::CompileOptions &getCudaOptions() const { return cudaOptions; }
 
@@ -59,6 +61,7 @@ private:
   mlir::OwningOpRef<mlir::ModuleOp> module;
   Selection selection;
   std::vector<std::string> inputFiles;
+  std::vector<ImportedSignature> signatures;
   cpu::CompileOptions cpuOptions;
   cuda::CompileOptions cudaOptions;
   /// How many of getPhases() the module has been through.

@@ -42,11 +42,14 @@ static StringRef getName(mlir::DiagnosticSeverity severity) {
   return severity == mlir::DiagnosticSeverity::Warning ? "warning" : "note";
 }
 
+std::string xlac::getMessage(const mlir::Diagnostic &diagnostic) {
+  StringRef node = getNodeName(diagnostic.getLocation());
+  return node.empty() ? diagnostic.str()
+                      : ("node '" + node + "': " + diagnostic.str()).str();
+}
+
 void xlac::print(const mlir::Diagnostic &diagnostic) {
-  std::string message = diagnostic.str();
-  if (StringRef node = getNodeName(diagnostic.getLocation()); !node.empty())
-    message = ("node '" + node + "': " + message).str();
-  printMessage(::getName(diagnostic.getSeverity()), message);
+  printMessage(::getName(diagnostic.getSeverity()), getMessage(diagnostic));
   for (const mlir::Diagnostic &note : diagnostic.getNotes())
     print(note);
 }

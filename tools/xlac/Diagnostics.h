@@ -15,7 +15,10 @@ namespace xlac {
 /// come from the model.
 std::string escape(StringRef text);
 
-/// Prints to standard error, after the name of the node that it is about.
+/// The text, after the name of the node that it is about.
+std::string getMessage(const mlir::Diagnostic &diagnostic);
+
+/// Prints that to standard error.
 void print(const mlir::Diagnostic &diagnostic);
 
 /// Prints `error` unless its message is empty, and returns its status.

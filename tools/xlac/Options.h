@@ -12,7 +12,7 @@
 namespace xlac {
 
 /// `None` means that all is done: help or the version has been printed.
-enum class Command : uint8_t { None, Compile, Run, Verify, Bench };
+enum class Command : uint8_t { None, Compile, Run, Verify, Bench, Inspect };
 
 enum class Backend : uint8_t { Cpu, Interpreter, Cuda, CudaSimulator };
 

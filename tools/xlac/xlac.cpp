@@ -19,6 +19,8 @@ static Error execute(Compilation &compilation, const Options &options) {
     return verifyCommand(compilation, options);
   case Command::Bench:
     return benchCommand(compilation, options);
+  case Command::Inspect:
+    return inspectCommand(compilation, options);
   }
   llvm_unreachable("unknown command");
 }

@@ -36,10 +36,18 @@ struct ImportOptions {
   bool needsSignature = true;
 };
 
+/// With its tensors as under `inputsAttrName`; null if one has no key.
+struct ImportedSignature {
+  std::string key;
+  mlir::DictionaryAttr inputs, outputs;
+};
+
 struct ImportedModel {
   mlir::OwningOpRef<mlir::ModuleOp> module;
   /// The paths of the model's file and of its checkpoint's.
   std::vector<std::string> files;
+  /// All of the chosen graph, sorted by key.
+  std::vector<ImportedSignature> signatures;
 };
 
 /// Reads the model at `path`, which is recognised by its content: a binary or

@@ -29,6 +29,9 @@ struct FixedTensor {
   std::string literal;
 };
 
+/// On `@main`: what is known of each feed, as in a signature.
+inline constexpr llvm::StringLiteral declaredFeedsAttrName = "graph.declared";
+
 /// Empty lists of feeds or fetches ask for the defaults.
 struct Selection {
   std::vector<Feed> feeds;
@@ -36,6 +39,10 @@ struct Selection {
   std::vector<FixedTensor> constants;
   /// The paths that values were read from.
   std::vector<std::string> files;
+  /// Whether pruning goes on after it has reported a missing feed, or one of
+  /// unknown type. The module then has `declaredFeedsAttrName`, and is not for
+  /// legalizing if there was such an error.
+  bool isTentative = false;
 
   /// From the arguments of `--feed`, `--fetch` and `--const`. Reads the files
   /// that they name.

@@ -12,6 +12,9 @@ namespace xlac {
 /// Whether the sizes of the outputs of `node` depend on the values of inputs.
 bool hasDataDependentShape(graph::NodeOp node);
 
+/// Whether `node` compiles only as part of what `functionalize` makes of it.
+bool isTf1ControlFlow(graph::NodeOp node);
+
 /// The nodes that a test accepts, and those that call one, however deeply.
 class Culprits {
 public:

@@ -54,10 +54,7 @@ findFetchable(ModuleOp module, graph::NodeOp end, NodeTest isUnsupported) {
     graph::NodeOp source = getSource(tensors[i]);
     if (!fed.contains(source))
       continue;
-    // --fetch can name neither a list nor a node inlined from a function.
-    if (blocked.contains(source) || isa<CallSiteLoc>(source.getLoc()) ||
-        source.getOp().starts_with("TensorList") ||
-        source.getOp().starts_with("TensorArray")) {
+    if (blocked.contains(source) || !isFetchable(source)) {
       tensors.insert_range(source.getInputs());
       continue;
     }

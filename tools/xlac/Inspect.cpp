@@ -119,7 +119,10 @@ static json::Value toJsonText(StringRef text) {
 
 template <typename Rows, typename Convert>
 static json::Array toArray(const Rows &rows, Convert convert) {
-  return json::Array(llvm::map_range(rows, convert));
+  json::Array array;
+  for (const auto &row : rows)
+    array.push_back(convert(row));
+  return array;
 }
 
 static json::Array toArray(ArrayRef<std::string> texts) {
@@ -137,13 +140,13 @@ static json::Array toArray(ArrayRef<Survey::Tensor> tensors) {
 }
 
 static void printJson(const Survey &survey) {
-  json::Object all = {{"version", 1},
-                      {"compilable", survey.problems.empty()},
-                      {"inputs", toArray(survey.inputs)},
-                      {"outputs", toArray(survey.outputs)},
-                      {"problems", toArray(survey.problems)},
-                      {"notes", toArray(survey.notes)},
-                      {"command", toArray(survey.command)}};
+  json::Object all{{"version", 1},
+                   {"compilable", survey.problems.empty()},
+                   {"inputs", toArray(survey.inputs)},
+                   {"outputs", toArray(survey.outputs)},
+                   {"problems", toArray(survey.problems)},
+                   {"notes", toArray(survey.notes)},
+                   {"command", toArray(survey.command)}};
   all["signatures"] =
       toArray(survey.signatures, [](const Survey::Signature &row) {
         return json::Object{{"key", toJsonText(row.key)},

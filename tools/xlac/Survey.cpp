@@ -134,11 +134,10 @@ void Surveyor::addClusters() {
     for (Value output : cluster.outputs)
       row.outputs.push_back(getName(output));
     if (firstPart.empty() && !cluster.inputs.empty() &&
-        llvm::all_of(cluster.inputs, llvm::IsaPred<BlockArgument>) &&
-        llvm::none_of(cluster.outputs, [](Value output) {
-          return isa<CallSiteLoc>(output.getLoc());
-        }))
-      firstPart = row.outputs;
+        llvm::all_of(cluster.inputs, llvm::IsaPred<BlockArgument>))
+      for (Value output : cluster.outputs)
+        if (isFetchable(output.getDefiningOp<graph::NodeOp>()))
+          firstPart.push_back(getName(output));
   }
   for (auto &[node, reason] : clustering->outside)
     survey.outside.push_back({nameOf(node), reason});
@@ -266,7 +265,7 @@ Expected<Survey> Survey::of(Compilation &compilation, const Options &options) {
   if (llvm::any_of(llvm::make_second_range(survey.ops),
                    [](const Op &op) { return !op.unsupported.empty(); }))
     fetches = surveyor.getFirstPart().vec();
-  if (!fetches.empty())
+  if (!fetches.empty() && !survey.outputs.empty())
     survey.command = suggestCommand(survey, options, fetches);
   return survey;
 }

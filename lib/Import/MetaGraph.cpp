@@ -114,6 +114,7 @@ convertSignatures(const proto::MetaGraphDef &meta, Builder &builder) {
     if (!StringRef(entry.key()).starts_with("__saved_model_"))
       sorted[entry.key()] = &entry.value();
   std::vector<ImportedSignature> signatures;
+  signatures.reserve(sorted.size());
   for (auto [key, signature] : sorted)
     signatures.push_back({key.str(),
                           convertTensors(signature->inputs(), builder),

@@ -4,6 +4,7 @@ add_xlac_library(XlacAnalysis
   Groups.cpp
   Index.cpp
   Indexing.cpp
+  Rounds.cpp
   Work.cpp
   LINK XlacCoreDialect
 )

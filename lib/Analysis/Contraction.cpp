@@ -2,6 +2,8 @@
 
 #include "xlac/Analysis/Contraction.h"
 
+#include "xlac/Analysis/TileCycles.h"
+
 using namespace mlir;
 using namespace xlac;
 using namespace xlac::core;
@@ -126,14 +128,19 @@ int64_t xlac::chooseTileColumns(const ContractionShape &shape,
   return best;
 }
 
+double xlac::estimateTileCycles(const ContractionShape &shape,
+                                const TargetDescription &target) {
+  return shape.batch * shape.groups *
+         getProductCycles(shape, chooseTileColumns(shape, target), target);
+}
+
 double xlac::estimateCpuCycles(const ContractionShape &shape,
                                const TargetDescription &target) {
   constexpr double memoryBytesPerCycle = 4;
-  double arithmetic =
-      getProductCycles(shape, chooseTileColumns(shape, target), target);
   double memory = shape.depth * shape.columns * getByteWidth(shape.type) /
                   memoryBytesPerCycle;
-  return shape.batch * shape.groups * std::max(arithmetic, memory);
+  return std::max(estimateTileCycles(shape, target),
+                  shape.batch * shape.groups * memory);
 }
 
 double xlac::estimateCpuCycles(const WinogradShape &shape,

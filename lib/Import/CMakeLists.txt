@@ -5,7 +5,7 @@ add_xlac_library(XlacNpy
 )
 
 protobuf_generate_cpp(proto_sources proto_headers
-  SavedModel.proto TensorFlow.proto)
+  CostGraph.proto SavedModel.proto TensorFlow.proto)
 add_custom_target(xlac-protobuf DEPENDS ${proto_headers})
 add_dependencies(xlac-generated xlac-protobuf)
 
@@ -13,6 +13,7 @@ add_xlac_library(XlacImport
   Attributes.cpp
   Checkpoint.cpp
   Checksum.cpp
+  CostGraph.cpp
   FileKind.cpp
   Graph.cpp
   Import.cpp

@@ -1,10 +1,11 @@
 //===- Bench.cpp - Measuring the time of a run ----------------------------===//
 
+#include "Amounts.h"
 #include "Commands.h"
-#include "Diagnostics.h"
 #include "Inputs.h"
+#include "Report.h"
+#include "xlac/Support/Error.h"
 
-#include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/Format.h"
 #include "llvm/Support/JSON.h"
 
@@ -51,27 +52,6 @@ static Expected<Timing> measure(Executable &executable, ArrayRef<Tensor> inputs,
   llvm::sort(samples);
   return Timing{samples[samples.size() / 2], samples.front(),
                 count * std::ssize(samples)};
-}
-
-static std::string formatSeconds(double seconds) {
-  if (seconds >= 1)
-    return llvm::formatv("{0:f3} s", seconds);
-  if (seconds >= 1e-3)
-    return llvm::formatv("{0:f3} ms", seconds * 1e3);
-  return llvm::formatv("{0:f3} us", seconds * 1e6);
-}
-
-/// A kernel may be too quick for the clock.
-static double divide(double amount, double seconds) {
-  return seconds > 0 ? amount / seconds : 0;
-}
-
-static std::string formatNodes(ArrayRef<std::string> nodes) {
-  constexpr size_t limit = 3;
-  std::string text = llvm::join(nodes.take_front(limit), ", ");
-  if (nodes.size() > limit)
-    text += " and " + std::to_string(nodes.size() - limit) + " more";
-  return escape(text);
 }
 
 static void printProfile(ArrayRef<KernelProfile> kernels) {
@@ -126,6 +106,9 @@ static void printJson(const Timing &timing, ArrayRef<KernelProfile> kernels,
 }
 
 Error xlac::benchCommand(Compilation &compilation, const Options &options) {
+  if (options.wantsReports() && options.backend == Backend::Interpreter)
+    return usageError(
+        "--report and --dot show compiled kernels; choose another --backend");
   auto executable = compilation.load(options.backend);
   if (!executable)
     return executable.takeError();
@@ -137,12 +120,19 @@ Error xlac::benchCommand(Compilation &compilation, const Options &options) {
     return timing.takeError();
 
   std::vector<KernelProfile> kernels;
-  if (options.profile) {
+  if (options.profile || options.wantsReports()) {
     int64_t count = std::clamp(divide(options.seconds, timing->median), 1.0,
                                maxProfiledRuns);
     if (Error error = (*executable)->profile(inputs, count).moveInto(kernels))
       return error;
   }
+  OutputFiles files;
+  Measurement measured = {timing->median, kernels};
+  if (Error error =
+          addReports(files, options, compilation.getModule(), &measured))
+    return error;
+  if (Error error = files.commit())
+    return error;
 
   if (options.json) {
     printJson(*timing, kernels, options);

@@ -1,18 +1,24 @@
 configure_file(Version.h.in ${PROJECT_BINARY_DIR}/include/xlac/Version.h @ONLY)
 
 add_xlac_tool(xlac
+  Amounts.cpp
   Bench.cpp
   CommandLine.cpp
   Compilation.cpp
   Compile.cpp
+  Cost.cpp
+  Devices.cpp
   Diagnostics.cpp
   Elements.cpp
   Inputs.cpp
   Inspect.cpp
   OutputFiles.cpp
+  Page.cpp
+  Report.cpp
   Run.cpp
   Survey.cpp
   Verify.cpp
   xlac.cpp
-  LINK XlacImport XlacPasses XlacInterpreter XlacCpu XlacCuda CLI11::CLI11
+  LINK XlacImport XlacPasses XlacInterpreter XlacCost XlacCpu XlacCuda
+    CLI11::CLI11
 )

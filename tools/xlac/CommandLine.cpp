@@ -18,6 +18,7 @@ using namespace xlac;
 
 static constexpr const char *compileFooter =
     R"(Other commands, each with its own --help:
+  xlac cost MODEL     Predict time and memory, without running
   xlac run MODEL      Run the model once
   xlac verify MODEL   Compare compiled code with the interpreter
   xlac bench MODEL    Measure the time of a run
@@ -32,6 +33,11 @@ Examples:
   xlac model.pb --triple aarch64-linux-gnu -o model.o
   xlac model.pb --target cuda --gpu sm_90 -o model.o
   xlac model.pb --stop-after fuse -o fused.mlir && xlac fused.mlir -o model.s)";
+
+static constexpr const char *costFooter = R"(Examples:
+  xlac cost --calibrate
+  xlac cost model.pb --threads 4 --report model.html
+  xlac cost model.pb --feed image=8x224x224x3 --device a100 --json)";
 
 static constexpr const char *runFooter = R"(Examples:
   xlac run model.pb --feed image=cat.npy --out-dir results
@@ -94,6 +100,42 @@ static void addModelOptions(CLI::App &app, Options &options) {
           "Skip an optimisation, to see what it gains");
 }
 
+static void addReportOptions(CLI::App &app, Options &options) {
+  app.add_option("--device", options.deviceName,
+                 "The machine to compile and predict for: zen3, neoverse-n1,\n"
+                 "t4, a100, h100, host, or a device file")
+      ->option_text("NAME|FILE");
+  app.add_option("--report", options.report,
+                 "Write a page with the kernels, their times and the arena")
+      ->option_text("FILE.html");
+  app.add_option("--dot", options.dot,
+                 "Write the graph of kernels for Graphviz")
+      ->option_text("FILE");
+}
+
+static void addThreadsOption(CLI::App &app, Options &options) {
+  app.add_option("--threads", options.threads, "Threads to run on (default: 1)")
+      ->check(CLI::Range(1, 1024))
+      ->option_text("N");
+}
+
+static void addCostOptions(CLI::App &app, Options &options) {
+  app.description("Predicts the time and memory of a run, without running it.");
+  app.footer(costFooter);
+  CLI::Option *model = app.get_option("MODEL")->required(false);
+  addThreadsOption(app, options);
+  addReportOptions(app, options);
+  app.add_option("--cost-graph", options.costGraph,
+                 "Write the result as TensorFlow's CostGraphDef")
+      ->option_text("FILE");
+  app.add_flag("--json", options.json, "Print JSON");
+  app.add_flag("--calibrate", options.calibrate,
+               "Measure this machine, and keep it as the default device")
+      ->excludes(model, "--device", "--cpu", "--gpu", "--report", "--dot",
+                 "--cost-graph")
+      ->option_text(" ");
+}
+
 static void addCompileOptions(CLI::App &app, Options &options) {
   app.description("Compiles a TensorFlow graph ahead of time.");
   app.footer(compileFooter);
@@ -116,6 +158,7 @@ static void addCompileOptions(CLI::App &app, Options &options) {
   app.add_option("--stop-after", options.stopAfter,
                  "Write MLIR after one of: " + Compilation::listPhases())
       ->option_text("PHASE");
+  addReportOptions(app, options);
 }
 
 static void addBackendOptions(CLI::App &app, Options &options) {
@@ -131,9 +174,7 @@ static void addBackendOptions(CLI::App &app, Options &options) {
          "cpu (the default), interpreter, cuda or cuda-sim")
       ->check(CLI::IsMember({"cpu", "interpreter", "cuda", "cuda-sim"}))
       ->option_text("NAME");
-  app.add_option("--threads", options.threads, "Threads to run on (default: 1)")
-      ->check(CLI::Range(1, 1024))
-      ->option_text("N");
+  addThreadsOption(app, options);
 }
 
 static void addRunOptions(CLI::App &app, Options &options) {
@@ -167,6 +208,7 @@ static void addBenchOptions(CLI::App &app, Options &options) {
                  "How long to measure (default: 1)")
       ->check(CLI::Range(0.0, 86400.0))
       ->option_text("X");
+  addReportOptions(app, options);
   app.add_flag("--profile", options.profile, "Also measure each kernel");
   app.add_flag("--json", options.json, "Print JSON");
 }
@@ -191,6 +233,7 @@ Expected<Options> xlac::parseCommandLine(int argc, char **argv) {
   // positional argument beside them, so each command is a whole application.
   Options options;
   options.command = llvm::StringSwitch<Command>(argc > 1 ? argv[1] : "")
+                        .Case("cost", Command::Cost)
                         .Case("run", Command::Run)
                         .Case("verify", Command::Verify)
                         .Case("bench", Command::Bench)
@@ -209,6 +252,8 @@ Expected<Options> xlac::parseCommandLine(int argc, char **argv) {
   addModelOptions(app, options);
   if (options.command == Command::Run)
     addRunOptions(app, options);
+  else if (options.command == Command::Cost)
+    addCostOptions(app, options);
   else if (options.command == Command::Verify)
     addVerifyOptions(app, options);
   else if (options.command == Command::Bench)

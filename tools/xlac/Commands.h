@@ -9,6 +9,7 @@
 namespace xlac {
 
 Error compileCommand(Compilation &compilation, const Options &options);
+Error costCommand(Compilation &compilation, const Options &options);
 Error runCommand(Compilation &compilation, const Options &options);
 Error verifyCommand(Compilation &compilation, const Options &options);
 Error benchCommand(Compilation &compilation, const Options &options);

@@ -101,7 +101,13 @@ Expected<TargetDescription> Compilation::resolveTarget() {
   if (Error error = cpu::Machine::resolve(options.triple, options.cpu)
                         .moveInto(cpuOptions.machine))
     return error;
-  return cpuOptions.machine.description;
+  TargetDescription &description = cpuOptions.machine.description;
+  if (!options.deviceName.empty()) {
+    description.l1Bytes = options.device->l1Bytes;
+    description.l2Bytes = options.device->l2Bytes;
+    description.l3Bytes = options.device->l3Bytes;
+  }
+  return description;
 }
 
 /// Sets `finished` from the module's attribute, or else from its dialect.

@@ -2,6 +2,7 @@
 
 #include "Commands.h"
 #include "OutputFiles.h"
+#include "Report.h"
 #include "xlac/Support/Error.h"
 
 #include "llvm/ADT/StringExtras.h"
@@ -33,6 +34,9 @@ static Error checkUsage(const Options &options) {
     return usageError("--name '" + options.name +
                       "' is not a C identifier; try " +
                       makeIdentifier(options.name));
+  if (options.wantsReports() && !options.stopAfter.empty())
+    return usageError(
+        "--report and --dot show compiled kernels; leave --stop-after out");
   if (options.output.empty()) {
     if (options.stopAfter.empty() || !options.depfile.empty())
       return usageError("name the file to write, as in: xlac " + options.model +
@@ -141,6 +145,8 @@ Error xlac::compileCommand(Compilation &compilation, const Options &options) {
   if (!output)
     return output.takeError();
   if (Error error = compilation.runThrough(lastPhase))
+    return error;
+  if (Error error = addReports(files, options, compilation.getModule()))
     return error;
 
   StringRef extension = path::extension(options.output);

@@ -3,6 +3,7 @@
 #ifndef XLAC_TOOLS_XLAC_OPTIONS_H
 #define XLAC_TOOLS_XLAC_OPTIONS_H
 
+#include "xlac/Backends/Cost/Device.h"
 #include "xlac/Support/LLVM.h"
 
 #include <optional>
@@ -12,7 +13,15 @@
 namespace xlac {
 
 /// `None` means that all is done: help or the version has been printed.
-enum class Command : uint8_t { None, Compile, Run, Verify, Bench, Inspect };
+enum class Command : uint8_t {
+  None,
+  Compile,
+  Run,
+  Verify,
+  Bench,
+  Inspect,
+  Cost
+};
 
 enum class Backend : uint8_t { Cpu, Interpreter, Cuda, CudaSimulator };
 
@@ -20,6 +29,7 @@ enum class Backend : uint8_t { Cpu, Interpreter, Cuda, CudaSimulator };
 struct Options {
   /// Whether the code is for a GPU.
   bool isForCuda() const;
+  bool wantsReports() const { return !report.empty() || !dot.empty(); }
 
   Command command = Command::Compile;
 
@@ -42,6 +52,15 @@ struct Options {
   std::string name;
   std::string depfile;
   std::string stopAfter;
+
+  // Predicting and reporting.
+  std::string deviceName;
+  /// Set by selectDevice().
+  std::optional<cost::Device> device;
+  bool calibrate = false;
+  std::string costGraph;
+  std::string report;
+  std::string dot;
 
   // Running, verifying and timing.
   Backend backend = Backend::Cpu;

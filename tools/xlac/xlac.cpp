@@ -1,6 +1,7 @@
 //===- xlac.cpp - The compiler's driver -----------------------------------===//
 
 #include "Commands.h"
+#include "Devices.h"
 #include "Diagnostics.h"
 
 #include <cstdlib>
@@ -13,6 +14,8 @@ static Error execute(Compilation &compilation, const Options &options) {
     return Error::success();
   case Command::Compile:
     return compileCommand(compilation, options);
+  case Command::Cost:
+    return costCommand(compilation, options);
   case Command::Run:
     return runCommand(compilation, options);
   case Command::Verify:
@@ -37,6 +40,8 @@ int main(int argc, char **argv) {
   Expected<Options> options = parseCommandLine(argc, argv);
   if (!options)
     return llvm::to_underlying(report(options.takeError()));
+  if (Error error = selectDevice(*options))
+    return llvm::to_underlying(report(std::move(error)));
 
   Compilation compilation(*options);
   Error error = execute(compilation, *options);

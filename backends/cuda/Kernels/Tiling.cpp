@@ -4,6 +4,8 @@
 
 #include "Grid.h"
 
+#include "xlac/Backends/Cuda/TileCycles.h"
+
 #include <limits>
 
 using namespace xlac;
@@ -38,17 +40,20 @@ static bool isFeasible(const Tiling &tiling, int64_t bytes) {
          unrolls;
 }
 
-/// The cycles of a multiprocessor which, in each, does 64 multiply-adds, or
-/// hands its threads 64 words of shared memory, or gets one 32-byte sector from
-/// the L2 cache. These are an A100's nominal rates, not measurements.
+/// The cycles of one of `count` multiprocessors which, in each, does `fmas`
+/// multiply-adds, or hands its threads 64 words of shared memory, or gets one
+/// 32-byte sector from the L2 cache. These are an A100's nominal rates, not
+/// measurements.
 static double estimateCycles(const Tiling &tiling,
-                             const ContractionShape &shape) {
+                             const ContractionShape &shape,
+                             int64_t count = multiprocessors,
+                             double fmas = 64) {
   constexpr double latency = 500, rate = 64, sectorBytes = 32;
   constexpr int64_t residentThreads = 512;
   int64_t blocks = shape.batch * shape.groups *
                    divideCeilSigned(shape.rows, tiling.getRows()) *
                    divideCeilSigned(shape.columns, tiling.getColumns());
-  int64_t blocksEach = divideCeilSigned(blocks, multiprocessors);
+  int64_t blocksEach = divideCeilSigned(blocks, count);
   double waves =
       divideCeilSigned(blocksEach * tiling.getThreads(), residentThreads);
 
@@ -59,9 +64,10 @@ static double estimateCycles(const Tiling &tiling,
   auto getSectors = [&](double run) {
     return std::max(1.0, run * bytes / sectorBytes);
   };
-  double turn = depth * (sums + reads) * std::max(1.0, bytes / 4) / rate +
-                tiling.getRows() * getSectors(depth) +
-                depth * getSectors(tiling.getColumns());
+  double turn =
+      depth * (sums / fmas + reads / rate) * std::max(1.0, bytes / 4) +
+      tiling.getRows() * getSectors(depth) +
+      depth * getSectors(tiling.getColumns());
   int64_t warps = getWarpsOfSum(tiling);
   double exchanges = warps + llvm::Log2_64(tiling.parts / warps);
   double ending = sums * tiling.parts * exchanges / warpSize;
@@ -89,4 +95,9 @@ Tiling Tiling::choose(const ContractionShape &shape) {
             tryDepths({ownRows, ownColumns, threads / (rows * columns), rows,
                        columns, /*depth=*/0, lanes});
   return best;
+}
+
+double cuda::estimateTileCycles(const ContractionShape &shape, int64_t count,
+                                double fmas) {
+  return estimateCycles(Tiling::choose(shape), shape, count, fmas);
 }

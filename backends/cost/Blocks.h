@@ -1,0 +1,17 @@
+//===- Blocks.h - The cycles of straight-line code ------------------------===//
+
+#ifndef XLAC_BACKENDS_COST_BLOCKS_H
+#define XLAC_BACKENDS_COST_BLOCKS_H
+
+#include "xlac/Support/TargetDescription.h"
+
+namespace xlac::cost {
+
+/// For each block in `module`, the cycles of one pass on an out-of-order core,
+/// without those of the loops, branches and bodies that it calls.
+DenseMap<mlir::Block *, double>
+estimateBlockCycles(mlir::ModuleOp module, const TargetDescription &target);
+
+} // namespace xlac::cost
+
+#endif // XLAC_BACKENDS_COST_BLOCKS_H

@@ -1,0 +1,90 @@
+//===- Compute.cpp - The time that a kernel computes for ------------------===//
+
+#include "Compute.h"
+
+#include "Core.h"
+#include "Traffic.h"
+
+#include "xlac/Analysis/TileCycles.h"
+#include "xlac/Analysis/Work.h"
+#include "xlac/Backends/Common/ElementEmitter.h"
+#include "xlac/Backends/Cpu/Kernel.h"
+#include "xlac/Backends/Cuda/TileCycles.h"
+
+#include <cmath>
+
+using namespace mlir;
+using namespace xlac;
+using namespace xlac::core;
+using namespace xlac::cost;
+
+/// The op that `kernel` is built around, if it is a fusion of `kind`.
+static Operation *findHero(Operation *kernel, FusionKind kind) {
+  auto fusion = dyn_cast<FusionOp>(kernel);
+  return fusion && fusion.getKind() == kind ? getHero(fusion) : nullptr;
+}
+
+/// The products that the register tiles of a contraction compute.
+static ContractionShape getProducts(Operation *op) {
+  if (auto filter = op->getOperand(1).getDefiningOp<FromWinogradOp>())
+    return WinogradShape(cast<ConvOp>(op),
+                         getShape(filter.getInput()).drop_back(2))
+        .products;
+  return ContractionShape::of(op);
+}
+
+/// The loops of a heap depend on the data, which is taken to be in random
+/// order.
+static double estimateSortCycles(SortOp op) {
+  constexpr double cyclesPerCandidate = 4, cyclesPerLevel = 25;
+  double length = getShape(op.getInput()).back(), kept = getShape(op).back();
+  double insertions = kept * (1 + std::log(length / kept));
+  return getNumElements(op.getResult()) / kept *
+         (cyclesPerCandidate * length +
+          cyclesPerLevel * insertions * std::log2(kept));
+}
+
+static Compute estimateOnCpu(Operation *kernel, const Device &device,
+                             const TargetDescription &target) {
+  // Calls of the kernel's own bodies then look like those of the runtime.
+  constexpr llvm::StringLiteral name = "xlac_kernel";
+  OwningOpRef<ModuleOp> code = ModuleOp::create(kernel->getLoc());
+  cpu::KernelInfo info = cpu::emitKernel(kernel, name, target, *code);
+
+  Operation *sort = findHero(kernel, FusionKind::Sort);
+  double cycles =
+      sort ? estimateSortCycles(cast<SortOp>(sort))
+           : estimateCodeCycles(code->lookupSymbol(name), info.units, target);
+  // Tiles are chosen by their products alone; the code adds epilogues,
+  // transforms and awkward operands. Both count on two FMAs a cycle.
+  if (Operation *op = findHero(kernel, FusionKind::Contraction)) {
+    double tiles = estimateTileCycles(getProducts(op), target);
+    // The loop over the elements that are not zero has no count in the code.
+    cycles = op->hasAttr(skipsZerosAttrName) ? cycles + nonzeroShare * tiles
+                                             : std::max(cycles, tiles);
+    cycles *= 2 / device.fmasPerCycle;
+  }
+  return {cycles / device.cyclesPerSecond,
+          llvm::divideCeilSigned(info.units, info.unitsPerChunk),
+          static_cast<int64_t>(llvm::alignTo(info.scratchBytes, 64))};
+}
+
+static Compute estimateOnGpu(Operation *kernel, const Device &device) {
+  bool isWide = llvm::any_of(kernel->getResults(), [](Value result) {
+    return getDType(result) == DType::F64;
+  });
+  double cycles = getWork(kernel).flops / device.cores /
+                  (isWide ? device.f64FmasPerCycle : device.fmasPerCycle);
+  if (Operation *op = findHero(kernel, FusionKind::Contraction))
+    cycles =
+        std::max(cycles / 2,
+                 cuda::estimateTileCycles(ContractionShape::of(op),
+                                          device.cores, device.fmasPerCycle));
+  return {cycles / device.cyclesPerSecond};
+}
+
+Compute cost::estimateCompute(Operation *kernel, const Device &device,
+                              const TargetDescription &target) {
+  return device.isGpu() ? estimateOnGpu(kernel, device)
+                        : estimateOnCpu(kernel, device, target);
+}

@@ -1,0 +1,24 @@
+//===- Compute.h - The time that a kernel computes for --------------------===//
+
+#ifndef XLAC_BACKENDS_COST_COMPUTE_H
+#define XLAC_BACKENDS_COST_COMPUTE_H
+
+#include "xlac/Backends/Cost/Device.h"
+#include "xlac/Support/TargetDescription.h"
+
+namespace xlac::cost {
+
+struct Compute {
+  /// On one core of a CPU or on a whole GPU, if it never waits for memory.
+  double seconds = 0;
+  /// The pieces in which threads share it.
+  int64_t chunks = 1;
+  int64_t scratchBytes = 0;
+};
+
+Compute estimateCompute(mlir::Operation *kernel, const Device &device,
+                        const TargetDescription &target);
+
+} // namespace xlac::cost
+
+#endif // XLAC_BACKENDS_COST_COMPUTE_H

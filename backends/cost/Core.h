@@ -1,0 +1,17 @@
+//===- Core.h - The cycles of code on a CPU core --------------------------===//
+
+#ifndef XLAC_BACKENDS_COST_CORE_H
+#define XLAC_BACKENDS_COST_CORE_H
+
+#include "xlac/Support/TargetDescription.h"
+
+namespace xlac::cost {
+
+/// The cycles that a call of `function` for all of its `units` takes, with all
+/// data in the L1 cache. It is what cpu::emitKernel() added to its module.
+double estimateCodeCycles(mlir::Operation *function, int64_t units,
+                          const TargetDescription &target);
+
+} // namespace xlac::cost
+
+#endif // XLAC_BACKENDS_COST_CORE_H

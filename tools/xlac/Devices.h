@@ -1,0 +1,19 @@
+//===- Devices.h - Which device a command is about ------------------------===//
+
+#ifndef XLAC_TOOLS_XLAC_DEVICES_H
+#define XLAC_TOOLS_XLAC_DEVICES_H
+
+#include "Options.h"
+
+namespace xlac {
+
+/// Sets `options.device` if the command needs one. A device that is named also
+/// decides what the other options leave open of the machine to compile for.
+Error selectDevice(Options &options);
+
+/// Measures this machine, prints its device file and keeps that as `host`.
+Error calibrateHost();
+
+} // namespace xlac
+
+#endif // XLAC_TOOLS_XLAC_DEVICES_H

@@ -1,4 +1,4 @@
-"""Configuration of lit, which defines `config` before it runs this file."""
+"""Configuration of lit, which defines `config` and `lit_config` before it runs this file."""
 
 import contextlib
 import ctypes
@@ -30,6 +30,10 @@ cross_libraries = ["/usr/aarch64-linux-gnu/lib/libc.a", "/usr/lib/gcc-cross/aarc
 if shutil.which("qemu-aarch64") and all(map(os.path.exists, cross_libraries)):
     config.available_features.add("qemu-aarch64")
     config.substitutions.append(("%aarch64-cc", f"{config.clang} --target=aarch64-linux-gnu -fuse-ld=lld -static"))
+
+if python := lit_config.params.get("tensorflow"):
+    config.available_features.add("tensorflow")
+    config.substitutions.append(("%tensorflow-python", python))
 
 if shutil.which("ptxas"):
     config.available_features.add("ptxas")

@@ -14,11 +14,15 @@ add_xlac_library(XlacImport
   Checkpoint.cpp
   Checksum.cpp
   CostGraph.cpp
+  EntryFunction.cpp
   FileKind.cpp
   Graph.cpp
   Import.cpp
+  InlineCalls.cpp
   MetaGraph.cpp
   OutputArguments.cpp
+  Protos.cpp
+  Remainder.cpp
   Slices.cpp
   Table.cpp
   Tensors.cpp

@@ -2,8 +2,10 @@
 
 #include "xlac/Import/Import.h"
 
+#include "EntryFunction.h"
 #include "FileKind.h"
 #include "Graph.h"
+#include "InlineCalls.h"
 #include "MetaGraph.h"
 #include "xlac/Dialect/Graph/GraphOps.h"
 #include "xlac/Import/Checkpoint.h"
@@ -91,10 +93,12 @@ static Expected<ImportedModel> parseMlir(StringRef path, StringRef content,
       problem += llvm::formatv(":{0}:{1}", loc.getLine(), loc.getColumn());
     problem += ": " + diagnostic.str();
   });
-  if (OwningOpRef<ModuleOp> module =
-          parseSourceString<ModuleOp>(content, ParserConfig(context), path))
-    return ImportedModel{std::move(module), {}, {}};
-  return refusal(problem);
+  ImportedModel model;
+  model.module =
+      parseSourceString<ModuleOp>(content, ParserConfig(context), path);
+  if (!model.module)
+    return refusal(problem);
+  return model;
 }
 
 /// `path`, or the SavedModel's file if it is a folder.
@@ -125,6 +129,59 @@ static Expected<std::unique_ptr<llvm::MemoryBuffer>> readModel(StringRef path) {
   return file;
 }
 
+/// From text, an Ignored message has lost its content, and TensorFlow would
+/// refuse the empty one.
+static void dropIgnoredMessages(protobuf::Message &root) {
+  SmallVector<protobuf::Message *> worklist = {&root};
+  while (!worklist.empty()) {
+    protobuf::Message *message = worklist.pop_back_val();
+    const protobuf::Reflection &reflection = *message->GetReflection();
+    std::vector<const protobuf::FieldDescriptor *> fields;
+    reflection.ListFields(*message, &fields);
+    for (const protobuf::FieldDescriptor *field : fields) {
+      if (!field->message_type())
+        continue;
+      if (field->message_type() == proto::Ignored::descriptor())
+        reflection.ClearField(message, field);
+      else if (!field->is_repeated())
+        worklist.push_back(reflection.MutableMessage(message, field));
+      else
+        for (int index : llvm::seq(reflection.FieldSize(*message, field)))
+          worklist.push_back(
+              reflection.MutableRepeatedMessage(message, field, index));
+    }
+  }
+}
+
+/// Converts the graph that `options` choose, after the changes they ask for.
+static Expected<ImportedModel> convertModel(proto::SavedModel &saved,
+                                            const ImportOptions &options,
+                                            MLIRContext *context) {
+  Expected<proto::MetaGraphDef *> meta = chooseMetaGraph(saved, options.tags);
+  if (!meta)
+    return meta.takeError();
+  FunctionKeys keys;
+  if (!options.function.empty())
+    if (Error error = callFunction(**meta, options.function).moveInto(keys))
+      return std::move(error);
+  std::shared_ptr<const proto::GraphDef> source;
+  if (options.isKnownOp) {
+    inlineCalls(**meta, options.isKnownOp);
+    source = std::make_shared<proto::GraphDef>((*meta)->graph_def());
+  }
+  Expected<ImportedModel> model = convertMetaGraph(**meta, options, context);
+  if (!model)
+    return model;
+  model->functionKeys = std::move(keys);
+  model->source = source;
+  if (source)
+    model->module->lookupSymbol(graph::entryName)
+        ->walk([&](graph::NodeOp node) {
+          node->setAttr(originalAttrName, UnitAttr::get(context));
+        });
+  return model;
+}
+
 /// Reads a GraphDef, a MetaGraphDef or a SavedModel. The first two are the
 /// inner parts of the third.
 static Expected<ImportedModel> parseGraph(StringRef path, StringRef content,
@@ -140,10 +197,10 @@ static Expected<ImportedModel> parseGraph(StringRef path, StringRef content,
     message = model->add_meta_graphs()->mutable_graph_def();
   if (Error error = parseMessage(path, content, *message, context))
     return std::move(error);
+  if (options.isKnownOp && isText(content))
+    dropIgnoredMessages(*model);
 
-  Expected<proto::MetaGraphDef *> meta = chooseMetaGraph(*model, options.tags);
-  auto imported =
-      meta ? convertMetaGraph(**meta, options, context) : meta.takeError();
+  Expected<ImportedModel> imported = convertModel(*model, options, context);
   if (!imported)
     return refusal("'" + path + "': " + toString(imported.takeError()));
   return imported;
@@ -156,6 +213,12 @@ static Error checkOptions(StringRef path, FileKind kind,
     return refusal(
         "'" + path +
         "' is no SavedModel or MetaGraphDef; leave --tags and --signature out");
+  if (!options.function.empty() && !options.signature.empty())
+    return usageError("--function takes the place of --signature; drop one");
+  if (!options.function.empty() && kind == FileKind::Mlir)
+    return refusal("'" + path +
+                   "' is MLIR, whose entry point is fixed; give --function "
+                   "with the original model");
   return Error::success();
 }
 

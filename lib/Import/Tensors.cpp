@@ -70,6 +70,17 @@ static std::optional<DType> findStorageType(proto::DataType type) {
   }
 }
 
+proto::DataType xlac::toDataType(DType type) {
+  // In the order of DType.
+  constexpr std::array types = {
+      proto::DT_BOOL,   proto::DT_INT8,      proto::DT_INT16,
+      proto::DT_INT32,  proto::DT_INT64,     proto::DT_UINT8,
+      proto::DT_UINT16, proto::DT_UINT32,    proto::DT_UINT64,
+      proto::DT_HALF,   proto::DT_BFLOAT16,  proto::DT_FLOAT,
+      proto::DT_DOUBLE, proto::DT_COMPLEX64, proto::DT_STRING};
+  return types[llvm::to_underlying(type)];
+}
+
 Expected<DType> xlac::getStorageType(proto::DataType type) {
   if (std::optional<DType> stored = findStorageType(type))
     return *stored;

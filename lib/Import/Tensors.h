@@ -14,6 +14,8 @@ namespace xlac {
 /// and a quantized type is the integer that stores it.
 mlir::Type convertType(proto::DataType type, mlir::MLIRContext *context);
 
+proto::DataType toDataType(DType type);
+
 /// The type that holds elements of `type`, which may be quantized.
 Expected<DType> getStorageType(proto::DataType type);
 

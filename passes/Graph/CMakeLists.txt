@@ -16,6 +16,8 @@ add_xlac_library(XlacGraph
   OutlineConditionals.cpp
   OutlineLoops.cpp
   Outliner.cpp
+  PartialShapes.cpp
+  Partition.cpp
   Phase.cpp
   Prune.cpp
   Reachability.cpp
@@ -23,6 +25,7 @@ add_xlac_library(XlacGraph
   RestoreOps.cpp
   SavedValues.cpp
   Selection.cpp
+  Trial.cpp
   Unsupported.cpp
   LINK XlacGraphDialect XlacLegalize XlacImport
 )

@@ -214,6 +214,35 @@ FailureOr<RankedTensorType> xlac::getFeedType(const NamedTensor &tensor,
   return getTensorType(node.getContext(), *type, *shape);
 }
 
+ShapedType xlac::getPartialFeedType(const NamedTensor &tensor,
+                                    const Feed &feed) {
+  graph::NodeOp node = tensor.node;
+  if (tensor.output != 0 || isVariable(node)) {
+    emitError(node.getLoc(),
+              "with --partition a feed becomes a placeholder, so it must be "
+              "the first output of a node that is no variable");
+    return {};
+  }
+  Declaration declared = *getDeclaration(tensor);
+  if (isPlaceholder(node) && declared.type && !toDType(declared.type))
+    return UnrankedTensorType::get(declared.type);
+  std::optional<Shape> &shape = declared.shape;
+  if (feed.shape || declared.hasStaticShape() ||
+      (shape && !llvm::is_contained(llvm::drop_begin(*shape), -1)))
+    return cast_if_present<ShapedType>(
+        getFeedType(tensor, feed).value_or(nullptr));
+
+  FailureOr<DType> type = chooseType(node.getLoc(), declared, feed.type,
+                                     "--feed " + feed.name + "=TYPE");
+  if (failed(type))
+    return {};
+  Type element = getMlirType(node.getContext(), *type);
+  if (!shape)
+    return UnrankedTensorType::get(element);
+  std::ranges::replace(*shape, -1, ShapedType::kDynamic);
+  return RankedTensorType::get(*shape, element);
+}
+
 DictionaryAttr xlac::describeFeed(const NamedTensor &tensor,
                                   RankedTensorType given) {
   Declaration declared;

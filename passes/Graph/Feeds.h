@@ -27,6 +27,11 @@ struct NamedTensor {
 FailureOr<mlir::RankedTensorType> getFeedType(const NamedTensor &tensor,
                                               const Feed &feed);
 
+/// The same for a partition, where the shape need not be known, nor the type of
+/// a placeholder one that xlac computes on. Null on a failure.
+mlir::ShapedType getPartialFeedType(const NamedTensor &tensor,
+                                    const Feed &feed);
+
 FailureOr<mlir::ElementsAttr> getFixedValue(const NamedTensor &tensor,
                                             const FixedTensor &constant);
 

@@ -63,6 +63,7 @@ private:
   SmallVector<Attribute> feedNames;
   SmallVector<Type> feedTypes;
   bool isTentative = false;
+  bool isForPartition = false;
   SmallVector<Attribute> declaredFeeds;
 };
 
@@ -210,16 +211,19 @@ void Selector::replace(graph::NodeOp node, unsigned output, Value value) {
 
 LogicalResult Selector::addFeed(const NamedTensor &tensor, const Feed &feed) {
   graph::NodeOp node = tensor.node;
-  RankedTensorType type = getFeedType(tensor, feed).value_or(nullptr);
+  Type type = isForPartition ? Type(getPartialFeedType(tensor, feed))
+                             : getFeedType(tensor, feed).value_or(nullptr);
   if (isTentative)
-    declaredFeeds.push_back(describeFeed(tensor, feed.shape ? type : nullptr));
+    declaredFeeds.push_back(describeFeed(
+        tensor,
+        feed.shape ? cast_if_present<RankedTensorType>(type) : nullptr));
   else if (!type)
     return failure();
   replace(
       node, tensor.output,
       body.addArgument(builder.getType<graph::TensorType>(), node.getLoc()));
   feedNames.push_back(builder.getStringAttr(feed.name));
-  feedTypes.push_back(type ? Type(type) : builder.getNoneType());
+  feedTypes.push_back(type ? type : builder.getNoneType());
   return success();
 }
 
@@ -323,6 +327,7 @@ Selector::chooseFetches(const Selection &selection) {
 
 LogicalResult Selector::select(const Selection &selection) {
   isTentative = selection.isTentative;
+  isForPartition = selection.isForPartition;
   SmallVector<StringAttr> placeholders;
   for (graph::NodeOp node : body.getOps<graph::NodeOp>())
     if (isPlaceholder(node))
@@ -350,7 +355,8 @@ LogicalResult Selector::select(const Selection &selection) {
     return failure();
   // A placeholder that only a dead branch reads needs no feed.
   if (failed(keepNeededNodes(func)) ||
-      failed(foldBranches(func, SymbolTable(func->getParentOp()))) ||
+      (!isForPartition &&
+       failed(foldBranches(func, SymbolTable(func->getParentOp())))) ||
       failed(feedPlaceholders(placeholders, selection.feeds.empty())))
     return failure();
   if (failed(checkFedResources(func)))

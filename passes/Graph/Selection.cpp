@@ -58,6 +58,18 @@ static Expected<Feed> parseFeed(StringRef option) {
   return feed;
 }
 
+Expected<Feed> xlac::parseShapeOption(StringRef option) {
+  auto [name, rest] = option.split('=');
+  Feed feed;
+  feed.name = name;
+  if (name.empty() || name.starts_with("^") ||
+      llvm::errorToBool(parseShape(rest, feed)))
+    return usageError("--shape '" + option +
+                      "': expected NAME=SHAPE, with a shape such as "
+                      "1x224x224x3, 1x3xf32, scalar or f32");
+  return feed;
+}
+
 static Expected<FixedTensor> parseConstant(StringRef option) {
   auto [name, rest] = option.split('=');
   if (name.empty() || name.starts_with("^") || rest.empty())

@@ -15,6 +15,7 @@ add_xlac_library(XlacLegalize
   OpRegistry.cpp
   Phase.cpp
   PrintSupportedOps.cpp
+  Probe.cpp
   Signature.cpp
   Spatial.cpp
   State.cpp

@@ -14,11 +14,12 @@ add_xlac_tool(xlac
   Inspect.cpp
   OutputFiles.cpp
   Page.cpp
+  Partition.cpp
   Report.cpp
   Run.cpp
   Survey.cpp
   Verify.cpp
   xlac.cpp
   LINK XlacImport XlacPasses XlacInterpreter XlacCost XlacCpu XlacCuda
-    CLI11::CLI11
+    XlacTensorFlow CLI11::CLI11
 )

@@ -32,6 +32,7 @@ Examples:
   xlac model.pb --const is_training=false --cpu x86-64-v3 -o model.o
   xlac model.pb --triple aarch64-linux-gnu -o model.o
   xlac model.pb --target cuda --gpu sm_90 -o model.o
+  xlac model.pb --partition -o model.o
   xlac model.pb --stop-after fuse -o fused.mlir && xlac fused.mlir -o model.s)";
 
 static constexpr const char *costFooter = R"(Examples:
@@ -81,6 +82,9 @@ static void addModelOptions(CLI::App &app, Options &options) {
   app.add_option("--signature", options.signature,
                  "A SavedModel's signature (default: serving_default)")
       ->option_text("KEY");
+  app.add_option("--function", options.function,
+                 "Take a function of the graph's library as the model")
+      ->option_text("NAME");
   app.add_option("--tags", options.tags,
                  "The tags of a SavedModel's graph (default: serve)")
       ->option_text("A,B");
@@ -159,6 +163,19 @@ static void addCompileOptions(CLI::App &app, Options &options) {
                  "Write MLIR after one of: " + Compilation::listPhases())
       ->option_text("PHASE");
   addReportOptions(app, options);
+  CLI::Option *partition =
+      app.add_flag("--partition", options.partition,
+                   "Compile what can be, and write the rest for TensorFlow:\n"
+                   "a graph (.tf.pb) and a kernel library (.tf.so)");
+  addList(app, "--shape", options.shapes, "NAME=SHAPE",
+          "With --partition, the shape of a tensor that is not compiled");
+  app.get_option("--shape")->needs(partition);
+  app.add_option("--min-cluster-size", options.minClusterSize,
+                 "With --partition, the fewest nodes in a part (default: 1)")
+      ->check(CLI::PositiveNumber)
+      ->needs(partition)
+      ->option_text("N");
+  partition->excludes("--report", "--dot");
 }
 
 static void addBackendOptions(CLI::App &app, Options &options) {

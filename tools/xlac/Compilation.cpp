@@ -9,6 +9,7 @@
 #include "xlac/Dialect/Graph/GraphOps.h"
 #include "xlac/Import/Import.h"
 #include "xlac/Import/Input.h"
+#include "xlac/Passes/Legalize/Registry.h"
 #include "xlac/Passes/Phases.h"
 
 #include "mlir/IR/Verifier.h"
@@ -140,6 +141,20 @@ Error Compilation::findFinishedPhase() {
   return Error::success();
 }
 
+/// The arguments and results of a function keep their order, where the keys of
+/// a signature would be sorted.
+static void selectInOrder(const FunctionKeys &keys, Selection &selection) {
+  if (selection.fetches.empty())
+    selection.fetches = keys.fetches;
+  if (!selection.feeds.empty())
+    return;
+  for (const std::string &key : keys.feeds)
+    if (llvm::none_of(selection.constants, [&](const FixedTensor &constant) {
+          return constant.name == key;
+        }))
+      selection.feeds.emplace_back().name = key;
+}
+
 Error Compilation::open() {
   if (Error error = disablePasses())
     return error;
@@ -160,11 +175,15 @@ Error Compilation::open() {
                    .signature = options.signature,
                    .checkpoint = options.checkpoint,
                    .needsSignature = selection.fetches.empty() &&
-                                     options.command != Command::Inspect},
+                                     options.command != Command::Inspect,
+                   .function = options.function,
+                   .isKnownOp = options.partition ? isSupportedOp : nullptr},
                   &context);
   if (!model)
     return model.takeError();
   module = std::move(model->module);
+  source = model->source;
+  selectInOrder(model->functionKeys, selection);
   inputFiles = std::move(model->files);
   signatures = std::move(model->signatures);
   llvm::append_range(inputFiles, selection.files);
@@ -255,22 +274,34 @@ Error Compilation::recordPhase() {
   return files.commit();
 }
 
-Error Compilation::runNextPhase() {
-  const Phase &phase = getPhases()[finished];
+Error Compilation::runPhase(const Phase &phase, ModuleOp target) {
   auto passes = PassManager::on<ModuleOp>(&context);
   // Verifying a large module takes as long as a pass, so it is done once.
   passes.enableVerifier(false);
   phase.build(passes, selection);
-  bool hasFailed = failed(passes.run(*module));
+  bool hasFailed = failed(passes.run(target));
   if (hasPrintedError)
     return refusal("");
   if (hasFailed)
     return internalError("the " + phase.name +
                          " phase failed without a reason");
-  if (failed(verify(*module)))
+  if (failed(verify(target)))
     return internalError("the " + phase.name + " phase left invalid IR");
+  return Error::success();
+}
+
+Error Compilation::runNextPhase() {
+  if (Error error = runPhase(getPhases()[finished], *module))
+    return error;
   ++finished;
   return recordPhase();
+}
+
+Error Compilation::lowerPart(ModuleOp part) {
+  for (const Phase &phase : getPhases().drop_front(*countPhases("graph")))
+    if (Error error = runPhase(phase, part))
+      return error;
+  return Error::success();
 }
 
 Error Compilation::runThrough(StringRef phase) {

@@ -8,6 +8,7 @@
 #include "xlac/Backends/Cuda/Cuda.h"
 #include "xlac/Import/Import.h"
 #include "xlac/Passes/Graph/Selection.h"
+#include "xlac/Passes/Phases.h"
 
 #include "mlir/Dialect/Func/IR/FuncOps.h"
 #include "mlir/IR/OwningOpRef.h"
@@ -28,6 +29,9 @@ public:
   /// `phase` it has not been through.
   Error runThrough(StringRef phase);
 
+  /// Runs the phases after the graph phase on a part of the model.
+  Error lowerPart(mlir::ModuleOp part);
+
   /// Runs the phases that `backend` needs, and makes the model ready to run.
   Expected<std::unique_ptr<Executable>> load(Backend backend);
 
@@ -35,6 +39,8 @@ public:
   void print(llvm::raw_ostream &os);
 
   mlir::ModuleOp getModule() { return *module; }
+  /// The GraphDef behind the module. Null without `--partition`, and for MLIR.
+  const proto::GraphDef *getSource() const { return source.get(); }
   const Selection &getSelection() const { return selection; }
   /// The paths of the model, its checkpoint and the files that options name.
   ArrayRef<std::string> getInputFiles() const { return inputFiles; }
@@ -53,12 +59,14 @@ private:
   Expected<TargetDescription> resolveTarget();
   Error findFinishedPhase();
   Error checkResumedSelection();
+  Error runPhase(const Phase &phase, mlir::ModuleOp target);
   Error runNextPhase();
   Error recordPhase();
 
   const Options &options;
   mlir::MLIRContext context{mlir::MLIRContext::Threading::DISABLED};
   mlir::OwningOpRef<mlir::ModuleOp> module;
+  std::shared_ptr<const proto::GraphDef> source;
   Selection selection;
   std::vector<std::string> inputFiles;
   std::vector<ImportedSignature> signatures;

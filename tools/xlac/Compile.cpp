@@ -2,6 +2,7 @@
 
 #include "Commands.h"
 #include "OutputFiles.h"
+#include "Partition.h"
 #include "Report.h"
 #include "xlac/Support/Error.h"
 
@@ -29,7 +30,30 @@ static std::string makeIdentifier(StringRef text) {
   return identifier;
 }
 
+static std::string getModelName(const Options &options) {
+  return options.name.empty() ? makeIdentifier(path::stem(options.output))
+                              : options.name;
+}
+
+static Error checkPartitionUsage(const Options &options) {
+  StringRef extension = path::extension(options.output);
+  if (extension != ".o" && extension != ".so")
+    return usageError("--partition writes a .o or a .so, as in: xlac " +
+                      options.model + " --partition -o model.o");
+  if (options.isForCuda())
+    return usageError(
+        "--partition compiles for a CPU; leave --target cuda out");
+  if (!options.dumpFolder.empty())
+    return usageError(
+        "--dump-ir follows one entry point; to see a part, give its tensors to "
+        "--feed and --fetch instead of using --partition");
+  return Error::success();
+}
+
 static Error checkUsage(const Options &options) {
+  if (options.partition)
+    if (Error error = checkPartitionUsage(options))
+      return error;
   if (!options.name.empty() && makeIdentifier(options.name) != options.name)
     return usageError("--name '" + options.name +
                       "' is not a C identifier; try " +
@@ -84,16 +108,9 @@ static Error addDepfile(OutputFiles &files, const Options &options,
   });
 }
 
-/// The path of a file beside the output.
-static std::string getSibling(const Options &options, StringRef extension) {
-  llvm::SmallString<128> sibling(options.output);
-  path::replace_extension(sibling, extension);
-  return sibling.str().str();
-}
-
 static Error addPtx(Compilation &compilation, const Options &options,
                     llvm::raw_ostream &code, OutputFiles &files) {
-  std::string weightsPath = getSibling(options, "weights");
+  std::string weightsPath = getSibling(options.output, "weights");
   Expected<cuda::Ptx> ptx =
       cuda::compileToPtx(compilation.getModule(), compilation.getCudaOptions(),
                          path::filename(weightsPath));
@@ -105,7 +122,7 @@ static Error addPtx(Compilation &compilation, const Options &options,
           writeConstants(ptx->program, os);
         }))
       return error;
-  return files.add(getSibling(options, "json"),
+  return files.add(getSibling(options.output, "json"),
                    [&](llvm::raw_ostream &os) { os << ptx->plan; });
 }
 
@@ -115,9 +132,7 @@ static Error addCode(Compilation &compilation, const Options &options,
   std::string header;
   llvm::raw_string_ostream headerStream(header);
   auto compileWith = [&](auto compile, auto backendOptions) {
-    backendOptions.name = options.name.empty()
-                              ? makeIdentifier(path::stem(options.output))
-                              : options.name;
+    backendOptions.name = getModelName(options);
     return compile(compilation.getModule(), backendOptions, format, code,
                    headerStream);
   };
@@ -128,7 +143,7 @@ static Error addCode(Compilation &compilation, const Options &options,
     return error;
   if (format != Format::Object && format != Format::SharedLibrary)
     return Error::success();
-  return files.add(getSibling(options, "h"),
+  return files.add(getSibling(options.output, "h"),
                    [&](llvm::raw_ostream &os) { os << header; });
 }
 
@@ -144,13 +159,19 @@ Error xlac::compileCommand(Compilation &compilation, const Options &options) {
       options.output.empty() ? llvm::outs() : files.add(options.output);
   if (!output)
     return output.takeError();
-  if (Error error = compilation.runThrough(lastPhase))
-    return error;
-  if (Error error = addReports(files, options, compilation.getModule()))
-    return error;
+  if (!options.partition) {
+    if (Error error = compilation.runThrough(lastPhase))
+      return error;
+    if (Error error = addReports(files, options, compilation.getModule()))
+      return error;
+  }
 
   StringRef extension = path::extension(options.output);
-  if (extension == ".ptx") {
+  if (options.partition) {
+    if (Error error = addPartition(compilation, options, getModelName(options),
+                                   *getCodeFormat(extension), *output, files))
+      return error;
+  } else if (extension == ".ptx") {
     if (Error error = addPtx(compilation, options, *output, files))
       return error;
   } else if (auto format = getCodeFormat(extension)) {

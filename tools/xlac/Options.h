@@ -36,6 +36,7 @@ struct Options {
   std::string model;
   std::string tags;
   std::string signature;
+  std::string function;
   std::string checkpoint;
   std::vector<std::string> feeds;
   std::vector<std::string> fetches;
@@ -52,6 +53,8 @@ struct Options {
   std::string name;
   std::string depfile;
   std::string stopAfter;
+  bool partition = false;
+  std::vector<std::string> shapes;
 
   // Predicting and reporting.
   std::string deviceName;

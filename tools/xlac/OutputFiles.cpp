@@ -6,6 +6,7 @@
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"
+#include "llvm/Support/Path.h"
 #include "llvm/Support/Process.h"
 
 using namespace xlac;
@@ -67,6 +68,12 @@ Error OutputFiles::commit() {
     file.temporary->keep();
   }
   return Error::success();
+}
+
+std::string xlac::getSibling(StringRef path, StringRef extension) {
+  llvm::SmallString<128> sibling(path);
+  llvm::sys::path::replace_extension(sibling, extension);
+  return sibling.str().str();
 }
 
 Error xlac::createFolder(StringRef path) {

@@ -41,6 +41,9 @@ private:
   std::vector<File> files;
 };
 
+/// The path of a file beside `path`, with another extension.
+std::string getSibling(StringRef path, StringRef extension);
+
 Error createFolder(StringRef path);
 
 } // namespace xlac

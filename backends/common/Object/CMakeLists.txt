@@ -6,6 +6,7 @@ add_xlac_library(XlacObject
   Globals.cpp
   Header.cpp
   Jit.cpp
+  Linker.cpp
   Optimize.cpp
   Output.cpp
   Program.cpp

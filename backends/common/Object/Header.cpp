@@ -39,15 +39,12 @@ const char *{0}_error(int32_t status);
 const xlac_model *{0}_describe(void);
 )";
 
-/// The declarations that all models share.
-static StringRef getTypesText() {
+StringRef xlac::getInterfaceTypes() {
   StringRef text(interfaceText, sizeof(interfaceText));
   return text.split("BEGIN\n").second.split("//").first;
 }
 
-/// `text` without the characters that could end a comment, open one, form a
-/// trigraph or upset a terminal.
-static std::string escapeForComment(StringRef text) {
+std::string xlac::escapeForComment(StringRef text) {
   std::string escaped;
   for (char c : text) {
     if (llvm::isPrint(c) && !StringRef("*?\\\"").contains(c))
@@ -113,7 +110,7 @@ void xlac::writeHeader(const Program &program, StringRef name, StringRef target,
      << "#ifndef " << guard << "\n#define " << guard << "\n\n"
      << "#include <stddef.h>\n#include <stdint.h>\n\n"
      << "#ifdef __cplusplus\nextern \"C\" {\n#endif\n\n"
-     << getTypesText();
+     << getInterfaceTypes();
   for (StringRef flag : flags)
     os << "\n#define " << name.upper() << '_' << flag << " 1\n";
   writePorts(program.inputs, name.upper() + "_INPUT_", os);

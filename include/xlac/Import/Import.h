@@ -8,10 +8,15 @@
 #include "mlir/IR/BuiltinOps.h"
 #include "mlir/IR/OwningOpRef.h"
 
+#include <memory>
 #include <string>
 #include <vector>
 
 namespace xlac {
+
+namespace proto {
+class GraphDef;
+} // namespace proto
 
 // What a model holds besides its graph is in these attributes of `@main`, until
 // the `prune` pass has used them.
@@ -26,6 +31,10 @@ inline constexpr llvm::StringLiteral checkpointAttrName = "graph.checkpoint";
 /// The name of the node that restores the variables from it.
 inline constexpr llvm::StringLiteral restoreAttrName = "graph.restore";
 
+/// On each node of `@main`, if the model has a `source`. A node that a pass
+/// adds lacks it, although it may have the name of one that has it.
+inline constexpr llvm::StringLiteral originalAttrName = "graph.original";
+
 /// What is left empty takes its default.
 struct ImportOptions {
   /// Separated by commas.
@@ -34,6 +43,11 @@ struct ImportOptions {
   std::string checkpoint;
   /// Whether it is an error to have several signatures and no default.
   bool needsSignature = true;
+  /// A function of the library, to take the place of the signature.
+  std::string function = {};
+  /// Set this to partition the model: calls are then inlined where that can be
+  /// done, and the GraphDef is kept. It tells the ops whose outputs are known.
+  bool (*isKnownOp)(StringRef) = nullptr;
 };
 
 /// With its tensors as under `inputsAttrName`; null if one has no key.
@@ -42,10 +56,19 @@ struct ImportedSignature {
   mlir::DictionaryAttr inputs, outputs;
 };
 
+/// The keys of the arguments and results of a function, in their order.
+struct FunctionKeys {
+  std::vector<std::string> feeds, fetches;
+};
+
 struct ImportedModel {
   mlir::OwningOpRef<mlir::ModuleOp> module;
   /// The paths of the model's file and of its checkpoint's.
   std::vector<std::string> files;
+  /// Empty unless a function is the model.
+  FunctionKeys functionKeys;
+  /// For a partition, the GraphDef that the module was made from.
+  std::shared_ptr<const proto::GraphDef> source;
   /// All of the chosen graph, sorted by key.
   std::vector<ImportedSignature> signatures;
 };

@@ -43,6 +43,9 @@ struct Selection {
   /// unknown type. The module then has `declaredFeedsAttrName`, and is not for
   /// legalizing if there was such an error.
   bool isTentative = false;
+  /// Whether TensorFlow is to run some of the graph. Then a feed may keep an
+  /// unknown shape, and no branch is folded.
+  bool isForPartition = false;
 
   /// From the arguments of `--feed`, `--fetch` and `--const`. Reads the files
   /// that they name.
@@ -50,6 +53,9 @@ struct Selection {
                                    ArrayRef<std::string> fetches,
                                    ArrayRef<std::string> constants);
 };
+
+/// Reads the argument of `--shape`.
+Expected<Feed> parseShapeOption(StringRef option);
 
 /// Reads `true`, `0.5`, `1,2,3` or `[1,2,3]` as a scalar or a vector of `type`.
 Expected<Tensor> parseLiteral(StringRef literal, DType type);

@@ -1,0 +1,64 @@
+//===- KernelLibrary.cpp - Compiled parts as an op ------------------------===//
+
+#include "xlac/Backends/TensorFlow/KernelLibrary.h"
+
+#include "xlac/Backends/Common/Header.h"
+#include "xlac/Support/Error.h"
+
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/BLAKE3.h"
+#include "llvm/Support/FormatVariadic.h"
+#include "llvm/Support/MemoryBuffer.h"
+
+using namespace xlac;
+
+static constexpr char launchText[] = {
+#include "xlac/Embedded/Launch.c.inc"
+};
+
+static StringRef getLaunchSource() { return {launchText, sizeof(launchText)}; }
+
+Expected<std::string> xlac::getLaunchOp(const CompiledParts &parts,
+                                        StringRef model) {
+  llvm::BLAKE3 hash;
+  hash.update(getLaunchSource());
+  for (const std::string &path : parts.objects) {
+    auto object = llvm::MemoryBuffer::getFile(path, /*IsText=*/false,
+                                              /*RequiresNullTerminator=*/false);
+    if (!object)
+      return refusal("cannot read '" + path +
+                     "': " + object.getError().message());
+    hash.update((*object)->getBuffer());
+  }
+  return ("XlacLaunch_" + model + "_" +
+          llvm::toHex(hash.final<8>(), /*LowerCase=*/true))
+      .str();
+}
+
+Error xlac::writeKernelLibrary(Linker &linker, const CompiledParts &parts,
+                               StringRef op, llvm::raw_ostream &os) {
+  Expected<std::string> source =
+      linker.addFile("launch.c", [&](llvm::raw_ostream &file) {
+        file << "#include <stddef.h>\n#include <stdint.h>\n"
+             << getInterfaceTypes() << parts.header << getLaunchSource()
+             << "const char xlac_launch_op[] = \"" << op << "\";\n"
+             << "const int32_t xlac_part_count = " << parts.names.size()
+             << ";\nconst struct xlac_part xlac_parts[] = {\n";
+        for (const std::string &name : parts.names)
+          file << llvm::formatv("  {{{0}_workspace_bytes, {0}_init, {0}_run, "
+                                "{0}_error, {0}_describe},\n",
+                                name);
+        // C has no empty array.
+        file << "  {0}};\n";
+        return Error::success();
+      });
+  if (!source)
+    return source.takeError();
+  // Several models in one process may have the same name.
+  SmallVector<std::string> arguments = {
+      "-shared",        "-fPIC",         "-O2",  "-fvisibility=hidden",
+      "-Wl,-Bsymbolic", "-D_GNU_SOURCE", *source};
+  llvm::append_range(arguments, parts.objects);
+  arguments.append({"-lm", "-ldl"});
+  return linker.run(arguments, os);
+}

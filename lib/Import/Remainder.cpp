@@ -1,0 +1,358 @@
+//===- Remainder.cpp - The graph around compiled parts --------------------===//
+//
+// A remaining node is a copy of its NodeDef with new inputs, so it keeps all
+// that the graph dialect has no place for.
+//
+//===----------------------------------------------------------------------===//
+
+#include "xlac/Import/Remainder.h"
+
+#include "Protos.h"
+#include "Tensors.h"
+#include "xlac/Import/Import.h"
+#include "xlac/Import/Input.h"
+#include "xlac/Support/Constants.h"
+#include "xlac/Support/Error.h"
+#include "xlac/Support/Location.h"
+
+#include "llvm/ADT/MapVector.h"
+#include "llvm/ADT/SetVector.h"
+
+using namespace mlir;
+using namespace xlac;
+
+/// The scope of every node that is added.
+static constexpr llvm::StringLiteral scope = "xlac/";
+
+namespace {
+class RemainderBuilder {
+public:
+  RemainderBuilder(const proto::GraphDef &source, graph::FuncOp entry,
+                   ArrayRef<Part> parts,
+                   const DenseSet<Operation *> &constants);
+
+  proto::GraphDef build(StringRef launchOp);
+
+private:
+  void chooseNodes();
+  std::string getInput(Value value) const;
+  void connect(proto::NodeDef &node, ValueRange inputs, ValueRange after) const;
+  proto::NodeDef &copyNode(const proto::NodeDef &original);
+  void addFeeds();
+  void addConstant(graph::NodeOp node);
+  void addOriginal(graph::NodeOp node);
+  void addLaunch(size_t index, StringRef op);
+  void addFetches();
+  void addTableInitializers();
+
+  const proto::GraphDef &source;
+  graph::FuncOp entry;
+  ArrayRef<Part> parts;
+  const DenseSet<Operation *> &constants;
+  DenseMap<StringRef, const proto::NodeDef *> originals;
+  /// The number of each compiled node's part, and of each tensor among the
+  /// outputs of its part.
+  DenseMap<Operation *, size_t> partOf;
+  DenseMap<Value, size_t> slots;
+  /// The nodes that remain, each with its name.
+  DenseMap<Operation *, std::string> names;
+  proto::GraphDef result;
+  proto::NodeDef init;
+};
+} // namespace
+
+std::string xlac::getTensorName(Value tensor) {
+  auto output = dyn_cast<OpResult>(tensor);
+  return (getNodeName(tensor.getLoc()) + ":" +
+          Twine(output ? output.getResultNumber() : 0))
+      .str();
+}
+
+static bool isQuantized(int type) {
+  return StringRef(proto::DataType_Name(static_cast<proto::DataType>(type)))
+      .starts_with("DT_Q");
+}
+
+llvm::StringSet<> xlac::findQuantizedNodes(const proto::GraphDef &source) {
+  llvm::StringSet<> found;
+  for (const proto::NodeDef &node : source.node())
+    for (const auto &entry : node.attr())
+      if (isQuantized(entry.value().type()) ||
+          llvm::any_of(entry.value().list().type(), isQuantized))
+        found.insert(node.name());
+  return found;
+}
+
+static std::string getLaunchName(size_t index) {
+  return (scope + "part_" + Twine(index)).str();
+}
+
+static void setShape(proto::TensorShapeProto &shape, ArrayRef<int64_t> sizes) {
+  for (int64_t size : sizes)
+    shape.add_dim()->set_size(size);
+}
+
+RemainderBuilder::RemainderBuilder(const proto::GraphDef &source,
+                                   graph::FuncOp entry, ArrayRef<Part> parts,
+                                   const DenseSet<Operation *> &constants)
+    : source(source), entry(entry), parts(parts), constants(constants) {
+  for (const proto::NodeDef &node : source.node())
+    originals[node.name()] = &node;
+  for (auto [index, part] : llvm::enumerate(parts)) {
+    for (graph::NodeOp node : part.nodes)
+      partOf[node] = index;
+    for (auto [slot, output] : llvm::enumerate(part.outputs))
+      slots[output.tensor] = slot;
+  }
+}
+
+void RemainderBuilder::chooseNodes() {
+  auto nodes = llvm::to_vector(entry.getOps<graph::NodeOp>());
+  Operation *terminator = entry.getBody()->getTerminator();
+  llvm::StringSet<> taken;
+  for (Value feed : entry.getBody()->getArguments())
+    taken.insert(getNodeName(feed.getLoc()));
+  for (graph::NodeOp node : nodes)
+    if (node->hasAttr(originalAttrName))
+      taken.insert(getNodeName(node.getLoc()));
+
+  for (graph::NodeOp node : llvm::reverse(nodes)) {
+    bool isRead = llvm::any_of(node->getUses(), [&](OpOperand &use) {
+      return use.getOwner() == terminator ||
+             (use.get() != node.getControl() && names.contains(use.getOwner()));
+    });
+    if (partOf.contains(node) || (constants.contains(node) && !isRead))
+      continue;
+    // A constant that stands in for a node has its name, if that is gone.
+    std::string name = getNodeName(node.getLoc()).str();
+    if (!node->hasAttr(originalAttrName) && !taken.insert(name).second)
+      name = (scope + "value_" + Twine(names.size())).str();
+    names[node] = std::move(name);
+  }
+}
+
+std::string RemainderBuilder::getInput(Value value) const {
+  auto output = dyn_cast<OpResult>(value);
+  if (!output)
+    return getNodeName(value.getLoc()).str();
+  auto part = partOf.find(output.getOwner());
+  bool isCompiled = part != partOf.end();
+  std::string name =
+      isCompiled ? getLaunchName(part->second) : names.at(output.getOwner());
+  if (isa<graph::ControlType>(value.getType()))
+    return "^" + name;
+  size_t index = isCompiled ? slots.at(value) : output.getResultNumber();
+  return index == 0 ? name : name + ":" + std::to_string(index);
+}
+
+void RemainderBuilder::connect(proto::NodeDef &node, ValueRange inputs,
+                               ValueRange after) const {
+  node.clear_input();
+  for (Value input : inputs)
+    node.add_input(getInput(input));
+  llvm::StringSet<> edges;
+  for (Value edge : after)
+    if (!constants.contains(edge.getDefiningOp()))
+      if (std::string name = getInput(edge); edges.insert(name).second)
+        node.add_input(name);
+}
+
+proto::NodeDef &RemainderBuilder::copyNode(const proto::NodeDef &original) {
+  proto::NodeDef &copy = *result.add_node() = original;
+  // It names nodes to be placed with, which may be gone.
+  auto &attrs = *copy.mutable_attr();
+  attrs.erase(llvm::remove_if(attrs,
+                              [](const proto::NodeDef::AttrEntry &attr) {
+                                return attr.key() == "_class";
+                              }),
+              attrs.end());
+  return copy;
+}
+
+void RemainderBuilder::addFeeds() {
+  DenseSet<StringRef> seen;
+  for (auto [feed, type] :
+       llvm::zip_equal(entry.getBody()->getArguments(),
+                       entry.getFeedTypesAttr().getAsValueRange<TypeAttr>())) {
+    StringRef name = getNodeName(feed.getLoc());
+    if (!seen.insert(name).second)
+      continue;
+    const proto::NodeDef &original = *originals.at(name);
+    if (original.op() == "Placeholder" || original.op() == "PlaceholderV2")
+      copyNode(original).clear_input();
+    else
+      addAttr(addNode(result, name, "Placeholder"), "dtype")
+          .set_type(
+              toDataType(*toDType(cast<ShapedType>(type).getElementType())));
+  }
+}
+
+/// For the first value of a variable, or for `--const`.
+void RemainderBuilder::addConstant(graph::NodeOp node) {
+  Tensor value = toTensor(node.getAttrs().getAs<ElementsAttr>("value"));
+  proto::DataType type = toDataType(value.getDType());
+  const proto::AttrValue *stated =
+      findAttr(*originals.at(getNodeName(node.getLoc())), "dtype");
+  if (stated && isQuantized(stated->type()))
+    type = stated->type();
+
+  proto::NodeDef &constant = addNode(result, names.at(node), "Const");
+  addAttr(constant, "dtype").set_type(type);
+  proto::TensorProto &tensor = *addAttr(constant, "value").mutable_tensor();
+  tensor.set_dtype(type);
+  setShape(*tensor.mutable_tensor_shape(), value.getShape());
+  if (!isString(value.getDType()))
+    return tensor.set_tensor_content(value.getBytes().data(),
+                                     value.getByteSize());
+  for (StringRef text : value.getElements<StringRef>())
+    tensor.add_string_val(text.str());
+}
+
+void RemainderBuilder::addOriginal(graph::NodeOp node) {
+  proto::NodeDef &copy = copyNode(*originals.at(names.at(node)));
+  StringRef op = node.getOp();
+  bool isResource = op == "VarHandleOp";
+  if (!isResource && op != "Variable" && op != "VariableV2")
+    return connect(copy, node.getInputs(), node.getAfter());
+
+  connect(copy, {}, node.getAfter());
+  proto::NodeDef &assignment =
+      addNode(result, scope + "assign_" + Twine(init.input_size()),
+              isResource ? "AssignVariableOp" : "Assign");
+  connect(assignment, node.getInputs(), {});
+  assignment.add_input(copy.name());
+  assignment.mutable_input()->SwapElements(0, 1);
+  if (const proto::AttrValue *type = findAttr(copy, "dtype"))
+    addAttr(assignment, isResource ? "dtype" : "T") = *type;
+  if (!isResource)
+    addAttr(assignment, "validate_shape").set_b(false);
+  init.add_input("^" + assignment.name());
+}
+
+void RemainderBuilder::addLaunch(size_t index, StringRef op) {
+  const Part &part = parts[index];
+  SmallVector<Value> inputs, after;
+  for (graph::NodeOp node : part.nodes)
+    for (Value edge : node.getAfter())
+      if (partOf.lookup_or(edge.getDefiningOp(), parts.size()) != index)
+        after.push_back(edge);
+
+  proto::NodeDef &launch = addNode(result, getLaunchName(index), op);
+  addAttr(launch, "part").set_i(index);
+  proto::AttrValue::ListValue *types = addAttr(launch, "Tin").mutable_list();
+  for (auto [tensor, type] : part.inputs) {
+    inputs.push_back(tensor);
+    types->add_type(toDataType(getDType(type)));
+  }
+  types = addAttr(launch, "Tout").mutable_list();
+  auto *shapes = addAttr(launch, "_output_shapes").mutable_list();
+  for (auto [tensor, type] : part.outputs) {
+    types->add_type(toDataType(getDType(type)));
+    setShape(*shapes->add_shape(), type.getShape());
+  }
+  connect(launch, inputs, after);
+}
+
+/// A compiled node that is fetched leaves a node with its name.
+void RemainderBuilder::addFetches() {
+  llvm::MapVector<Operation *, unsigned> outputCounts;
+  for (Value fetch : entry.getBody()->getTerminator()->getOperands()) {
+    if (!partOf.contains(fetch.getDefiningOp()))
+      continue;
+    unsigned &count = outputCounts[fetch.getDefiningOp()];
+    if (isa<graph::TensorType>(fetch.getType()))
+      count = std::max(count, cast<OpResult>(fetch).getResultNumber() + 1);
+  }
+  for (auto [node, count] : outputCounts) {
+    proto::NodeDef &alias =
+        addNode(result, getNodeName(node->getLoc()), "NoOp");
+    if (count == 0) {
+      connect(alias, {}, node->getResults().back());
+      continue;
+    }
+    ValueRange outputs = node->getResults().take_front(count);
+    connect(alias, outputs, {});
+    alias.set_op(count == 1 ? "Identity" : "IdentityN");
+    proto::AttrValue &types = addAttr(alias, "T");
+    for (Value output : outputs) {
+      proto::DataType type = toDataType(
+          getDType(parts[partOf.at(node)].outputs[slots.at(output)].type));
+      if (count == 1)
+        types.set_type(type);
+      else
+        types.mutable_list()->add_type(type);
+    }
+  }
+}
+
+/// No fetch needs what fills a lookup table, so pruning has dropped it.
+void RemainderBuilder::addTableInitializers() {
+  llvm::StringSet<> present, tables;
+  for (const proto::NodeDef &node : result.node()) {
+    present.insert(node.name());
+    StringRef op = node.op();
+    if (op.starts_with("HashTable"))
+      tables.insert(node.name());
+    else if (op.starts_with("Mutable") && op.contains("HashTable"))
+      emitWarning(
+          NameLoc::get(StringAttr::get(entry.getContext(), node.name())),
+          "this table starts empty in the remaining graph, whatever a "
+          "checkpoint holds for it");
+  }
+  llvm::SetVector<const proto::NodeDef *> needed;
+  for (const proto::NodeDef &node : source.node()) {
+    StringRef op = node.op();
+    if ((op.starts_with("InitializeTable") ||
+         op.starts_with("LookupTableImport")) &&
+        node.input_size() > 0 && !present.contains(node.name()) &&
+        tables.contains(TensorName::parse(node.input(0)).node)) {
+      needed.insert(&node);
+      init.add_input("^" + node.name());
+    }
+  }
+  for (size_t next = 0; next < needed.size(); ++next)
+    for (const std::string &input : copyNode(*needed[next]).input())
+      if (StringRef name = TensorName::parse(input).node;
+          !present.contains(name) && originals.contains(name))
+        needed.insert(originals.at(name));
+}
+
+proto::GraphDef RemainderBuilder::build(StringRef launchOp) {
+  chooseNodes();
+  addFeeds();
+  for (graph::NodeOp node : entry.getOps<graph::NodeOp>()) {
+    if (!names.contains(node))
+      continue;
+    if (node->hasAttr(originalAttrName))
+      addOriginal(node);
+    else
+      addConstant(node);
+  }
+  for (size_t index : llvm::seq(parts.size()))
+    addLaunch(index, launchOp);
+  addFetches();
+  addTableInitializers();
+  *addNode(result, initNodeName, "NoOp").mutable_input() = init.input();
+  *result.mutable_library() = source.library();
+  *result.mutable_versions() = source.versions();
+  return std::move(result);
+}
+
+Error xlac::writeRemainder(const proto::GraphDef &source, graph::FuncOp entry,
+                           ArrayRef<Part> parts,
+                           const DenseSet<Operation *> &constants,
+                           StringRef launchOp, llvm::raw_ostream &os) {
+  for (const proto::NodeDef &node : source.node())
+    if (StringRef(node.name()).starts_with(scope))
+      return refusal("the node '" + node.name() + "' is in the scope '" +
+                     scope +
+                     "', which --partition needs; partition the original "
+                     "model, or rename the node");
+  proto::GraphDef graph =
+      RemainderBuilder(source, entry, parts, constants).build(launchOp);
+  if (graph.ByteSizeLong() > INT_MAX)
+    return refusal("the remaining graph, with its variables, is larger than "
+                   "the 2 GB that a GraphDef can hold");
+  os << graph.SerializeAsString();
+  return Error::success();
+}

@@ -1,0 +1,170 @@
+//===- Partition.cpp - Compiling the parts of a model ---------------------===//
+
+#include "Partition.h"
+
+#include "xlac/Backends/Common/Header.h"
+#include "xlac/Backends/TensorFlow/KernelLibrary.h"
+#include "xlac/Passes/Graph/Partition.h"
+#include "xlac/Support/Error.h"
+#include "xlac/Support/Location.h"
+
+using namespace mlir;
+using namespace xlac;
+
+static Expected<Partition> split(Compilation &compilation,
+                                 const Options &options) {
+  PartitionOptions settings;
+  settings.minSize = options.minClusterSize;
+  for (StringRef option : options.shapes)
+    if (Error error =
+            parseShapeOption(option).moveInto(settings.shapes.emplace_back()))
+      return error;
+  if (Error error = compilation.runThrough("import"))
+    return error;
+  if (!compilation.getSource())
+    return refusal("--partition writes a GraphDef and so needs one, but '" +
+                   options.model + "' is MLIR; name the original model");
+  settings.quantizedNodes = findQuantizedNodes(*compilation.getSource());
+  FailureOr<Partition> partition = Partition::of(
+      compilation.getModule(), compilation.getSelection(), settings);
+  if (failed(partition))
+    return refusal("");
+  return std::move(*partition);
+}
+
+static std::string getPartName(StringRef model, size_t index) {
+  return (model + "_" + Twine(index)).str();
+}
+
+static std::string quote(StringRef name) {
+  return "\"" + escapeForComment(name) + "\"";
+}
+
+/// The comment that starts the header: how the parts fit into the graph.
+static void describe(const Partition &partition, StringRef model,
+                     llvm::raw_ostream &os) {
+  graph::FuncOp entry = partition.entry;
+  os << "/* " << model
+     << ": partitioned by xlac. Each part is an entry point of its own, and\n"
+        "   comes after those that it depends on.\n\n";
+  auto listKeys = [&](StringRef kind, ArrayAttr keys, ValueRange tensors) {
+    for (auto [key, tensor] :
+         llvm::zip_first(keys.getAsValueRange<StringAttr>(), tensors))
+      os << "   " << kind << ' ' << quote(key) << " is "
+         << quote(getTensorName(tensor)) << '\n';
+  };
+  listKeys("feed", entry.getFeedsAttr(), entry.getBody()->getArguments());
+  listKeys("fetch", entry.getFetchesAttr(),
+           entry.getBody()->getTerminator()->getOperands());
+
+  auto listPorts = [&](StringRef verb, ArrayRef<Part::Port> ports) {
+    for (auto [tensor, type] : ports)
+      os << "     " << verb << ' ' << quote(getTensorName(tensor)) << ": "
+         << formatType(getDType(type), type.getShape()) << '\n';
+  };
+  for (auto [index, part] : llvm::enumerate(partition.parts)) {
+    os << "\n   " << getPartName(model, index) << '\n';
+    listPorts("takes", part.inputs);
+    listPorts("gives", part.outputs);
+  }
+
+  if (!partition.outside.empty())
+    os << "\n   Not compiled:\n";
+  for (graph::NodeOp node : entry.getOps<graph::NodeOp>())
+    if (auto found = partition.outside.find(node);
+        found != partition.outside.end())
+      os << "     " << quote(getNodeName(node.getLoc())) << " ("
+         << escapeForComment(node.getOp())
+         << "): " << escapeForComment(found->second) << '\n';
+  os << "*/\n\n#define " << model.upper() << "_PART_COUNT "
+     << partition.parts.size() << '\n';
+}
+
+static Error compileParts(Compilation &compilation, const Partition &partition,
+                          StringRef model, Linker &linker,
+                          CompiledParts &compiled) {
+  llvm::raw_string_ostream header(compiled.header);
+  describe(partition, model, header);
+  SymbolTable symbols(compilation.getModule());
+  for (auto [index, part] : llvm::enumerate(partition.parts)) {
+    OwningOpRef<ModuleOp> module = partition.extract(part, symbols);
+    if (Error error = compilation.lowerPart(*module))
+      return error;
+    cpu::CompileOptions options = compilation.getCpuOptions();
+    options.name = compiled.names.emplace_back(getPartName(model, index));
+    auto write = [&](llvm::raw_fd_ostream &os) {
+      return cpu::compile(*module, options, Format::Object, os, header << '\n');
+    };
+    if (Error error = linker.addFile("part" + Twine(index) + ".o", write)
+                          .moveInto(compiled.objects.emplace_back()))
+      return error;
+  }
+  return Error::success();
+}
+
+static Error linkParts(Linker &linker, const CompiledParts &compiled,
+                       Format format, llvm::raw_ostream &code) {
+  std::vector<std::string> inputs = compiled.objects;
+  // The compiler wants an input.
+  if (inputs.empty())
+    inputs = {"-xc", "/dev/null"};
+  if (format == Format::SharedLibrary)
+    return linker.linkSharedLibrary(inputs, code);
+  llvm::append_values(inputs, "-r", "-nostdlib");
+  return linker.run(inputs, code);
+}
+
+static void summarize(const Partition &partition) {
+  size_t compiled = 0, parts = partition.parts.size();
+  for (const Part &part : partition.parts)
+    compiled += part.nodes.size();
+  Location loc = partition.entry->getLoc();
+  if (parts == 0)
+    emitWarning(loc, "no node could be compiled; the header says why");
+  else
+    emitRemark(loc) << "compiled " << compiled << " of "
+                    << compiled + partition.outside.size() << " nodes in "
+                    << parts << (parts == 1 ? " part" : " parts")
+                    << (partition.outside.empty()
+                            ? ""
+                            : "; the header says why the others are left");
+}
+
+Error xlac::addPartition(Compilation &compilation, const Options &options,
+                         const std::string &name, Format format,
+                         llvm::raw_ostream &code, OutputFiles &files) {
+  Expected<Partition> partition = split(compilation, options);
+  if (!partition)
+    return partition.takeError();
+  auto linker = Linker::create(
+      llvm::Triple(compilation.getCpuOptions().machine.triple), "--partition");
+  if (!linker)
+    return linker.takeError();
+  CompiledParts compiled;
+  if (Error error =
+          compileParts(compilation, *partition, name, **linker, compiled))
+    return error;
+  Expected<std::string> op = getLaunchOp(compiled, name);
+  if (!op)
+    return op.takeError();
+
+  auto addSibling = [&](StringRef extension, auto write) -> Error {
+    Expected<llvm::raw_fd_ostream &> os =
+        files.add(getSibling(options.output, extension));
+    return os ? write(*os) : os.takeError();
+  };
+  if (Error error = addSibling("tf.pb", [&](llvm::raw_ostream &os) {
+        return writeRemainder(*compilation.getSource(), partition->entry,
+                              partition->parts, partition->constants, *op, os);
+      }))
+    return error;
+  if (Error error = addSibling("tf.so", [&](llvm::raw_ostream &os) {
+        return writeKernelLibrary(**linker, compiled, *op, os);
+      }))
+    return error;
+  if (Error error = linkParts(**linker, compiled, format, code))
+    return error;
+  summarize(*partition);
+  return files.add(getSibling(options.output, "h"),
+                   [&](llvm::raw_ostream &os) { os << compiled.header; });
+}

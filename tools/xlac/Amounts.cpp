@@ -19,7 +19,8 @@ std::string xlac::formatSeconds(double seconds) {
 
 std::string xlac::formatAmount(double amount, StringRef unit) {
   StringRef prefixes = "kMGTPE", prefix;
-  for (; amount >= 999.5 && !prefixes.empty(); amount /= 1000) {
+  while (amount >= 999.5 && !prefixes.empty()) {
+    amount /= 1000;
     prefix = prefixes.take_front();
     prefixes = prefixes.drop_front();
   }

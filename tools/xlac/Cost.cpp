@@ -37,7 +37,7 @@ static void printTable(const Estimate &estimate) {
 static void printText(const Estimate &estimate, const Options &options) {
   printTable(estimate);
   llvm::outs() << '\n';
-  for (auto [label, text] : summarize(estimate, *options.device))
+  for (const auto &[label, text] : summarize(estimate, *options.device))
     llvm::outs() << llvm::left_justify(label, 15) << text << '\n';
   if (options.deviceName.empty() && !options.device->isGpu() &&
       options.device->name != "host")

@@ -27,7 +27,9 @@ def get_arguments(element):
         size = math.exp(rng.uniform(math.log(least) + 1, reach - 3))
         values += [size, -size, rng.uniform(-reach, reach), rng.uniform(-10, 10), rng.uniform(-1, 1)]
     # Neighbours share a vector, and one hard case sends all of it another way.
-    values += [rng.uniform(-70000, 70000) for _ in range(10000)] + [rng.uniform(0, 80) for _ in range(10000)] + [0.0] * 64
+    values += (
+        [rng.uniform(-70000, 70000) for _ in range(10000)] + [rng.uniform(0, 80) for _ in range(10000)] + [0.0] * 64
+    )
     return array.array(code, values)
 
 

@@ -71,7 +71,7 @@ static void describe(const Partition &partition, StringRef model,
   if (!partition.outside.empty())
     os << "\n   Not compiled:\n";
   for (graph::NodeOp node : entry.getOps<graph::NodeOp>())
-    if (auto found = partition.outside.find(node);
+    if (const auto *found = partition.outside.find(node);
         found != partition.outside.end())
       os << "     " << quote(getNodeName(node.getLoc())) << " ("
          << escapeForComment(node.getOp())

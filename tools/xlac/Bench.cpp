@@ -2,6 +2,7 @@
 
 #include "Amounts.h"
 #include "Commands.h"
+#include "Diagnostics.h"
 #include "Inputs.h"
 #include "Report.h"
 #include "xlac/Support/Error.h"
@@ -84,7 +85,7 @@ static void printKernel(llvm::json::OStream &json,
   json.attribute("bytes", kernel.bytes);
   json.attributeArray("nodes", [&] {
     for (const std::string &node : kernel.nodes)
-      json.value(llvm::json::isUTF8(node) ? node : llvm::json::fixUTF8(node));
+      json.value(toUtf8(node));
   });
 }
 

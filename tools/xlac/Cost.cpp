@@ -45,10 +45,6 @@ static void printText(const Estimate &estimate, const Options &options) {
         << "\nFor this machine's speeds, run 'xlac cost --calibrate'.\n";
 }
 
-static std::string toUtf8(const std::string &text) {
-  return llvm::json::isUTF8(text) ? text : llvm::json::fixUTF8(text);
-}
-
 static void printKernel(llvm::json::OStream &json, const KernelCost &kernel) {
   json.attribute("kernel", kernel.description);
   json.attribute("seconds", kernel.seconds);

@@ -6,6 +6,7 @@
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/ConvertUTF.h"
+#include "llvm/Support/JSON.h"
 #include "llvm/Support/Signals.h"
 
 #include <csignal>
@@ -30,6 +31,10 @@ std::string xlac::escape(StringRef text) {
     text = text.drop_front(length);
   }
   return escaped;
+}
+
+std::string xlac::toUtf8(StringRef text) {
+  return llvm::json::isUTF8(text) ? text.str() : llvm::json::fixUTF8(text);
 }
 
 static void printMessage(StringRef severity, const Twine &message) {

@@ -15,6 +15,9 @@ namespace xlac {
 /// come from the model.
 std::string escape(StringRef text);
 
+/// `text` as JSON can hold it: with a replacement for each invalid byte.
+std::string toUtf8(StringRef text);
+
 /// The text, after the name of the node that it is about.
 std::string getMessage(const mlir::Diagnostic &diagnostic);
 

@@ -113,10 +113,6 @@ static void printText(const Survey &survey) {
     llvm::outs() << "Try: " << escape(formatCommand(survey.command)) << '\n';
 }
 
-static json::Value toJsonText(StringRef text) {
-  return json::isUTF8(text) ? text.str() : json::fixUTF8(text);
-}
-
 template <typename Rows, typename Convert>
 static json::Array toArray(const Rows &rows, Convert convert) {
   json::Array array;
@@ -126,14 +122,15 @@ static json::Array toArray(const Rows &rows, Convert convert) {
 }
 
 static json::Array toArray(ArrayRef<std::string> texts) {
-  return toArray(texts, toJsonText);
+  return toArray(texts, toUtf8);
 }
 
 static json::Array toArray(ArrayRef<Survey::Tensor> tensors) {
   return toArray(tensors, [](const Survey::Tensor &tensor) {
     return json::Object{
-        {"name", toJsonText(tensor.name)},
-        {"type", tensor.type.empty() ? nullptr : toJsonText(tensor.type)},
+        {"name", toUtf8(tensor.name)},
+        {"type",
+         tensor.type.empty() ? nullptr : json::Value(toUtf8(tensor.type))},
         {"shape",
          tensor.shape ? json::Value(json::Array(*tensor.shape)) : nullptr}};
   });
@@ -149,12 +146,12 @@ static void printJson(const Survey &survey) {
                    {"command", toArray(survey.command)}};
   all["signatures"] =
       toArray(survey.signatures, [](const Survey::Signature &row) {
-        return json::Object{{"key", toJsonText(row.key)},
+        return json::Object{{"key", toUtf8(row.key)},
                             {"inputs", toArray(row.inputs)},
                             {"outputs", toArray(row.outputs)}};
       });
   all["ops"] = toArray(survey.ops, [](const auto &row) {
-    return json::Object{{"op", toJsonText(row.first)},
+    return json::Object{{"op", toUtf8(row.first)},
                         {"needed", row.second.needed},
                         {"total", row.second.total},
                         {"unsupported", toArray(row.second.unsupported)}};
@@ -165,14 +162,14 @@ static void printJson(const Survey &survey) {
                         {"outputs", toArray(row.outputs)}};
   });
   all["outside"] = toArray(survey.outside, [](const Survey::Outsider &row) {
-    return json::Object{{"node", toJsonText(row.node)},
-                        {"reason", toJsonText(row.reason)}};
+    return json::Object{{"node", toUtf8(row.node)},
+                        {"reason", toUtf8(row.reason)}};
   });
   all["boundaries"] =
       toArray(survey.boundaries, [](const Survey::Boundary &row) {
-        return json::Object{{"from", toJsonText(row.from)},
-                            {"to", toJsonText(row.to)},
-                            {"reason", toJsonText(row.reason)}};
+        return json::Object{{"from", toUtf8(row.from)},
+                            {"to", toUtf8(row.to)},
+                            {"reason", toUtf8(row.reason)}};
       });
   llvm::outs() << llvm::formatv("{0:2}\n", json::Value(std::move(all)));
 }

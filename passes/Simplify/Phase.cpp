@@ -15,6 +15,7 @@ void xlac::buildSimplifyPhase(mlir::OpPassManager &passes) {
   passes.addPass(createSinkTransposesPass());
   passes.addPass(createSimplifyAlgebraPass());
   passes.addPass(createFoldIntoWeightsPass());
+  passes.addPass(createFoldSymmetryPass());
   passes.addPass(createHoistInvariantsPass());
   passes.addPass(createBatchLoopProductsPass());
 

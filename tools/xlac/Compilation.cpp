@@ -25,9 +25,9 @@ static constexpr llvm::StringLiteral phaseAttrName = "xlac.phase";
 /// The passes without which the code is still right.
 static constexpr std::array optionalPasses = std::to_array<llvm::StringLiteral>(
     {"assign-layouts", "batch-loop-products", "cse", "fold-constants",
-     "fold-into-weights", "fuse-reductions", "parallelize-reductions",
-     "restore-dilation", "simplify-algebra", "sink-transposes",
-     "use-winograd"});
+     "fold-into-weights", "fold-symmetry", "fuse-reductions",
+     "parallelize-reductions", "restore-dilation", "simplify-algebra",
+     "sink-transposes", "use-winograd"});
 
 /// The name of the phase that makes `count` finished ones.
 static StringRef getPhaseName(size_t count) {

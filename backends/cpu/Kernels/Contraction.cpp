@@ -138,7 +138,6 @@ void ContractionEmitter::emitTile(const RowTile &rows, const Panel &panel) {
   // What the epilogue touches arrives while the tile is computed, or, if that
   // is too short a time, while the block is.
   int64_t lead = hasSmallWeights() ? blocks.getMaxRows() : 0;
-
   for (const Buffer &stream :
        task.getStreams(getNumElements(op->getResult(0)), lhs))
     for (int64_t row = 0; row < rows.count; ++row)

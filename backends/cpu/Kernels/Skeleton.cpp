@@ -184,13 +184,10 @@ SmallVector<Buffer> Task::getStreams(int64_t size, Value except) const {
 
 void Task::prefetch(const Buffer &buffer, const Index &start, int64_t count) {
   // A line that another core has would otherwise be asked for twice.
-  bool isWritten =
-
-      llvm::any_of(llvm::seq(elements.getFusion().getNumResults()),
-                   [&](unsigned result) {
-                     return elements.getResultBuffer(result).pointer ==
-                            buffer.pointer;
-                   });
+  bool isWritten = llvm::any_of(
+      llvm::seq(elements.getFusion().getNumResults()), [&](unsigned result) {
+        return elements.getResultBuffer(result).pointer == buffer.pointer;
+      });
   for (int64_t done = 0; done < count;
        done += cacheLineBytes / getByteWidth(buffer.type))
     LLVM::Prefetch::create(b, b.getAddress(buffer, start + done), isWritten,

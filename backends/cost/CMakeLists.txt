@@ -10,6 +10,7 @@ add_xlac_library(XlacCost
   Core.cpp
   Device.cpp
   Estimate.cpp
+  Graph.cpp
   Trace.cpp
   Traffic.cpp
   LINK XlacCpu XlacCudaKernels XlacPasses

@@ -55,7 +55,6 @@ private:
   void addOverheads();
   void addMemory();
   void findLiveBytes();
-  void findCriticalPath();
 
   const Program &program;
   const Device &device;
@@ -208,32 +207,6 @@ void Simulation::findLiveBytes() {
   }
 }
 
-void Simulation::findCriticalPath() {
-  struct Path {
-    double seconds = 0;
-    std::optional<unsigned> last;
-  };
-  // For each kernel, the longest path that leads to it.
-  std::vector<Path> paths;
-  auto extend = [&](Path &path, unsigned kernel) {
-    double seconds = paths[kernel].seconds + estimate.kernels[kernel].seconds;
-    if (seconds > path.seconds)
-      path = {seconds, kernel};
-  };
-  Path longest;
-  for (const KernelCost &kernel : estimate.kernels) {
-    Path path;
-    for (Source source :
-         llvm::concat<const Source>(kernel.inputs, kernel.conditions))
-      extend(path, source.kernel);
-    paths.push_back(path);
-    extend(longest, paths.size() - 1);
-  }
-  estimate.criticalSeconds = longest.seconds;
-  for (auto last = longest.last; last; last = paths[*last].last)
-    estimate.kernels[*last].isCritical = true;
-}
-
 Estimate Simulation::run() {
   // The first run only fills the caches.
   ReuseTracker tracker(2 * trace.visits.size());
@@ -257,7 +230,8 @@ Estimate Simulation::run() {
   addOverheads();
   addMemory();
   findLiveBytes();
-  findCriticalPath();
+  estimate.clusters = 1;
+  estimate.findCriticalPath();
 
   double lanes = device.isGpu()
                      ? device.cores

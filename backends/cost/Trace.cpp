@@ -2,6 +2,7 @@
 
 #include "Trace.h"
 
+#include "xlac/Analysis/Indexing.h"
 #include "xlac/Analysis/Rounds.h"
 #include "xlac/Support/Location.h"
 
@@ -29,6 +30,7 @@ public:
 
   /// Appends one pass through `block`.
   void addBlock(Block &block, const Context &context);
+  Writers getWriters(Value tensor) const { return sources.lookup(tensor); }
 
   Trace trace;
 
@@ -41,8 +43,7 @@ private:
   void guess(Operation *op, const Twine &text);
 
   Estimate &estimate;
-  /// The kernels that may have written each tensor.
-  DenseMap<Value, SmallVector<Source, 1>> sources;
+  DenseMap<Value, Writers> sources;
 };
 } // namespace
 
@@ -63,8 +64,12 @@ void Tracer::addKernel(Operation *op, const Context &context) {
   kernel.op = op;
   kernel.conditions = context.conditions;
   kernel.isInaccurate = context.isInaccurate;
-  for (Value operand : op->getOperands())
+  for (Value operand : op->getOperands()) {
     kernel.inputs.append(sources.lookup(operand));
+    if (auto feed = dyn_cast<BlockArgument>(skipReshapes(operand));
+        feed && isa<func::FuncOp>(feed.getOwner()->getParentOp()))
+      kernel.feeds.push_back(feed.getArgNumber());
+  }
   for (OpResult result : op->getResults())
     sources[result] = {Source{number, result.getResultNumber()}};
   trace.visits.push_back({number, 1});
@@ -141,5 +146,7 @@ void Tracer::addBlock(Block &block, const Context &context) {
 Trace cost::traceRun(func::FuncOp function, Estimate &estimate) {
   Tracer tracer(estimate);
   tracer.addBlock(function.front(), {});
+  for (Value result : function.front().getTerminator()->getOperands())
+    estimate.results.push_back(tracer.getWriters(result));
   return std::move(tracer.trace);
 }

@@ -135,6 +135,7 @@ void ClusterPass::runOnOperation() {
   llvm::interleave(
       unsupported, [&](const auto &entry) { describe(error, entry.second); },
       [&] { error << ", "; });
-  error << "; to leave a node out, --feed its output or --fetch its inputs";
+  error << "; to leave a node out, --feed its output or --fetch its inputs, or "
+           "compile all around it with --partition";
   signalPassFailure();
 }

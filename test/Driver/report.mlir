@@ -16,7 +16,7 @@
 // CHECK: id='k0'{{.*}}>&lt;script&gt;&quot;&apos;&amp;\x0a\xff</span>
 
 // DOT: subgraph cluster_0 {
-// DOT: k0 [label="<script>\"'&amp;\\x0a\\xff\ncontraction f32[8,8]\n
+// DOT-SAME: k0 [label="<script>\"'&amp;\\x0a\\xff\ncontraction f32[8,8]\n
 // DOT: k0 -> k1;
 
 // The branch that did not run has no measurement.
@@ -27,7 +27,7 @@
 // BENCH:     <th>measured</th>
 // BENCH:     <h2>Predicted beside measured</h2>
 // BENCH:     id='k0'{{.*}}<i class='measured'
-// BENCH:     <span>-</span><span>0.5?</span>
+// BENCH:     <span>-</span><span>0</span><span>0.5?</span>
 
 // RUN: not xlac %s --stop-after fuse --report x.html 2>&1 | FileCheck %s --check-prefix=EARLY
 // RUN: not xlac bench %s --backend interpreter --dot x.dot 2>&1 | FileCheck %s --check-prefix=EARLY

@@ -15,6 +15,7 @@ add_xlac_tool(xlac
   OutputFiles.cpp
   Page.cpp
   Partition.cpp
+  Parts.cpp
   Report.cpp
   Run.cpp
   Survey.cpp

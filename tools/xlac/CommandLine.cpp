@@ -129,6 +129,8 @@ static void addCostOptions(CLI::App &app, Options &options) {
   CLI::Option *model = app.get_option("MODEL")->required(false);
   addThreadsOption(app, options);
   addReportOptions(app, options);
+  addList(app, "--shape", options.shapes, "NAME=SHAPE",
+          "The shape of the output of an op that is not compiled");
   app.add_option("--cost-graph", options.costGraph,
                  "Write the result as TensorFlow's CostGraphDef")
       ->option_text("FILE");
@@ -175,7 +177,6 @@ static void addCompileOptions(CLI::App &app, Options &options) {
       ->check(CLI::PositiveNumber)
       ->needs(partition)
       ->option_text("N");
-  partition->excludes("--report", "--dot");
 }
 
 static void addBackendOptions(CLI::App &app, Options &options) {

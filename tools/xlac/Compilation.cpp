@@ -59,9 +59,18 @@ Compilation::Compilation(const Options &options) : options(options) {
   context.appendDialectRegistry(registry);
   context.printOpOnDiagnostic(false);
   context.getDiagEngine().registerHandler([this](Diagnostic &diagnostic) {
-    hasPrintedError |= diagnostic.getSeverity() == DiagnosticSeverity::Error;
-    xlac::print(diagnostic);
+    hasReportedError |= diagnostic.getSeverity() == DiagnosticSeverity::Error;
+    if (heldDiagnostics)
+      heldDiagnostics->push_back(std::move(diagnostic));
+    else
+      xlac::print(diagnostic);
   });
+}
+
+void Compilation::releaseDiagnostics() {
+  if (auto held = std::exchange(heldDiagnostics, std::nullopt))
+    for (const Diagnostic &diagnostic : *held)
+      xlac::print(diagnostic);
 }
 
 Error Compilation::disablePasses() {
@@ -280,7 +289,7 @@ Error Compilation::runPhase(const Phase &phase, ModuleOp target) {
   passes.enableVerifier(false);
   phase.build(passes, selection);
   bool hasFailed = failed(passes.run(target));
-  if (hasPrintedError)
+  if (hasReportedError)
     return refusal("");
   if (hasFailed)
     return internalError("the " + phase.name +

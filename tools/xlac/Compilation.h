@@ -35,6 +35,11 @@ public:
   /// Runs the phases that `backend` needs, and makes the model ready to run.
   Expected<std::unique_ptr<Executable>> load(Backend backend);
 
+  /// Keeps diagnostics back until they are released, for a compilation that may
+  /// be given up for another.
+  void holdDiagnostics() { heldDiagnostics.emplace(); }
+  void releaseDiagnostics();
+
   /// Prints the module such that compilation can resume from the text.
   void print(llvm::raw_ostream &os);
 
@@ -74,7 +79,8 @@ private:
   cuda::CompileOptions cudaOptions;
   /// How many of getPhases() the module has been through.
   size_t finished = 0;
-  bool hasPrintedError = false;
+  bool hasReportedError = false;
+  std::optional<std::vector<mlir::Diagnostic>> heldDiagnostics;
 };
 
 } // namespace xlac

@@ -4,8 +4,10 @@
 #include "Commands.h"
 #include "Devices.h"
 #include "Diagnostics.h"
+#include "Parts.h"
 #include "Report.h"
 #include "xlac/Import/CostGraph.h"
+#include "xlac/Passes/Graph/Unsupported.h"
 
 #include "llvm/Support/Format.h"
 #include "llvm/Support/JSON.h"
@@ -18,7 +20,7 @@ static constexpr int64_t jsonFormat = 1;
 static void printTable(const Estimate &estimate) {
   size_t width = StringRef("kernel").size();
   for (const KernelCost &kernel : estimate.kernels)
-    width = std::max(width, kernel.description.size());
+    width = std::max(width, escape(kernel.description).size());
   llvm::outs() << "        time  share  calls   FLOPs    bytes  bound    "
                << llvm::left_justify("kernel", width) << "  nodes\n";
   for (const KernelCost &kernel : estimate.kernels)
@@ -30,8 +32,8 @@ static void printTable(const Estimate &estimate) {
                         100 * divide(kernel.seconds, estimate.seconds),
                         formatAmount(kernel.calls), formatAmount(kernel.flops),
                         formatAmount(kernel.bytes, "B"), kernel.getBound())
-                 << llvm::left_justify(kernel.description, width) << "  "
-                 << formatNodes(kernel.nodes) << '\n';
+                 << llvm::left_justify(escape(kernel.description), width)
+                 << "  " << formatNodes(kernel.nodes) << '\n';
 }
 
 static void printText(const Estimate &estimate, const Options &options) {
@@ -46,7 +48,8 @@ static void printText(const Estimate &estimate, const Options &options) {
 }
 
 static void printKernel(llvm::json::OStream &json, const KernelCost &kernel) {
-  json.attribute("kernel", kernel.description);
+  json.attribute("kernel", toUtf8(kernel.description));
+  json.attribute("cluster", kernel.cluster);
   json.attribute("seconds", kernel.seconds);
   json.attribute("compute_seconds", kernel.computeSeconds);
   json.attribute("memory_seconds", kernel.memorySeconds);
@@ -106,7 +109,8 @@ static CostGraphNode toNode(const KernelCost &kernel) {
     node.inputs.emplace_back(source.kernel, source.result);
   for (Source source : kernel.conditions)
     node.controlInputs.push_back(source.kernel);
-  llvm::append_range(node.outputs, kernel.op->getResults());
+  if (kernel.op)
+    llvm::append_range(node.outputs, kernel.op->getResults());
   node.temporaryBytes = kernel.scratchBytes;
   node.seconds = kernel.seconds;
   node.computeSeconds = kernel.computeSeconds;
@@ -115,19 +119,10 @@ static CostGraphNode toNode(const KernelCost &kernel) {
   return node;
 }
 
-Error xlac::costCommand(Compilation &compilation, const Options &options) {
-  if (options.calibrate)
-    return calibrateHost();
-  if (options.model.empty())
-    return usageError("give a MODEL or --calibrate; see 'xlac cost --help'");
-  if (Error error = compilation.runThrough(Compilation::getLastPhase()))
-    return error;
-  const Device &device = *options.device;
-  Expected<Estimate> predicted =
-      estimate(compilation.getModule(), device, options.threads);
+static Error present(Expected<Estimate> predicted, const Options &options) {
   if (!predicted)
     return predicted.takeError();
-
+  const Device &device = *options.device;
   OutputFiles files;
   if (!options.costGraph.empty())
     if (Error error = files.add(options.costGraph, [&](llvm::raw_ostream &os) {
@@ -146,4 +141,51 @@ Error xlac::costCommand(Compilation &compilation, const Options &options) {
   else
     printText(*predicted, options);
   return Error::success();
+}
+
+/// The parts of a model that does not compile as a whole, if that is for an op
+/// that never would.
+static std::optional<Parts> splitAtUnsupportedOps(Compilation &compilation,
+                                                  const Options &options) {
+  std::optional<Parts> parts =
+      llvm::expectedToOptional(Parts::of(compilation, options));
+  if (!parts)
+    return std::nullopt;
+  mlir::ModuleOp module = compilation.getModule();
+  Culprits culprits(module, UnsupportedNodes(module));
+  for (graph::NodeOp node : llvm::make_first_range(parts->partition.outside))
+    if (culprits.find(node) && !isTf1ControlFlow(node))
+      return parts;
+  return std::nullopt;
+}
+
+Error xlac::costCommand(Compilation &compilation, const Options &options) {
+  if (options.calibrate)
+    return calibrateHost();
+  if (options.model.empty())
+    return usageError("give a MODEL or --calibrate; see 'xlac cost --help'");
+  if (Error error = compilation.runThrough("import"))
+    return error;
+
+  compilation.holdDiagnostics();
+  Error refused = compilation.runThrough(Compilation::getLastPhase());
+  if (!refused) {
+    compilation.releaseDiagnostics();
+    return present(
+        estimate(compilation.getModule(), *options.device, options.threads),
+        options);
+  }
+
+  Options inParts = options;
+  inParts.partition = true;
+  Compilation second(inParts);
+  second.holdDiagnostics();
+  std::optional<Parts> parts = splitAtUnsupportedOps(second, inParts);
+  if (!parts) {
+    compilation.releaseDiagnostics();
+    return refused;
+  }
+  llvm::consumeError(std::move(refused));
+  second.releaseDiagnostics();
+  return present(parts->estimate(options), options);
 }

@@ -111,6 +111,9 @@ static void printText(const Survey &survey) {
                        : "The model cannot be compiled as it is.\n");
   if (!survey.command.empty())
     llvm::outs() << "Try: " << escape(formatCommand(survey.command)) << '\n';
+  if (!survey.partitionCommand.empty())
+    llvm::outs() << "To compile all that can be: "
+                 << escape(formatCommand(survey.partitionCommand)) << '\n';
 }
 
 template <typename Rows, typename Convert>
@@ -143,7 +146,8 @@ static void printJson(const Survey &survey) {
                    {"outputs", toArray(survey.outputs)},
                    {"problems", toArray(survey.problems)},
                    {"notes", toArray(survey.notes)},
-                   {"command", toArray(survey.command)}};
+                   {"command", toArray(survey.command)},
+                   {"partition_command", toArray(survey.partitionCommand)}};
   all["signatures"] =
       toArray(survey.signatures, [](const Survey::Signature &row) {
         return json::Object{{"key", toUtf8(row.key)},

@@ -9,6 +9,7 @@
 #include "Page.h"
 
 #include "Amounts.h"
+#include "Diagnostics.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FormatVariadic.h"
@@ -46,6 +47,7 @@ svg text { font-size: 11px; fill: #555; } .grid { stroke: #e4e4e4; }
 .row > * { flex: none; width: 84px; padding-right: 8px; text-align: right; overflow: hidden; text-overflow: ellipsis; }
 .row > :first-child { width: 56px; } .head { font-weight: bold; }
 .row > .kind { width: 220px; text-align: left; } .row > .nodes { flex: 1; text-align: left; }
+.row.first { box-shadow: 0 1px #555 inset; } .row.outside { color: #777; font-style: italic; }
 .bars i { display: block; height: 7px; margin-top: 3px; }
 )";
 
@@ -230,7 +232,7 @@ void PageWriter::writeArena() {
 void PageWriter::writeHead() {
   os << "<div class='row head'><span></span><span></span><span>predicted</span>"
      << (isMeasured ? "<span>measured</span>" : "")
-     << "<span>calls</span><span class='kind'>kernel</span>"
+     << "<span>cluster</span><span>calls</span><span class='kind'>kernel</span>"
         "<span class='nodes'>nodes</span></div>\n";
 }
 
@@ -241,7 +243,10 @@ void PageWriter::writeRow(size_t number, bool isAnchor) {
     os << formatv("<i class='{0}' style='width:{1:p1}'></i>", kind,
                   divide(seconds, longest));
   };
-  os << "<div class='row'";
+  bool isFirst = isAnchor && number > 0 &&
+                 estimate.kernels[number - 1].cluster != kernel.cluster;
+  os << "<div class='row" << (isFirst ? " first" : "")
+     << (kernel.cluster ? "'" : " outside'");
   if (isAnchor)
     os << " id='k" << number << "'";
   os << formatv("><a href='#k{0}'>{0}{1}</a><span class='bars'>", number,
@@ -252,11 +257,13 @@ void PageWriter::writeRow(size_t number, bool isAnchor) {
   os << "</span><span>" << formatSeconds(kernel.seconds) << "</span>";
   if (isMeasured)
     os << "<span>" << (measured ? formatSeconds(*measured) : "-") << "</span>";
+  os << "<span>" << (kernel.cluster ? std::to_string(*kernel.cluster) : "none")
+     << "</span>";
   os << formatv(
       "<span>{0}{1}</span><span class='kind' title='{2}: {3}, {4}'>{2}</span>"
       "<span class='nodes' title='{5}'>{6}</span></div>\n",
       formatAmount(kernel.calls), kernel.isInaccurate ? "?" : "",
-      kernel.description, formatAmount(kernel.flops, "FLOP"),
+      toHtml(escape(kernel.description)), formatAmount(kernel.flops, "FLOP"),
       formatAmount(kernel.bytes, "B"),
       toHtml(formatNodes(kernel.nodes, maxNamedNodes)),
       toHtml(formatNodes(kernel.nodes)));
@@ -283,7 +290,7 @@ void PageWriter::writeGraph() {
     return (number + 1) * rowHeight + rowHeight / 2;
   };
   os << formatv(
-      "<h2>Graph</h2><p>One cluster, with its kernels in the order of "
+      "<h2>Graph</h2><p>The clusters and their kernels, in the order of "
       "the run. Data flows down the arcs, and the dark ones are on the "
       "critical path.</p>\n<div class='cluster'><svg width='{0}' "
       "height='{1}'>\n",
@@ -320,7 +327,8 @@ void PageWriter::write() {
     os << "<tr><th>" << label << "</th><td>" << toHtml(text) << "</td></tr>\n";
   os << "</table><p>Blue kernels are bound by compute, and orange ones by "
         "memory.</p><div class='plots'>\n";
-  writeRoofline();
+  if (estimate.clusters > 0)
+    writeRoofline();
   if (isMeasured)
     writeComparison();
   writeArena();

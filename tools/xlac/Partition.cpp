@@ -2,35 +2,15 @@
 
 #include "Partition.h"
 
+#include "Parts.h"
+#include "Report.h"
 #include "xlac/Backends/Common/Header.h"
 #include "xlac/Backends/TensorFlow/KernelLibrary.h"
-#include "xlac/Passes/Graph/Partition.h"
 #include "xlac/Support/Error.h"
 #include "xlac/Support/Location.h"
 
 using namespace mlir;
 using namespace xlac;
-
-static Expected<Partition> split(Compilation &compilation,
-                                 const Options &options) {
-  PartitionOptions settings;
-  settings.minSize = options.minClusterSize;
-  for (StringRef option : options.shapes)
-    if (Error error =
-            parseShapeOption(option).moveInto(settings.shapes.emplace_back()))
-      return error;
-  if (Error error = compilation.runThrough("import"))
-    return error;
-  if (!compilation.getSource())
-    return refusal("--partition writes a GraphDef and so needs one, but '" +
-                   options.model + "' is MLIR; name the original model");
-  settings.quantizedNodes = findQuantizedNodes(*compilation.getSource());
-  FailureOr<Partition> partition = Partition::of(
-      compilation.getModule(), compilation.getSelection(), settings);
-  if (failed(partition))
-    return refusal("");
-  return std::move(*partition);
-}
 
 static std::string getPartName(StringRef model, size_t index) {
   return (model + "_" + Twine(index)).str();
@@ -80,16 +60,12 @@ static void describe(const Partition &partition, StringRef model,
      << partition.parts.size() << '\n';
 }
 
-static Error compileParts(Compilation &compilation, const Partition &partition,
+static Error compileParts(Compilation &compilation, const Parts &parts,
                           StringRef model, Linker &linker,
                           CompiledParts &compiled) {
   llvm::raw_string_ostream header(compiled.header);
-  describe(partition, model, header);
-  SymbolTable symbols(compilation.getModule());
-  for (auto [index, part] : llvm::enumerate(partition.parts)) {
-    OwningOpRef<ModuleOp> module = partition.extract(part, symbols);
-    if (Error error = compilation.lowerPart(*module))
-      return error;
+  describe(parts.partition, model, header);
+  for (auto [index, module] : llvm::enumerate(parts.modules)) {
     cpu::CompileOptions options = compilation.getCpuOptions();
     options.name = compiled.names.emplace_back(getPartName(model, index));
     auto write = [&](llvm::raw_fd_ostream &os) {
@@ -114,7 +90,7 @@ static Error linkParts(Linker &linker, const CompiledParts &compiled,
   return linker.run(inputs, code);
 }
 
-static void summarize(const Partition &partition) {
+static void noteParts(const Partition &partition) {
   size_t compiled = 0, parts = partition.parts.size();
   for (const Part &part : partition.parts)
     compiled += part.nodes.size();
@@ -133,16 +109,23 @@ static void summarize(const Partition &partition) {
 Error xlac::addPartition(Compilation &compilation, const Options &options,
                          const std::string &name, Format format,
                          llvm::raw_ostream &code, OutputFiles &files) {
-  Expected<Partition> partition = split(compilation, options);
-  if (!partition)
-    return partition.takeError();
+  Expected<Parts> parts = Parts::of(compilation, options);
+  if (!parts)
+    return parts.takeError();
+  const Partition &partition = parts->partition;
+  if (options.wantsReports()) {
+    Expected<cost::Estimate> predicted = parts->estimate(options);
+    if (!predicted)
+      return predicted.takeError();
+    if (Error error = addReports(files, options, *predicted))
+      return error;
+  }
   auto linker = Linker::create(
       llvm::Triple(compilation.getCpuOptions().machine.triple), "--partition");
   if (!linker)
     return linker.takeError();
   CompiledParts compiled;
-  if (Error error =
-          compileParts(compilation, *partition, name, **linker, compiled))
+  if (Error error = compileParts(compilation, *parts, name, **linker, compiled))
     return error;
   Expected<std::string> op = getLaunchOp(compiled, name);
   if (!op)
@@ -154,8 +137,8 @@ Error xlac::addPartition(Compilation &compilation, const Options &options,
     return os ? write(*os) : os.takeError();
   };
   if (Error error = addSibling("tf.pb", [&](llvm::raw_ostream &os) {
-        return writeRemainder(*compilation.getSource(), partition->entry,
-                              partition->parts, partition->constants, *op, os);
+        return writeRemainder(*compilation.getSource(), partition.entry,
+                              partition.parts, partition.constants, *op, os);
       }))
     return error;
   if (Error error = addSibling("tf.so", [&](llvm::raw_ostream &os) {
@@ -164,7 +147,7 @@ Error xlac::addPartition(Compilation &compilation, const Options &options,
     return error;
   if (Error error = linkParts(**linker, compiled, format, code))
     return error;
-  summarize(*partition);
+  noteParts(partition);
   return files.add(getSibling(options.output, "h"),
                    [&](llvm::raw_ostream &os) { os << compiled.header; });
 }

@@ -75,24 +75,27 @@ static std::string escapeForDot(StringRef text) {
 static void writeDot(const Page &page, llvm::raw_ostream &os) {
   const Estimate &estimate = page.estimate;
   os << "digraph model {\n"
-        "  node [shape=box, style=filled, fontname=\"sans-serif\"];\n"
-        "  subgraph cluster_0 {\n    label=\""
+        "  node [shape=box, style=filled, fontname=\"sans-serif\"];\n  label=\""
      << escapeForDot(page.title) << "\";\n";
   double most = 0;
   for (const KernelCost &kernel : estimate.kernels)
     most = std::max(most, kernel.seconds);
   for (auto [number, kernel] : llvm::enumerate(estimate.kernels)) {
-    os << "    k" << number << " [label=\""
+    // Graphviz joins the subgraphs of one name.
+    if (kernel.cluster)
+      os << llvm::formatv("  subgraph cluster_{0} {{ label=\"cluster {0}\";",
+                          *kernel.cluster);
+    os << "  k" << number << " [label=\""
        << escapeForDot(formatNodes(kernel.nodes, 1)) << "\\n"
-       << kernel.description << "\\n"
+       << escapeForDot(escape(kernel.description)) << "\\n"
        << formatSeconds(kernel.seconds) << (kernel.isInaccurate ? "?" : "");
     if (std::optional<double> seconds = page.measured[number])
       os << ", measured " << formatSeconds(*seconds);
     os << llvm::formatv("\", fillcolor=\"0.07 {0:f2} 1\"",
                         0.7 * divide(kernel.seconds, most))
-       << (kernel.isCritical ? ", penwidth=2" : "") << "];\n";
+       << (kernel.isCritical ? ", penwidth=2" : "")
+       << (kernel.cluster ? "]; }\n" : ", style=dashed];\n");
   }
-  os << "  }\n";
   for (auto [number, kernel] : llvm::enumerate(estimate.kernels))
     for (unsigned producer : getProducers(kernel))
       os << "  k" << producer << " -> k" << number << ";\n";

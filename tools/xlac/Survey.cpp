@@ -263,8 +263,11 @@ Expected<Survey> Survey::of(Compilation &compilation, const Options &options) {
     for (const Tensor &output : survey.outputs)
       fetches.push_back(output.name);
   if (llvm::any_of(llvm::make_second_range(survey.ops),
-                   [](const Op &op) { return !op.unsupported.empty(); }))
+                   [](const Op &op) { return !op.unsupported.empty(); })) {
+    survey.partitionCommand = suggestCommand(survey, options, fetches);
+    survey.partitionCommand.emplace_back("--partition");
     fetches = surveyor.getFirstPart().vec();
+  }
   if (!fetches.empty() && !survey.outputs.empty())
     survey.command = suggestCommand(survey, options, fetches);
   return survey;

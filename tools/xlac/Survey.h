@@ -50,6 +50,8 @@ struct Survey {
   std::vector<std::string> problems, notes;
   /// The words of a command line to try; none if nothing could be compiled.
   std::vector<std::string> command;
+  /// The same for compiling all around the unsupported ops, if there are any.
+  std::vector<std::string> partitionCommand;
 };
 
 } // namespace xlac

@@ -70,7 +70,8 @@ class Test(unittest.TestCase):
             image = tf.io.decode_jpeg(v1.placeholder(tf.string, [], "file"), channels=3)
             batch = tf.expand_dims(tf.cast(image, tf.float32) / 255, 0)
             x = tf.nn.relu(tf.nn.conv2d(v1.image.resize_bilinear(batch, [12, 12]), floats(3, 3, 3, 8), 2, "SAME"))
-            y = tf.nn.softmax(dense(tf.reshape(x, [1, -1]), 10))
+            # Larger logits give denormal probabilities, which xlac flushes, and so ties.
+            y = tf.nn.softmax(dense(tf.reshape(x, [1, -1]), 10) / 20)
             best = tf.math.top_k(y, 3)
         model = self.check(graph, [y, best.indices], runs)
         self.assertEqual((model.parts, model.ops & HEAVY), (1, set()))

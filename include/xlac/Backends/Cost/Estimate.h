@@ -15,15 +15,22 @@ struct Source {
   unsigned kernel = 0, result = 0;
 };
 
+/// The kernels that may have written a tensor.
+using Writers = SmallVector<Source, 1>;
+
 /// Amounts and times are those of all calls in one run.
 struct KernelCost {
+  /// Null for a node that is not compiled, which is in no cluster either.
   mlir::Operation *op = nullptr;
+  std::optional<unsigned> cluster = 0;
   /// As in a KernelProfile.
   std::string description;
   SmallVector<std::string> nodes;
   /// The earlier kernels whose results it reads, and those that decide whether
   /// it runs.
   SmallVector<Source> inputs, conditions;
+  /// The inputs of its cluster that it reads.
+  SmallVector<unsigned> feeds;
 
   /// A fraction in a branch.
   double calls = 0;
@@ -34,7 +41,7 @@ struct KernelCost {
   int64_t scratchBytes = 0;
   /// The part of the arena that holds tensors while it runs.
   int64_t liveBytes = 0;
-  /// Whether `calls` is a guess.
+  /// Whether `calls` is a guess, or the time is not known at all.
   bool isInaccurate = false;
   bool isCritical = false;
 
@@ -54,8 +61,15 @@ struct Memory {
 };
 
 struct Estimate {
+  /// Adds a cluster that runs after all that is here, and returns who writes
+  /// its results. The critical path must then be found again.
+  std::vector<Writers> append(Estimate cluster, ArrayRef<Writers> feeds);
+  void findCriticalPath();
+
   /// In the order in which they first run.
   std::vector<KernelCost> kernels;
+  std::vector<Writers> results;
+  unsigned clusters = 0;
   /// Of a run that follows another, so that the caches are warm.
   double seconds = 0;
   /// Of the longest chain of kernels that depend on each other.

@@ -96,7 +96,10 @@ static Demand getVectorDemand(Operation *op, const TargetDescription &target) {
   for (Value operand : op->getOperands())
     count = std::max(count, countRegisters(operand, target));
 
-  if (isa<math::FmaOp, arith::MulFOp, arith::MulIOp>(op))
+  // One instruction on AMD's cores, and two on Intel's and Arm's.
+  if (isa<arith::MulIOp>(op))
+    return {.multiplies = 1.5 * count, .latency = 7};
+  if (isa<math::FmaOp, arith::MulFOp>(op))
     return {.multiplies = count, .latency = 4};
   if (isa<arith::DivFOp, math::SqrtOp>(op))
     return {.vectors = count, .serial = 4.5 * count, .latency = 13};
@@ -165,13 +168,15 @@ static bool isMovable(Operation *op) {
          isMemoryEffectFree(op);
 }
 
-static double getCycles(const Demand &demand) {
+static double getCycles(const Demand &demand, const TargetDescription &target) {
   // How many instructions a core looks ahead to start the next pass's chains.
   // With this many, a Zen 3 calibrates to its real clock.
   constexpr double window = 150;
+  // With 512 bits, Intel's cores close a port, and AMD's take two turns.
+  double ports = target.vectorBytes == 64 ? 2 : 3;
   double arithmetic = demand.multiplies + demand.vectors;
   double all = arithmetic + demand.scalars + demand.loads + demand.stores;
-  return std::max({demand.multiplies / 2, arithmetic / 3, demand.loads / 2,
+  return std::max({demand.multiplies / 2, arithmetic / ports, demand.loads / 2,
                    demand.stores, all / 4.5, demand.serial,
                    demand.latency * std::min(1.0, all / window)});
 }
@@ -220,6 +225,6 @@ cost::estimateBlockCycles(ModuleOp module, const TargetDescription &target) {
       cycles[own.home] = std::max(1.0, own.carried.value_or(0));
   });
   for (auto &[block, demand] : demands)
-    cycles[block] = std::max(cycles.lookup(block), getCycles(demand));
+    cycles[block] = std::max(cycles.lookup(block), getCycles(demand, target));
   return cycles;
 }

@@ -11,6 +11,7 @@
 #include "xlac/Backends/Cpu/Cpu.h"
 #include "xlac/Passes/Graph/Selection.h"
 #include "xlac/Passes/Phases.h"
+#include "xlac/Support/Constants.h"
 #include "xlac/Support/Error.h"
 
 #include "mlir/Parser/Parser.h"
@@ -45,11 +46,26 @@ func.func @main(%x: !t) -> !t {
   return %c : !t
 })";
 
-static constexpr const char *productProbe = R"(
-!t = tensor<256x256xf32>
-func.func @main(%x: !t, %y: !t) -> !t {
-  %z = core.dot %x, %y : !t, !t -> !t
-  return %z : !t
+/// Wide and narrow layers with epilogues. One square product in the cache would
+/// reach a rate that few models see, most of all on a core that is shared.
+static constexpr const char *layersProbe = R"(
+!narrow = tensor<1x40x40x24xf32>
+!wide = tensor<1x40x40x144xf32>
+func.func @main(%x: !narrow) -> !narrow {
+  %u = core.constant dense<0.01> : tensor<1x1x24x144xf32>
+  %v = core.constant dense<0.01> : tensor<3x3x144x24xf32>
+  %w = core.constant dense<0.01> : tensor<1x1x24x24xf32>
+  %zero = core.constant dense<0.0> : !wide
+  %a = core.conv %x, %u strides [1, 1] dilations [1, 1] low [0, 0] high [0, 0]
+      groups 1 : !narrow, tensor<1x1x24x144xf32> -> !wide
+  %b = core.binary max %a, %zero : !wide -> !wide
+  %c = core.conv %b, %v strides [1, 1] dilations [1, 1] low [1, 1] high [1, 1]
+      groups 1 : !wide, tensor<3x3x144x24xf32> -> !narrow
+  %d = core.binary add %c, %x : !narrow -> !narrow
+  %e = core.conv %d, %w strides [1, 1] dilations [1, 1] low [0, 0] high [0, 0]
+      groups 1 : !narrow, tensor<1x1x24x24xf32> -> !narrow
+  %y = core.binary add %e, %x : !narrow -> !narrow
+  return %y : !narrow
 })";
 
 /// Of {0} rows of `rowBytes`.
@@ -125,6 +141,14 @@ Error Calibration::addProbe(StringRef text, int32_t threads) {
   probe.module = parseSourceString<ModuleOp>(text, &context);
   if (!probe.module)
     return internalError("a probe does not parse");
+  // Weights that are all equal would be neither packed nor read.
+  probe.module->walk([](core::ConstantOp op) {
+    if (op->hasOneUse() && isa<core::ConvOp>(*op->user_begin())) {
+      Tensor weights = toTensor(op.getValue()).clone();
+      weights.getMutableElements<float>().front() = 1;
+      op.setValueAttr(toAttribute(op.getContext(), weights));
+    }
+  });
   options.machine.description.attachTo(*probe.module);
   auto passes = PassManager::on<ModuleOp>(&context);
   for (const Phase &phase : getPhases().drop_until(
@@ -155,10 +179,10 @@ Error Calibration::fit(Device &device, double Device::*rate, Probe &probe) {
 Expected<Device> Calibration::run(Device device) {
   if (Error error = cpu::Machine::resolve("", "").moveInto(options.machine))
     return error;
-  enum : uint8_t { IntegerCall, FloatCall, Function, Product, FirstRead };
+  enum : uint8_t { IntegerCall, FloatCall, Function, Layers, FirstRead };
   SmallVector<std::string> texts = {llvm::formatv(callProbe, "i32"),
                                     llvm::formatv(callProbe, "f32"),
-                                    functionProbe, productProbe};
+                                    functionProbe, layersProbe};
   device.reads.clear();
   for (int64_t bytes = leastReadBytes; bytes <= mostReadBytes; bytes *= 2) {
     device.reads.push_back({static_cast<double>(bytes), 0});
@@ -208,7 +232,7 @@ Expected<Device> Calibration::run(Device device) {
       std::max(0.0, device.callSeconds - least->kernels.front().seconds);
   if (Error error = fit(device, &Device::cyclesPerSecond, probes[Function]))
     return error;
-  if (Error error = fit(device, &Device::fmasPerCycle, probes[Product]))
+  if (Error error = fit(device, &Device::fmasPerCycle, probes[Layers]))
     return error;
   return device;
 }

@@ -18,7 +18,8 @@ from .converters import graph
 
 def describe(device: Any, threads: int) -> Any:
     """It counts one operation a cycle, so it is given the rate of the vector units as its clock."""
-    lanes = 8 if device["triple"].startswith("x86") else 4
+    features = Path("/proc/cpuinfo").read_text().split()
+    lanes = 16 if "avx512f" in features else 8 if "avx" in features else 4
     flops = 2 * lanes * device["fmas_per_cycle"] * device["cycles_per_second"]
     memory = min(threads * device["reads"][-1]["bytes_per_second"], device["memory_bytes_per_second"])
     properties = device_properties_pb2.DeviceProperties(

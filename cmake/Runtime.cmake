@@ -6,13 +6,14 @@ include(Embed)
 find_program(XLAC_CLANG NAMES clang-22 clang
   HINTS ${LLVM_TOOLS_BINARY_DIR} NAMES_PER_DIR REQUIRED)
 
-# xlac_embed_runtime(<file.c>)
+# xlac_embed_runtime(<file.c> <architecture>...)
 # Embeds the bitcode of freestanding C as "<its stem>.<architecture>.bc".
 function(xlac_embed_runtime source)
   cmake_path(GET source STEM stem)
   # Outlined atomics would need the compiler's support library.
   set(flags_aarch64 -mno-outline-atomics)
-  foreach(architecture x86_64 aarch64)
+  set(flags_riscv64 -march=rv64gc -mabi=lp64d -mno-relax)
+  foreach(architecture ${ARGN})
     set(bitcode ${CMAKE_CURRENT_BINARY_DIR}/${stem}.${architecture}.bc)
     add_custom_command(OUTPUT ${bitcode}
       COMMAND ${XLAC_CLANG} --target=${architecture}-linux-gnu -std=c11 -O2

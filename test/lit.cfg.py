@@ -9,6 +9,9 @@ from pathlib import Path
 
 import lit.formats
 
+root = Path(__file__).parent.parent
+numpy_python = root / ".venv/bin/python"
+
 config.name = "xlac"
 config.test_format = lit.formats.ShTest()
 config.test_source_root = str(Path(__file__).parent)
@@ -22,14 +25,26 @@ config.substitutions += [
     # Objects are linked as users link them: by the system's compiler, not by the one that built xlac.
     ("%cc", "cc"),
     ("%cxx", config.cxx),
+    ("%clang", config.clang),
+    ("%{root}", str(root)),
+    ("%{build-dir}", str(Path(config.test_exec_root).parent)),
 ]
 
 config.available_features.add(platform.machine())
 
-cross_libraries = ["/usr/aarch64-linux-gnu/lib/libc.a", "/usr/lib/gcc-cross/aarch64-linux-gnu"]
-if shutil.which("qemu-aarch64") and all(map(os.path.exists, cross_libraries)):
-    config.available_features.add("qemu-aarch64")
-    config.substitutions.append(("%aarch64-cc", f"{config.clang} --target=aarch64-linux-gnu -fuse-ld=lld -static"))
+for architecture in ("aarch64", "riscv64"):
+    triple = f"{architecture}-linux-gnu"
+    libraries = [f"/usr/{triple}/lib/libc.a", f"/usr/lib/gcc-cross/{triple}"]
+    if shutil.which(f"qemu-{architecture}") and all(map(os.path.exists, libraries)):
+        config.available_features.add(f"qemu-{architecture}")
+        config.substitutions.append((f"%{architecture}-cc", f"{config.clang} --target={triple} -fuse-ld=lld -static"))
+
+if numpy_python.exists():
+    config.available_features.add("numpy")
+    config.substitutions.append(("%numpy-python", str(numpy_python)))
+
+if shutil.which("dpkg-shlibdeps") and shutil.which("file"):
+    config.available_features.add("dpkg")
 
 if python := lit_config.params.get("tensorflow"):
     config.available_features.add("tensorflow")

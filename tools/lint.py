@@ -131,12 +131,22 @@ def tidy(file: Path, flags: list[str], inputs: set[Path], *options: str) -> Chec
 
 
 @functools.cache
-def generate_model_header(source: Path) -> None:
-    """Programs that call a model include a header that xlac writes. Without `source`, the example's stands in."""
+def generate_model_header(name: str, folder: Path, arguments: str) -> None:
     build("xlac")
     MODEL_HEADERS.mkdir(exist_ok=True)
-    model = source if source.exists() else ROOT / "examples/digits/model.pb"
-    output_of(BUILD / "bin/xlac", model, "-o", MODEL_HEADERS / f"{source.stem}.o")
+    stem = MODEL_HEADERS / name
+    outputs = ["-o", f"{stem}.o"]
+    if arguments.startswith("tfcompile "):
+        outputs = [f"--out_header={stem}.h", f"--out_object={stem}.o", f"--out_metadata_object={stem}.empty.o"]
+    output_of("env", "-C", folder, BUILD / "bin/xlac", *arguments.split(), *outputs)
+
+
+def find_model(file: Path, name: str) -> str:
+    """What xlac makes the header `name` from: as a comment in `file` says, or MLIR beside it, or else the example."""
+    if comment := re.search(rf"^//   xlac (.+) (-o {name}\.o|--out_header={name}\.h)$", file.read_text(), re.MULTILINE):
+        return comment[1]
+    source = file.with_name(f"{name}.mlir")
+    return source.name if source.exists() else os.path.relpath(ROOT / "examples/digits/model.pb", file.parent)
 
 
 def tidy_alone(file: Path) -> Check:
@@ -144,10 +154,10 @@ def tidy_alone(file: Path) -> Check:
     text = file.read_text()
     for name in re.findall(r'^#include "(\w+)\.h"', text, re.MULTILINE):
         if not file.with_name(f"{name}.h").exists():
-            generate_model_header(file.with_name(f"{name}.mlir"))
+            generate_model_header(name, file.parent, find_model(file, name))
     flags = ["-Wall", "-Wextra", "-Wno-unused-parameter", f"-I{ROOT}/include", f"-isystem{MODEL_HEADERS}"]
     options = []
-    if file.suffix == ".cpp" or re.search(r"^namespace ", text, re.MULTILINE):
+    if file.suffix == ".cpp" or re.search(r"^(namespace|class) ", text, re.MULTILINE):
         build("xlac-generated")
         llvm_headers = output_of("llvm-config-22", "--includedir").strip()
         flags += ["-xc++", "-std=c++20", f"-isystem{llvm_headers}", f"-isystem{BUILD}/include"]

@@ -26,7 +26,7 @@ using namespace xlac;
 using namespace xlac::cost;
 
 /// A machine's speed drifts, so the probes take turns.
-static constexpr int turns = 12;
+static constexpr int turns = 24;
 static constexpr double secondsPerTurn = 0.012, secondsPerSample = 2e-4;
 static constexpr int64_t leastReadBytes = int64_t{128} << 10,
                          mostReadBytes = int64_t{256} << 20;
@@ -122,9 +122,13 @@ Error Probe::measure() {
   return Error::success();
 }
 
+/// A shared core has two speeds, and a median would take just one of them.
 double Probe::getSeconds() {
   llvm::sort(samples);
-  return samples[samples.size() / 2];
+  size_t outliers = samples.size() / 10;
+  ArrayRef<double> usual =
+      ArrayRef(samples).drop_front(outliers).drop_back(outliers);
+  return llvm::sum_of(usual) / usual.size();
 }
 
 Calibration::Calibration() {
@@ -161,7 +165,11 @@ Error Calibration::addProbe(StringRef text, int32_t threads) {
   for (Value input : entry.getArguments())
     probe.inputs.push_back(
         Tensor::wrap(getDType(input), getShape(input), data.getBytes().data()));
-  return cpu::load(*probe.module, options, threads).moveInto(probe.executable);
+  Expected<Program> program = Program::build(*probe.module);
+  if (!program)
+    return program.takeError();
+  return cpu::load(std::move(*program), options, threads)
+      .moveInto(probe.executable);
 }
 
 /// Sets `rate` such that the estimate for `probe` is what was measured.

@@ -5,7 +5,7 @@ add_xlac_library(XlacNpy
 )
 
 protobuf_generate_cpp(proto_sources proto_headers
-  CostGraph.proto SavedModel.proto TensorFlow.proto)
+  Config.proto CostGraph.proto SavedModel.proto TensorFlow.proto)
 add_custom_target(xlac-protobuf DEPENDS ${proto_headers})
 add_dependencies(xlac-generated xlac-protobuf)
 
@@ -13,12 +13,14 @@ add_xlac_library(XlacImport
   Attributes.cpp
   Checkpoint.cpp
   Checksum.cpp
+  Config.cpp
   CostGraph.cpp
   EntryFunction.cpp
   FileKind.cpp
   Graph.cpp
   Import.cpp
   InlineCalls.cpp
+  Messages.cpp
   MetaGraph.cpp
   OutputArguments.cpp
   Protos.cpp

@@ -6,6 +6,7 @@
 #include "FileKind.h"
 #include "Graph.h"
 #include "InlineCalls.h"
+#include "Messages.h"
 #include "MetaGraph.h"
 #include "xlac/Dialect/Graph/GraphOps.h"
 #include "xlac/Import/Checkpoint.h"
@@ -13,74 +14,13 @@
 #include "xlac/Support/Error.h"
 
 #include "mlir/Parser/Parser.h"
-#include "llvm/Support/ConvertUTF.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/FormatVariadic.h"
 #include "llvm/Support/Path.h"
 
-#include <google/protobuf/io/tokenizer.h>
-#include <google/protobuf/io/zero_copy_stream_impl_lite.h>
-#include <google/protobuf/text_format.h>
-
 using namespace mlir;
 using namespace xlac;
 namespace protobuf = google::protobuf;
-
-namespace {
-/// Keeps the first error and the first warning of the text parser.
-struct TextProblems : protobuf::io::ErrorCollector {
-  explicit TextProblems(StringRef path) : path(path) {}
-
-  void AddError(int line, int column, const std::string &text) override {
-    record(error, line, column, text);
-  }
-  void AddWarning(int line, int column, const std::string &text) override {
-    if (!StringRef(text).contains(proto::Ignored::descriptor()->full_name()))
-      record(warning, line, column, text);
-  }
-  void record(std::string &first, int line, int column, StringRef text) {
-    if (first.empty())
-      first = llvm::formatv("{0}:{1}:{2}: {3}", path, line + 1, column + 1,
-                            text.rtrim('.'));
-  }
-
-  StringRef path;
-  std::string error;
-  std::string warning;
-};
-} // namespace
-
-static Error parseMessage(StringRef path, StringRef content,
-                          protobuf::Message &message, MLIRContext *context) {
-  if (content.size() > INT_MAX)
-    return refusal("'" + path +
-                   "' is larger than the 2 GB that a protocol "
-                   "buffer can hold");
-  protobuf::io::ArrayInputStream stream(content.data(), content.size());
-  if (!isText(content)) {
-    if (message.ParseFromZeroCopyStream(&stream))
-      return Error::success();
-    return refusal("'" + path + "' is truncated, damaged or not a " +
-                   message.GetDescriptor()->name() +
-                   "; copy or export it again");
-  }
-
-  TextProblems problems(path);
-  protobuf::TextFormat::Parser parser;
-  parser.RecordErrorsTo(&problems);
-  parser.AllowUnknownField(true);
-  parser.SetRecursionLimit(
-      protobuf::io::CodedInputStream::GetDefaultRecursionLimit());
-  if (!parser.Parse(&stream, &message))
-    return refusal(problems.error +
-                   "; the file is truncated, damaged or not a text " +
-                   message.GetDescriptor()->name());
-  // It is a field of a later TensorFlow, or else a typing mistake.
-  if (!problems.warning.empty())
-    emitWarning(UnknownLoc::get(context))
-        << problems.warning << "; unknown fields are skipped";
-  return Error::success();
-}
 
 static Expected<ImportedModel> parseMlir(StringRef path, StringRef content,
                                          MLIRContext *context) {
@@ -114,19 +54,6 @@ static Expected<std::string> findModelFile(StringRef path) {
   return refusal("'" + path +
                  "' is a folder with no saved_model.pb; name the model's file, "
                  "or a SavedModel's folder");
-}
-
-/// The content of a model's file, with any text as UTF-8.
-static Expected<std::unique_ptr<llvm::MemoryBuffer>> readModel(StringRef path) {
-  auto file = readFile(path);
-  if (!file)
-    return file;
-  ArrayRef<char> bytes((*file)->getBufferStart(), (*file)->getBufferSize());
-  std::string text;
-  if (llvm::hasUTF16ByteOrderMark(bytes) &&
-      llvm::convertUTF16ToUTF8String(bytes, text))
-    return llvm::MemoryBuffer::getMemBufferCopy(text, path);
-  return file;
 }
 
 /// From text, an Ignored message has lost its content, and TensorFlow would
@@ -222,27 +149,29 @@ static Error checkOptions(StringRef path, FileKind kind,
   return Error::success();
 }
 
-/// The prefix of the checkpoint that goes with the graph; empty if there is
-/// none.
-static std::string findCheckpoint(StringRef path, FileKind kind,
-                                  Operation *entry) {
-  if (auto recorded = entry->getAttrOfType<StringAttr>(checkpointAttrName))
-    return recorded.str();
+/// Where TensorFlow puts the checkpoint of such a file; empty if nowhere.
+static std::string getUsualCheckpoint(StringRef path, FileKind kind) {
   llvm::SmallString<128> prefix;
   if (kind == FileKind::SavedModel)
     llvm::sys::path::append(prefix, llvm::sys::path::parent_path(path),
                             "variables", "variables");
   else if (kind == FileKind::MetaGraphDef && path.consume_back(".meta"))
     prefix = path;
-  else
-    return "";
+  return prefix.str().str();
+}
+
+/// The prefix of the checkpoint that goes with the graph; empty if there is
+/// none.
+static std::string findCheckpoint(StringRef path, FileKind kind,
+                                  Operation *entry) {
+  if (auto recorded = entry->getAttrOfType<StringAttr>(checkpointAttrName))
+    return recorded.str();
+  std::string prefix = getUsualCheckpoint(path, kind);
   // A SavedModel that has lost its variables must not run on their
   // initialisers.
   bool isRequired =
       kind == FileKind::SavedModel && entry->hasAttr(restoreAttrName);
-  return isRequired || llvm::sys::fs::exists(prefix + ".index")
-             ? prefix.str().str()
-             : "";
+  return isRequired || llvm::sys::fs::exists(prefix + ".index") ? prefix : "";
 }
 
 static Error addCheckpoint(ImportedModel &model, FileKind kind,
@@ -280,11 +209,10 @@ Expected<ImportedModel> xlac::importModel(StringRef path,
   if (!found)
     return found.takeError();
   path = *found;
-  auto file = readModel(path);
+  auto file = readDecoded(path);
   if (!file)
     return file.takeError();
   StringRef content = (*file)->getBuffer();
-  content.consume_front("\xef\xbb\xbf");
 
   FileKind kind = identify(content);
   if (!llvm::is_contained({FileKind::GraphDef, FileKind::MetaGraphDef,
@@ -303,4 +231,27 @@ Expected<ImportedModel> xlac::importModel(StringRef path,
   if (Error error = addCheckpoint(*model, kind, options.checkpoint))
     return std::move(error);
   return model;
+}
+
+Expected<std::vector<std::string>> xlac::findModelFiles(StringRef path,
+                                                        StringRef checkpoint) {
+  Expected<std::string> found = findModelFile(path);
+  if (!found)
+    return found.takeError();
+  auto file = readDecoded(*found);
+  if (!file)
+    return file.takeError();
+  std::vector<std::string> files = {*found};
+  checkpoint.consume_back(".index");
+  std::string prefix =
+      checkpoint.empty()
+          ? getUsualCheckpoint(*found, identify((*file)->getBuffer()))
+          : checkpoint.str();
+  if (prefix.empty() || !llvm::sys::fs::exists(prefix + ".index"))
+    return files;
+  Expected<Checkpoint> opened = Checkpoint::open(prefix);
+  if (!opened)
+    return opened.takeError();
+  llvm::append_range(files, opened->getFiles());
+  return files;
 }

@@ -1,5 +1,6 @@
 //===- AssignLayouts.cpp - Packs the operands of contractions -------------===//
 
+#include "Layouts.h"
 #include "Weights.h"
 
 #include "xlac/Analysis/Contraction.h"
@@ -107,7 +108,8 @@ namespace {
 class Packer {
 public:
   explicit Packer(func::FuncOp function)
-      : target(TargetDescription::of(function)), holders(function) {}
+      : target(TargetDescription::of(function)), holders(function),
+        choices(function, "panels") {}
 
   /// `use` is the right operand of products of `shape`.
   void packOperand(OpOperand &use, int64_t batchDims,
@@ -116,6 +118,7 @@ public:
 private:
   TargetDescription target;
   BlobHolders holders;
+  LayoutChoices choices;
   /// By weights, groups and width: an unrolled loop reads its weights often.
   DenseMap<std::tuple<Value, int64_t, int64_t>, Value> packedWeights;
 };
@@ -131,13 +134,15 @@ void Packer::packOperand(OpOperand &use, int64_t batchDims,
   Operation *op = use.getOwner();
   if (rhs.getDefiningOp<UnpackOp>())
     return;
+  auto weights = rhs.getDefiningOp<ConstantOp>();
   int64_t width = chooseTileColumns(shape, target);
+  if (weights)
+    width = choices.choose(op, rhs, width).front();
   auto build = [&](CoreBuilder &b) {
     return pack(b, rhs, batchDims, shape, width);
   };
 
   OpBuilder builder(op);
-  auto weights = rhs.getDefiningOp<ConstantOp>();
   Value packed;
   if (!weights) {
     if (shape.rows <= getMaxTileRows(width, shape.type, target))

@@ -3,6 +3,7 @@ add_xlac_library(XlacFusion
   Fuse.cpp
   FuseReductions.cpp
   Grouping.cpp
+  Layouts.cpp
   Outline.cpp
   ParallelizeReductions.cpp
   Phase.cpp

@@ -1,5 +1,6 @@
 //===- UseWinograd.cpp - Picks the convolutions to transform --------------===//
 
+#include "Layouts.h"
 #include "Weights.h"
 
 #include "xlac/Analysis/Contraction.h"
@@ -127,8 +128,10 @@ void UseWinograd::runOnOperation() {
     price *= 1.25;
 
   BlobHolders holders(getOperation());
+  LayoutChoices shared(getOperation(), "winograd");
   for (auto &[filter, choices] : filters) {
-    ArrayRef<int64_t> points = choose(choices, price).points;
+    Shape points = shared.choose(*filter->user_begin(), filter,
+                                 choose(choices, price).points);
     if (points.empty())
       continue;
     OpBuilder builder(filter);

@@ -208,6 +208,7 @@ FailureOr<RankedTensorType> xlac::getFeedType(const NamedTensor &tensor,
                  "--feed " + feed.name + "=SHAPExTYPE, as in 1x3xf32");
   if (failed(type))
     return failure();
+  declared->isShapeBinding &= !feed.overrulesGraph;
   FailureOr<Shape> shape = chooseShape(node.getLoc(), *declared, feed);
   if (failed(shape) || failed(checkFit(node.getLoc(), *declared, *shape)))
     return failure();

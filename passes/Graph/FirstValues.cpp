@@ -217,15 +217,19 @@ static void mergeShared(ArrayRef<graph::NodeOp> variables) {
   // TensorFlow gives each handle of this name a variable of its own.
   StringRef anonymous = "cd2c89b7-88b7-44c8-ad83-06c2a9158347";
   DenseMap<std::tuple<StringRef, StringRef, StringRef>, graph::NodeOp> first;
-  for (graph::NodeOp node : variables) {
+  // One that has been given a value stands for those that share its name.
+  auto given = llvm::filter_to_vector(
+      variables, [](graph::NodeOp node) { return !node.getInputs().empty(); });
+  for (graph::NodeOp node :
+       llvm::concat<const graph::NodeOp>(given, variables)) {
     auto name = node.getAttrs().getAs<StringAttr>("shared_name");
     if (!name || name.empty() || name == anonymous ||
-        node.getOutputs().size() != 1 || !node.getInputs().empty())
+        node.getOutputs().size() != 1)
       continue;
     auto container = node.getAttrs().getAs<StringAttr>("container");
     auto [entry, isNew] = first.try_emplace(
         {node.getOp(), container ? container.getValue() : "", name}, node);
-    if (!isNew)
+    if (!isNew && node.getInputs().empty())
       node->replaceAllUsesWith(entry->second);
   }
 }
@@ -239,23 +243,20 @@ LogicalResult xlac::addFirstValues(graph::FuncOp entry) {
   return Initializer(entry).run();
 }
 
-void xlac::replaceResource(graph::NodeOp handle, Value value) {
-  handle.getInputsMutable().assign(value);
-  if (!isa<BlockArgument>(value))
-    return;
-  for (Operation *user : llvm::to_vector(handle.getOutputs().getUsers()))
-    if (auto read = dyn_cast<graph::NodeOp>(user);
-        read && read.getOp() == "ReadVariableOp")
-      makeIdentity(read, value);
-}
-
-LogicalResult xlac::checkFedResources(graph::FuncOp entry) {
-  for (BlockArgument feed : entry.getRegion().getArguments())
-    for (Operation *user : feed.getUsers())
-      if (auto node = dyn_cast<graph::NodeOp>(user); node && isVariable(node))
-        return emitError(
-            node.getLoc(),
-            "a resource variable can be fed only if nothing but ReadVariableOp "
-            "uses it; give its value with --const or --checkpoint instead");
-  return success();
+bool xlac::bypassFedResources(graph::FuncOp entry) {
+  auto isRead = [](Operation *user) {
+    auto node = dyn_cast<graph::NodeOp>(user);
+    return node && node.getOp() == "ReadVariableOp";
+  };
+  bool hasChanged = false;
+  for (graph::NodeOp handle : entry.getOps<graph::NodeOp>()) {
+    if (!isVariable(handle) || handle.getInputs().size() != 1 ||
+        !isa<BlockArgument>(handle.getInputs().front()) ||
+        !llvm::all_of(handle.getOutputs().getUsers(), isRead))
+      continue;
+    for (Operation *read : llvm::to_vector(handle.getOutputs().getUsers()))
+      makeIdentity(cast<graph::NodeOp>(read), handle.getInputs().front());
+    hasChanged = true;
+  }
+  return hasChanged;
 }

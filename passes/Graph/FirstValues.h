@@ -14,12 +14,9 @@ bool isVariable(graph::NodeOp node);
 /// assigns. A variable that has an input already, or has neither, is left.
 LogicalResult addFirstValues(graph::FuncOp entry);
 
-/// Makes `value` the first value of a VarHandleOp. If it is a feed, the reads
-/// of the variable take it instead.
-void replaceResource(graph::NodeOp handle, mlir::Value value);
-
-/// Fails if a VarHandleOp that is fed has a use other than those reads.
-LogicalResult checkFedResources(graph::FuncOp entry);
+/// Makes the reads of each fed VarHandleOp that is only read take the feed.
+/// Returns whether there was one.
+bool bypassFedResources(graph::FuncOp entry);
 
 } // namespace xlac
 

@@ -202,7 +202,7 @@ void Selector::replace(graph::NodeOp node, unsigned output, Value value) {
   if (!replaced.insert({node, output}).second)
     return;
   if (node.getOp() == "VarHandleOp")
-    replaceResource(node, value);
+    node.getInputsMutable().assign(value);
   else if (output < node.getOutputs().size())
     node.getOutputs()[output].replaceAllUsesWith(value);
   if (isPlaceholder(node) || node.getOp() == "PlaceholderWithDefault")
@@ -359,7 +359,7 @@ LogicalResult Selector::select(const Selection &selection) {
        failed(foldBranches(func, SymbolTable(func->getParentOp())))) ||
       failed(feedPlaceholders(placeholders, selection.feeds.empty())))
     return failure();
-  if (failed(checkFedResources(func)))
+  if (bypassFedResources(func) && failed(keepNeededNodes(func)))
     return failure();
   func->removeAttr(checkpointAttrName);
   func->removeAttr(restoreAttrName);

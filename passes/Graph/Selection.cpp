@@ -12,15 +12,28 @@
 
 using namespace xlac;
 
+/// Proving that rows are independent takes time for every size of a range.
+static constexpr int64_t maxRows = 65536;
+
 static bool namesFile(StringRef text) {
   return text.ends_with_insensitive(".npy") ||
          (text.contains('/') && llvm::sys::fs::exists(text));
 }
 
-/// Reads `1x3`, `1x3xf32`, `scalar`, `scalarxf32` or `f32`.
+/// Reads `1x3`, `1x3xf32`, `scalar`, `scalarxf32` or `f32`, or `1..8x3`.
 static Error parseShape(StringRef text, Feed &feed) {
-  if (text.contains(".."))
-    return usageError("ranges of sizes are not supported; give one size");
+  if (auto [least, rest] = text.split(".."); least != text) {
+    if (least.contains('x') || rest.contains(".."))
+      return usageError("only the first size can be a range");
+    if (Error error = parseShape(rest, feed))
+      return error;
+    if (least.getAsInteger(10, feed.leastRows) || !feed.shape ||
+        feed.shape->empty() || feed.leastRows < 1 ||
+        feed.leastRows > feed.shape->front() || feed.shape->front() > maxRows)
+      return usageError("expected a range within 1.." + Twine(maxRows) +
+                        ", as in 1..64x3");
+    return Error::success();
+  }
   SmallVector<StringRef> parts;
   text.split(parts, 'x');
   if ((feed.type = parseDType(parts.back())))
@@ -63,7 +76,7 @@ Expected<Feed> xlac::parseShapeOption(StringRef option) {
   Feed feed;
   feed.name = name;
   if (name.empty() || name.starts_with("^") ||
-      llvm::errorToBool(parseShape(rest, feed)))
+      llvm::errorToBool(parseShape(rest, feed)) || feed.leastRows)
     return usageError("--shape '" + option +
                       "': expected NAME=SHAPE, with a shape such as "
                       "1x224x224x3, 1x3xf32, scalar or f32");

@@ -1,5 +1,7 @@
 add_xlac_library(XlacLegalize
+  BatchSizes.cpp
   Branches.cpp
+  CheckRows.cpp
   ConstantEvaluator.cpp
   Elementary.cpp
   Fourier.cpp

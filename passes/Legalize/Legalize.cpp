@@ -54,7 +54,7 @@ static void eraseUnusedOps(func::FuncOp function) {
 
 /// Fills the empty `function` with the lowered nodes of `main`.
 static LogicalResult lowerMain(graph::FuncOp main, func::FuncOp function,
-                               VariableSet &written) {
+                               VariableSet &written, bool trace) {
   Block *entry = &function.getBody().emplaceBlock();
   for (auto [name, type] :
        llvm::zip_equal(main.getFeedsAttr(), main.getFeedTypesAttr()))
@@ -64,13 +64,17 @@ static LogicalResult lowerMain(graph::FuncOp main, func::FuncOp function,
   State state(entry, written);
   Legalizer legalizer(main->getParentOfType<ModuleOp>(), entry,
                       main.getFeedsAttr(), state);
+  if (trace)
+    legalizer.traceReaders();
   Values results = XLAC_TRY(legalizer.lowerBody(main, entry->getArguments()));
   if (results.size() != main.getFetchesAttr().size())
     return emitError(main.getLoc(), "legalize needs a name for each fetch");
 
   for (auto [name, result] : llvm::zip_equal(
            main.getFetchesAttr().getAsRange<StringAttr>(), results)) {
-    result = XLAC_TRY(state.dereference(NameLoc::get(name), result));
+    if (const auto *handle = state.getIf<Handle>(result);
+        handle && handle->kind != Handle::Array)
+      result = XLAC_TRY(state.readVariable(NameLoc::get(name), handle->cell));
     if (!isTensor(result))
       return emitError(NameLoc::get(name))
              << "only tensors can be fetched, but this is "
@@ -93,6 +97,7 @@ static LogicalResult lowerMain(graph::FuncOp main, func::FuncOp function,
 
 namespace {
 struct LegalizePass : xlac::impl::LegalizePassBase<LegalizePass> {
+  using Base::Base;
   void runOnOperation() override {
     ModuleOp module = getOperation();
     auto main = module.lookupSymbol<graph::FuncOp>(CoreDialect::entryName);
@@ -111,10 +116,11 @@ struct LegalizePass : xlac::impl::LegalizePassBase<LegalizePass> {
       numWritten = written.size();
       function = func::FuncOp::create(main.getLoc(), CoreDialect::entryName,
                                       FunctionType::get(&getContext(), {}, {}));
-      if (failed(lowerMain(main, *function, written)))
+      if (failed(lowerMain(main, *function, written, trace)))
         return signalPassFailure();
     } while (written.size() != numWritten);
-    eraseUnusedOps(*function);
+    if (!trace)
+      eraseUnusedOps(*function);
 
     for (auto graph :
          llvm::make_early_inc_range(module.getOps<graph::FuncOp>()))

@@ -64,6 +64,18 @@ std::optional<Tensor> Legalizer::evaluate(Value value) {
   return evaluator->evaluate(value);
 }
 
+std::optional<Tensor> Legalizer::evaluateFor(const Node &reader, Value value) {
+  std::optional<Tensor> tensor = evaluate(value);
+  if (Operation *op = value.getDefiningOp(); op && tensor && tracesReaders) {
+    SmallVector<Attribute> readers = {LocationAttr(
+        NameLoc::get(reader.getOp().getOpAttr(), reader.getLoc()))};
+    if (auto earlier = op->getAttrOfType<ArrayAttr>(readersAttrName))
+      llvm::append_range(readers, earlier);
+    op->setDiscardableAttr(readersAttrName, builder.getArrayAttr(readers));
+  }
+  return tensor;
+}
+
 std::optional<Tensor> Legalizer::evaluateInFirstRun(Value value) {
   if (failed(verifyNewOps()))
     return std::nullopt;

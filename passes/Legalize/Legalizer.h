@@ -23,6 +23,10 @@ inline constexpr int64_t maxElements = int64_t{1} << 40;
 /// TensorFlow's own limit.
 inline constexpr int64_t maxRank = 254;
 
+/// The nodes that have read an op's result at compile time, each as a NameLoc
+/// of its op around its own location.
+inline constexpr llvm::StringLiteral readersAttrName = "legalize.readers";
+
 /// Whether no size is negative and the shape is within the limits above. Empty
 /// dimensions count as 1, so that no part of the shape overflows either.
 bool isWithinLimits(ArrayRef<int64_t> shape);
@@ -52,6 +56,12 @@ public:
   /// The same for its value in the first run, which variables do not hide.
   std::optional<Tensor> evaluateInFirstRun(mlir::Value value);
 
+  /// As evaluate(), for a lowering whose ops then depend on the result.
+  std::optional<Tensor> evaluateFor(const Node &reader, mlir::Value value);
+
+  /// From now on, evaluateFor() leaves `readersAttrName` on what it evaluates.
+  void traceReaders() { tracesReaders = true; }
+
   /// Why evaluate() gives nothing, and what to do, to follow "but".
   std::string explainUnknown(mlir::Value value);
 
@@ -75,6 +85,7 @@ private:
   std::unique_ptr<NodeOrder> order;
   SmallVector<mlir::Operation *> unverified;
   bool hasInvalidOp = false;
+  bool tracesReaders = false;
   SmallVector<graph::FuncOp> callStack;
   int64_t inlinedSize = 0;
 };

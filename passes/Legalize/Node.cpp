@@ -167,7 +167,7 @@ FailureOr<Values> Node::broadcastInputs() {
 //===----------------------------------------------------------------------===//
 
 std::optional<Shape> Node::tryEvaluateInts(Value value) {
-  std::optional<Tensor> tensor = legalizer.evaluate(value);
+  std::optional<Tensor> tensor = legalizer.evaluateFor(*this, value);
   return tensor ? std::optional(toInts(*tensor)) : std::nullopt;
 }
 
@@ -176,7 +176,7 @@ FailureOr<Tensor> Node::evaluateInput(StringRef name) {
 }
 
 FailureOr<Tensor> Node::evaluate(Value value, const Twine &what) {
-  if (std::optional<Tensor> tensor = legalizer.evaluate(value))
+  if (std::optional<Tensor> tensor = legalizer.evaluateFor(*this, value))
     return *tensor;
   return refuse("needs {0} at compile time, but {1}", what.str(),
                 legalizer.explainUnknown(value));

@@ -86,6 +86,12 @@ FailureOr<Cell> State::declareVariable(Node &node, const void *key,
   if (!first || cells[cell].value)
     return cell;
 
+  // A variable that is fed starts anew in every run, and so needs no state.
+  if (isa<BlockArgument>(first) && first.getParentBlock() == entry) {
+    cells[cell].value = first;
+    return cell;
+  }
+
   ElementsAttr elements;
   if (auto constant = first.getDefiningOp<core::ConstantOp>())
     elements = constant.getValue();

@@ -2,7 +2,9 @@ configure_file(Version.h.in ${PROJECT_BINARY_DIR}/include/xlac/Version.h @ONLY)
 
 add_xlac_tool(xlac
   Amounts.cpp
+  Batching.cpp
   Bench.cpp
+  Cache.cpp
   CommandLine.cpp
   Compilation.cpp
   Compile.cpp
@@ -16,9 +18,12 @@ add_xlac_tool(xlac
   Page.cpp
   Partition.cpp
   Parts.cpp
+  Progress.cpp
   Report.cpp
   Run.cpp
   Survey.cpp
+  Tfcompile.cpp
+  TfcompileFlags.cpp
   Verify.cpp
   xlac.cpp
   LINK XlacImport XlacPasses XlacInterpreter XlacCost XlacCpu XlacCuda

@@ -11,6 +11,7 @@
 
 #include "llvm/ADT/StringSwitch.h"
 #include "llvm/Config/llvm-config.h"
+#include "llvm/Support/Path.h"
 
 #include <CLI/CLI.hpp>
 
@@ -18,17 +19,20 @@ using namespace xlac;
 
 static constexpr const char *compileFooter =
     R"(Other commands, each with its own --help:
-  xlac cost MODEL     Predict time and memory, without running
-  xlac run MODEL      Run the model once
-  xlac verify MODEL   Compare compiled code with the interpreter
-  xlac bench MODEL    Measure the time of a run
-  xlac inspect MODEL  Show what a model holds, and what of it compiles
+  xlac cost MODEL       Predict time and memory, without running
+  xlac run MODEL        Run the model once
+  xlac verify MODEL     Compare compiled code with the interpreter
+  xlac bench MODEL      Measure the time of a run
+  xlac inspect MODEL    Show what a model holds, and what of it compiles
+  xlac tfcompile        Take the place of tfcompile
+  xlac aot_compile_cpu  Take the place of saved_model_cli aot_compile_cpu
 
 Examples:
   xlac model.pb -o model.o && cc main.c model.o -lm
   xlac saved_model/ --signature predict -o model.o
   xlac graph.pb --checkpoint train/model.ckpt-1000 -o model.o
   xlac model.pb --feed image=8x224x224x3 --fetch logits -o resnet.so
+  xlac model.pb --feed x=1..256x32 --cache-dir ~/.cache/models -o model.o
   xlac model.pb --const is_training=false --cpu x86-64-v3 -o model.o
   xlac model.pb --triple aarch64-linux-gnu -o model.o
   xlac model.pb --target cuda --gpu sm_90 -o model.o
@@ -72,7 +76,8 @@ static void addModelOptions(CLI::App &app, Options &options) {
       ->required()
       ->option_text(" ");
   addList(app, "--feed", options.feeds, "NAME[=SHAPE|=FILE.npy]",
-          "An input, in order; SHAPE is like 1x224x224x3, 8xi32 or scalar\n"
+          "An input, in order; SHAPE is like 1x224x224x3, 8xi32 or scalar,\n"
+          "or 1..64x3 for a batch size that is given at run time\n"
           "(default: the signature's inputs, or the placeholders needed)");
   addList(app, "--fetch", options.fetches, "NAME",
           "An output, in order; ^node only runs a node\n"
@@ -94,9 +99,17 @@ static void addModelOptions(CLI::App &app, Options &options) {
   app.add_option("--cpu", options.cpu,
                  "The CPU to compile for, as LLVM names it (default: this one)")
       ->option_text("NAME");
+  app.add_option(
+         "--features", options.features,
+         "Add to or take from that CPU's features, as in +avx2,-avx512f")
+      ->option_text("LIST");
   app.add_option("--gpu", options.gpu,
                  "The oldest GPU to run on, sm_75 to sm_90 (default: sm_80)")
       ->option_text("NAME");
+  app.add_option("-j,--jobs", options.jobs,
+                 "Threads to compile on (default: all cores)")
+      ->check(CLI::Range(1, 1024))
+      ->option_text("N");
   app.add_option("--dump-ir", options.dumpFolder,
                  "Write the IR after every phase to a folder")
       ->option_text("DIR");
@@ -120,6 +133,13 @@ static void addReportOptions(CLI::App &app, Options &options) {
 static void addThreadsOption(CLI::App &app, Options &options) {
   app.add_option("--threads", options.threads, "Threads to run on (default: 1)")
       ->check(CLI::Range(1, 1024))
+      ->option_text("N");
+}
+
+static void addBatchOption(CLI::App &app, Options &options) {
+  app.add_option("--batch", options.batch,
+                 "The size to take of a --feed's range (default: the most)")
+      ->check(CLI::PositiveNumber)
       ->option_text("N");
 }
 
@@ -161,6 +181,9 @@ static void addCompileOptions(CLI::App &app, Options &options) {
   app.add_option("--depfile", options.depfile,
                  "Write the files that were read as a Make rule")
       ->option_text("FILE");
+  app.add_option("--cache-dir", options.cacheFolder,
+                 "Keep results in a folder, and take them from there")
+      ->option_text("DIR");
   app.add_option("--stop-after", options.stopAfter,
                  "Write MLIR after one of: " + Compilation::listPhases())
       ->option_text("PHASE");
@@ -209,6 +232,7 @@ static void addVerifyOptions(CLI::App &app, Options &options) {
                   "random inputs.");
   app.footer(verifyFooter);
   addBackendOptions(app, options);
+  addBatchOption(app, options);
   app.add_option("--seed", options.seed, "For random inputs (default: 0)")
       ->option_text("N");
   app.add_option("--tolerance", options.tolerance,
@@ -222,6 +246,7 @@ static void addBenchOptions(CLI::App &app, Options &options) {
   app.description("Measures the time of a run, on given or random inputs.");
   app.footer(benchFooter);
   addBackendOptions(app, options);
+  addBatchOption(app, options);
   app.add_option("--seconds", options.seconds,
                  "How long to measure (default: 1)")
       ->check(CLI::Range(0.0, 86400.0))
@@ -247,6 +272,14 @@ bool Options::isForCuda() const {
 }
 
 Expected<Options> xlac::parseCommandLine(int argc, char **argv) {
+  ArrayRef<char *> words(argv, argc);
+  if (llvm::sys::path::filename(words.consume_front()) == "tfcompile")
+    return parseTfcompileFlags(words);
+  if (!words.empty() && words.front() == StringRef("tfcompile"))
+    return parseTfcompileFlags(words.drop_front());
+  if (!words.empty() && words.front() == StringRef("aot_compile_cpu"))
+    return parseAotCompileFlags(words.drop_front());
+
   // Compiling has no word of its own, and CLI11's subcommands do not mix with a
   // positional argument beside them, so each command is a whole application.
   Options options;

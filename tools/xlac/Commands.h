@@ -14,6 +14,10 @@ Error runCommand(Compilation &compilation, const Options &options);
 Error verifyCommand(Compilation &compilation, const Options &options);
 Error benchCommand(Compilation &compilation, const Options &options);
 Error inspectCommand(Compilation &compilation, const Options &options);
+Error tfcompileCommand(Compilation &compilation, const Options &options);
+
+/// `text` with what C does not allow in a name replaced.
+std::string makeIdentifier(StringRef text);
 
 } // namespace xlac
 

@@ -2,8 +2,10 @@
 
 #include "Compilation.h"
 
+#include "Batching.h"
 #include "Diagnostics.h"
 #include "OutputFiles.h"
+#include "Progress.h"
 #include "xlac/Backends/Interpreter/Interpreter.h"
 #include "xlac/Dialect/Core/CoreOps.h"
 #include "xlac/Dialect/Graph/GraphOps.h"
@@ -15,6 +17,7 @@
 #include "mlir/IR/Verifier.h"
 #include "mlir/Pass/Pass.h"
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/SaveAndRestore.h"
 
 using namespace mlir;
 using namespace xlac;
@@ -60,6 +63,8 @@ Compilation::Compilation(const Options &options) : options(options) {
   context.printOpOnDiagnostic(false);
   context.getDiagEngine().registerHandler([this](Diagnostic &diagnostic) {
     hasReportedError |= diagnostic.getSeverity() == DiagnosticSeverity::Error;
+    if (isRepeating && diagnostic.getSeverity() != DiagnosticSeverity::Error)
+      return;
     if (heldDiagnostics)
       heldDiagnostics->push_back(std::move(diagnostic));
     else
@@ -93,9 +98,9 @@ Error Compilation::disablePasses() {
 
 Expected<TargetDescription> Compilation::resolveTarget() {
   if (options.isForCuda()) {
-    if (!options.cpu.empty())
+    if (!options.cpu.empty() || !options.features.empty())
       return usageError("code for a GPU runs on any CPU of its architecture; "
-                        "leave --cpu out");
+                        "leave --cpu and --features out");
     cudaOptions.dumpFolder = options.dumpFolder;
     if (Error error = cuda::Machine::resolve(options.triple, options.gpu)
                           .moveInto(cudaOptions.machine))
@@ -108,8 +113,13 @@ Expected<TargetDescription> Compilation::resolveTarget() {
                            ? "--target cuda"
                            : "--backend cuda or cuda-sim"));
   cpuOptions.dumpFolder = options.dumpFolder;
-  if (Error error = cpu::Machine::resolve(options.triple, options.cpu)
-                        .moveInto(cpuOptions.machine))
+  cpuOptions.jobs = options.jobs;
+  cpuOptions.progress = [](size_t done, size_t all) {
+    progress::set(Twine(done) + " of " + Twine(all) + " kernels compiled");
+  };
+  if (Error error =
+          cpu::Machine::resolve(options.triple, options.cpu, options.features)
+              .moveInto(cpuOptions.machine))
     return error;
   TargetDescription &description = cpuOptions.machine.description;
   if (!options.deviceName.empty()) {
@@ -164,30 +174,68 @@ static void selectInOrder(const FunctionKeys &keys, Selection &selection) {
       selection.feeds.emplace_back().name = key;
 }
 
-Error Compilation::open() {
+Error Compilation::resolveBatch() {
+  for (Feed &feed : selection.feeds) {
+    if (feed.leastRows == 0)
+      continue;
+    std::pair range(feed.leastRows, feed.shape->front());
+    if (batch && batch != range)
+      return usageError("--feed '" + feed.name +
+                        "' has another range than an earlier one, but there is "
+                        "one size of the batch");
+    batch = range;
+    if (options.batch > 0)
+      feed.shape->front() = options.batch;
+  }
+  if (options.batch > 0 &&
+      (!batch || options.batch < batch->first || options.batch > batch->second))
+    return usageError(
+        "--batch " + Twine(options.batch) +
+        " needs a --feed with a range that holds it, such as 1.." +
+        Twine(options.batch) + "x3");
+  if (batch &&
+      (options.isForCuda() || options.partition || options.wantsReports()))
+    return usageError("a range of sizes goes with none of a GPU, --partition, "
+                      "--report and --dot; give each --feed one size");
+  return Error::success();
+}
+
+Error Compilation::configure() {
+  if (target)
+    return Error::success();
   if (Error error = disablePasses())
     return error;
-  TargetDescription target;
   if (Error error = resolveTarget().moveInto(target))
     return error;
   if (Error error =
           Selection::parse(options.feeds, options.fetches, options.constants)
               .moveInto(selection))
     return error;
+  return resolveBatch();
+}
+
+Expected<ImportedModel> Compilation::import() {
+  progress::set("import");
+  return importModel(options.model,
+                     {.tags = options.tags,
+                      .signature = options.signature,
+                      .checkpoint = options.checkpoint,
+                      .needsSignature = options.fetches.empty() &&
+                                        options.command != Command::Inspect &&
+                                        options.tfcompile.config.empty(),
+                      .function = options.function,
+                      .isKnownOp = options.partition ? isSupportedOp : nullptr},
+                     &context);
+}
+
+Error Compilation::open() {
+  if (Error error = configure())
+    return error;
   if (!options.dumpFolder.empty())
     if (Error error = createFolder(options.dumpFolder))
       return error;
 
-  Expected<ImportedModel> model =
-      importModel(options.model,
-                  {.tags = options.tags,
-                   .signature = options.signature,
-                   .checkpoint = options.checkpoint,
-                   .needsSignature = selection.fetches.empty() &&
-                                     options.command != Command::Inspect,
-                   .function = options.function,
-                   .isKnownOp = options.partition ? isSupportedOp : nullptr},
-                  &context);
+  Expected<ImportedModel> model = import();
   if (!model)
     return model.takeError();
   module = std::move(model->module);
@@ -203,7 +251,7 @@ Error Compilation::open() {
       return error;
 
   DictionaryAttr before = getModule()->getAttrDictionary();
-  target.attachTo(*module);
+  target->attachTo(*module);
   if (finished >= *countPhases("fuse") &&
       options.backend != Backend::Interpreter &&
       before != getModule()->getAttrDictionary())
@@ -245,6 +293,8 @@ Error Compilation::checkResumedSelection() {
                    "which fixed " +
                    what);
   };
+  if (batch)
+    return fixed("the size of the batch");
   if (!selection.constants.empty())
     return fixed("its constants; drop --const");
   auto results = llvm::make_filter_range(selection.fetches, [](StringRef name) {
@@ -283,20 +333,27 @@ Error Compilation::recordPhase() {
   return files.commit();
 }
 
-Error Compilation::runPhase(const Phase &phase, ModuleOp target) {
+Error Compilation::runPasses(ModuleOp other, StringRef phase,
+                             function_ref<void(OpPassManager &)> build) {
+  progress::set(phase);
   auto passes = PassManager::on<ModuleOp>(&context);
   // Verifying a large module takes as long as a pass, so it is done once.
   passes.enableVerifier(false);
-  phase.build(passes, selection);
-  bool hasFailed = failed(passes.run(target));
+  build(passes);
+  bool hasFailed = failed(passes.run(other));
   if (hasReportedError)
     return refusal("");
   if (hasFailed)
-    return internalError("the " + phase.name +
-                         " phase failed without a reason");
-  if (failed(verify(target)))
-    return internalError("the " + phase.name + " phase left invalid IR");
+    return internalError("the " + phase + " phase failed without a reason");
+  if (failed(verify(other)))
+    return internalError("the " + phase + " phase left invalid IR");
   return Error::success();
+}
+
+Error Compilation::runPhase(const Phase &phase, ModuleOp other) {
+  return runPasses(other, phase.name, [&](OpPassManager &passes) {
+    phase.build(passes, selection);
+  });
 }
 
 Error Compilation::runNextPhase() {
@@ -306,11 +363,39 @@ Error Compilation::runNextPhase() {
   return recordPhase();
 }
 
-Error Compilation::lowerPart(ModuleOp part) {
-  for (const Phase &phase : getPhases().drop_front(*countPhases("graph")))
-    if (Error error = runPhase(phase, part))
+Error Compilation::runPhases(ModuleOp other, StringRef from, StringRef to) {
+  for (const Phase &phase :
+       getPhases().take_front(*countPhases(to)).drop_front(*countPhases(from)))
+    if (Error error = runPhase(phase, other))
       return error;
   return Error::success();
+}
+
+Expected<OwningOpRef<ModuleOp>> Compilation::importFor(int64_t rows) {
+  isRepeating = true;
+  Expected<ImportedModel> model = import();
+  if (!model)
+    return model.takeError();
+  target->attachTo(*model->module);
+  llvm::SaveAndRestore own(selection);
+  for (Feed &feed : selection.feeds)
+    if (feed.leastRows > 0)
+      feed.shape->front() = rows;
+  if (Error error = runPhases(*model->module, "import", "graph"))
+    return error;
+  return std::move(model->module);
+}
+
+Expected<Program> Compilation::buildProgram() {
+  if (Error error = configure())
+    return error;
+  if (Error error = runThrough(batch ? "legalize" : getLastPhase()))
+    return error;
+  return batch ? buildBatchProgram(*this, pieces) : Program::build(*module);
+}
+
+bool Compilation::hasFinished(StringRef phase) const {
+  return finished >= *countPhases(phase);
 }
 
 Error Compilation::runThrough(StringRef phase) {
@@ -331,13 +416,17 @@ Error Compilation::runThrough(StringRef phase) {
 }
 
 Expected<std::unique_ptr<Executable>> Compilation::load(Backend backend) {
+  if (backend == Backend::Cpu) {
+    Expected<Program> program = buildProgram();
+    if (!program)
+      return program.takeError();
+    return cpu::load(std::move(*program), cpuOptions, options.threads);
+  }
   bool isInterpreted = backend == Backend::Interpreter;
   if (Error error = runThrough(isInterpreted ? "legalize" : getLastPhase()))
     return std::move(error);
   if (isInterpreted)
     return createInterpreter(*module);
-  if (backend == Backend::Cpu)
-    return cpu::load(*module, cpuOptions, options.threads);
   return cuda::load(*module, cudaOptions,
                     backend == Backend::Cuda ? cuda::Device::Gpu
                                              : cuda::Device::Simulator);

@@ -25,12 +25,28 @@ public:
   static std::string listPhases();
   static StringRef getLastPhase();
 
+  /// Resolves the target and the selection, if that has not been done.
+  Error configure();
+
   /// Reads the model if that has not been done, and runs whichever phases up to
   /// `phase` it has not been through.
   Error runThrough(StringRef phase);
 
-  /// Runs the phases after the graph phase on a part of the model.
-  Error lowerPart(mlir::ModuleOp part);
+  bool hasFinished(StringRef phase) const;
+
+  /// Reads the model anew, and runs the graph phase for a batch of `rows`.
+  Expected<mlir::OwningOpRef<mlir::ModuleOp>> importFor(int64_t rows);
+
+  /// Runs the phases after `from`, through `to`, on another module than the
+  /// model's own.
+  Error runPhases(mlir::ModuleOp other, StringRef from, StringRef to);
+  /// `phase` is for messages.
+  Error runPasses(mlir::ModuleOp other, StringRef phase,
+                  function_ref<void(mlir::OpPassManager &)> build);
+
+  /// Runs every phase, for each size that a run-time batch is made of. The
+  /// result is valid as long as this object.
+  Expected<Program> buildProgram();
 
   /// Runs the phases that `backend` needs, and makes the model ready to run.
   Expected<std::unique_ptr<Executable>> load(Backend backend);
@@ -43,10 +59,14 @@ public:
   /// Prints the module such that compilation can resume from the text.
   void print(llvm::raw_ostream &os);
 
+  mlir::MLIRContext *getContext() { return &context; }
   mlir::ModuleOp getModule() { return *module; }
+  /// The least and the most rows, if the feeds leave them to run time. The
+  /// module is then for those of `--batch`.
+  std::optional<std::pair<int64_t, int64_t>> getBatch() const { return batch; }
   /// The GraphDef behind the module. Null without `--partition`, and for MLIR.
   const proto::GraphDef *getSource() const { return source.get(); }
-  const Selection &getSelection() const { return selection; }
+  Selection &getSelection() { return selection; }
   /// The paths of the model, its checkpoint and the files that options name.
   ArrayRef<std::string> getInputFiles() const { return inputFiles; }
   ArrayRef<ImportedSignature> getSignatures() const { return signatures; }
@@ -60,11 +80,13 @@ public:
 
 private:
   Error open();
+  Expected<ImportedModel> import();
+  Error resolveBatch();
   Error disablePasses();
   Expected<TargetDescription> resolveTarget();
   Error findFinishedPhase();
   Error checkResumedSelection();
-  Error runPhase(const Phase &phase, mlir::ModuleOp target);
+  Error runPhase(const Phase &phase, mlir::ModuleOp other);
   Error runNextPhase();
   Error recordPhase();
 
@@ -73,6 +95,10 @@ private:
   mlir::OwningOpRef<mlir::ModuleOp> module;
   std::shared_ptr<const proto::GraphDef> source;
   Selection selection;
+  std::optional<TargetDescription> target;
+  std::optional<std::pair<int64_t, int64_t>> batch;
+  /// What the program of a batch refers to.
+  std::vector<mlir::OwningOpRef<mlir::ModuleOp>> pieces;
   std::vector<std::string> inputFiles;
   std::vector<ImportedSignature> signatures;
   cpu::CompileOptions cpuOptions;
@@ -80,6 +106,8 @@ private:
   /// How many of getPhases() the module has been through.
   size_t finished = 0;
   bool hasReportedError = false;
+  /// Whether notes would only repeat those of the first import.
+  bool isRepeating = false;
   std::optional<std::vector<mlir::Diagnostic>> heldDiagnostics;
 };
 

@@ -1,8 +1,10 @@
 //===- Compile.cpp - Compiling a model to a file --------------------------===//
 
+#include "Cache.h"
 #include "Commands.h"
 #include "OutputFiles.h"
 #include "Partition.h"
+#include "Progress.h"
 #include "Report.h"
 #include "xlac/Support/Error.h"
 
@@ -15,14 +17,14 @@ namespace path = llvm::sys::path;
 
 static std::optional<Format> getCodeFormat(StringRef extension) {
   return llvm::StringSwitch<std::optional<Format>>(extension)
-      .Case(".o", Format::Object)
+      .Cases({".o", ".obj"}, Format::Object)
       .Case(".so", Format::SharedLibrary)
       .Case(".s", Format::Assembly)
       .Case(".ll", Format::LlvmIr)
       .Default(std::nullopt);
 }
 
-static std::string makeIdentifier(StringRef text) {
+std::string xlac::makeIdentifier(StringRef text) {
   std::string identifier = text.str();
   std::ranges::replace_if(identifier, std::not_fn(llvm::isAlnum), '_');
   if (identifier.empty() || llvm::isDigit(identifier.front()))
@@ -131,57 +133,84 @@ static Error addCode(Compilation &compilation, const Options &options,
                      OutputFiles &files) {
   std::string header;
   llvm::raw_string_ostream headerStream(header);
-  auto compileWith = [&](auto compile, auto backendOptions) {
+  auto compileWith = [&](auto compile, const auto &model, auto backendOptions) {
+    progress::set("compiling the kernels");
     backendOptions.name = getModelName(options);
-    return compile(compilation.getModule(), backendOptions, format, code,
-                   headerStream);
+    return compile(model, backendOptions, format, code, headerStream);
   };
-  if (Error error =
-          options.isForCuda()
-              ? compileWith(cuda::compile, compilation.getCudaOptions())
-              : compileWith(cpu::compile, compilation.getCpuOptions()))
-    return error;
+  if (options.isForCuda()) {
+    if (Error error = compileWith(cuda::compile, compilation.getModule(),
+                                  compilation.getCudaOptions()))
+      return error;
+  } else {
+    Expected<Program> program = compilation.buildProgram();
+    if (!program)
+      return program.takeError();
+    if (Error error =
+            compileWith(cpu::compile, *program, compilation.getCpuOptions()))
+      return error;
+  }
   if (format != Format::Object && format != Format::SharedLibrary)
     return Error::success();
   return files.add(getSibling(options.output, "h"),
                    [&](llvm::raw_ostream &os) { os << header; });
 }
 
+/// Writes the main output to `output`, and adds those that go with it.
+static Error addOutputs(Compilation &compilation, const Options &options,
+                        llvm::raw_fd_ostream &output, OutputFiles &files) {
+  StringRef extension = path::extension(options.output);
+  std::optional<Format> format = getCodeFormat(extension);
+  if (options.partition)
+    return addPartition(compilation, options, getModelName(options), *format,
+                        output, files);
+  if (!compilation.getBatch()) {
+    if (Error error = compilation.runThrough(
+            options.stopAfter.empty() ? Compilation::getLastPhase()
+                                      : StringRef(options.stopAfter)))
+      return error;
+    if (Error error = addReports(files, options, compilation.getModule()))
+      return error;
+  }
+  if (extension == ".ptx")
+    return addPtx(compilation, options, output, files);
+  if (format)
+    return addCode(compilation, options, *format, output, files);
+  compilation.print(output);
+  return Error::success();
+}
+
 Error xlac::compileCommand(Compilation &compilation, const Options &options) {
   if (Error error = checkUsage(options))
     return error;
-  StringRef lastPhase = options.stopAfter.empty()
-                            ? Compilation::getLastPhase()
-                            : StringRef(options.stopAfter);
   // Opened first, so that a wrong path costs no compilation.
   OutputFiles files;
   Expected<llvm::raw_fd_ostream &> output =
       options.output.empty() ? llvm::outs() : files.add(options.output);
   if (!output)
     return output.takeError();
-  if (!options.partition) {
-    if (Error error = compilation.runThrough(lastPhase))
-      return error;
-    if (Error error = addReports(files, options, compilation.getModule()))
-      return error;
-  }
+  if (Error error = compilation.configure())
+    return error;
+  if (compilation.getBatch() && !getCodeFormat(path::extension(options.output)))
+    return usageError("MLIR is for one size; give each --feed one");
 
-  StringRef extension = path::extension(options.output);
-  if (options.partition) {
-    if (Error error = addPartition(compilation, options, getModelName(options),
-                                   *getCodeFormat(extension), *output, files))
+  std::optional<CacheEntry> entry =
+      CacheEntry::of(compilation, options, getModelName(options));
+  bool isCached = false;
+  if (entry)
+    if (Error error = entry->restore(*output, files).moveInto(isCached))
       return error;
-  } else if (extension == ".ptx") {
-    if (Error error = addPtx(compilation, options, *output, files))
+  if (!isCached) {
+    if (Error error = addOutputs(compilation, options, *output, files))
       return error;
-  } else if (auto format = getCodeFormat(extension)) {
-    if (Error error = addCode(compilation, options, *format, *output, files))
-      return error;
-  } else {
-    compilation.print(*output);
+    if (entry)
+      if (Error error = entry->store(files))
+        return error;
   }
   if (!options.depfile.empty())
-    if (Error error = addDepfile(files, options, compilation.getInputFiles()))
+    if (Error error = addDepfile(files, options,
+                                 isCached ? entry->getInputFiles()
+                                          : compilation.getInputFiles()))
       return error;
   return files.commit();
 }

@@ -51,7 +51,7 @@ static Expected<Device> findDevice(StringRef name) {
   return readDevice(name);
 }
 
-static Expected<Device> findShippedCpu(StringRef tripleName) {
+Expected<Device> xlac::findShippedCpu(StringRef tripleName) {
   Expected<llvm::Triple> triple = resolveTriple(tripleName);
   if (!triple)
     return triple.takeError();

@@ -14,6 +14,9 @@ Error selectDevice(Options &options);
 /// Measures this machine, prints its device file and keeps that as `host`.
 Error calibrateHost();
 
+/// The shipped device that is most like the machines of `triple`.
+Expected<cost::Device> findShippedCpu(StringRef triple);
+
 } // namespace xlac
 
 #endif // XLAC_TOOLS_XLAC_DEVICES_H

@@ -2,6 +2,7 @@
 
 #include "Diagnostics.h"
 
+#include "Progress.h"
 #include "xlac/Support/Location.h"
 
 #include "llvm/ADT/StringExtras.h"
@@ -37,8 +38,16 @@ std::string xlac::toUtf8(StringRef text) {
   return llvm::json::isUTF8(text) ? text.str() : llvm::json::fixUTF8(text);
 }
 
-static void printMessage(StringRef severity, const Twine &message) {
-  llvm::errs() << ("xlac: " + severity + ": " + escape(message.str()) + "\n");
+std::string &xlac::getTranscript() {
+  static std::string transcript;
+  return transcript;
+}
+
+void xlac::printMessage(StringRef severity, const Twine &message) {
+  std::string line =
+      ("xlac: " + severity + ": " + escape(message.str()) + "\n").str();
+  progress::print(line);
+  getTranscript() += line;
 }
 
 static StringRef getName(mlir::DiagnosticSeverity severity) {

@@ -24,6 +24,11 @@ std::string getMessage(const mlir::Diagnostic &diagnostic);
 /// Prints that to standard error.
 void print(const mlir::Diagnostic &diagnostic);
 
+void printMessage(StringRef severity, const Twine &message);
+
+/// All that those two have printed.
+std::string &getTranscript();
+
 /// Prints `error` unless its message is empty, and returns its status.
 ExitStatus report(Error error);
 

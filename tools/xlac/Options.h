@@ -20,12 +20,31 @@ enum class Command : uint8_t {
   Verify,
   Bench,
   Inspect,
-  Cost
+  Cost,
+  /// Also stands for `aot_compile_cpu`.
+  Tfcompile
 };
 
 enum class Backend : uint8_t { Cpu, Interpreter, Cuda, CudaSimulator };
 
-/// A string is empty if its option is not given.
+/// What the flags of tfcompile and of `aot_compile_cpu` ask for beyond Options.
+struct TfcompileOptions {
+  /// Empty for `aot_compile_cpu`, which takes a signature instead.
+  std::string config;
+  std::string cppClass;
+  std::string header;
+  /// Objects that builds expect, and for which xlac has no content.
+  std::vector<std::string> emptyObjects;
+  std::string makefile;
+  std::string variablesToFeed;
+  bool hasNameIndices = false;
+  bool dumpsFetchNodes = false;
+  /// About the flags that have no effect.
+  std::vector<std::string> notes;
+};
+
+/// A string is empty if its option is not given. An option that changes what a
+/// compilation writes belongs in the key of Cache.cpp.
 struct Options {
   /// Whether the code is for a GPU.
   bool isForCuda() const;
@@ -42,9 +61,12 @@ struct Options {
   std::vector<std::string> fetches;
   std::vector<std::string> constants;
   std::string cpu;
+  std::string features;
   std::string gpu;
   std::string dumpFolder;
   std::vector<std::string> disabledPasses;
+  /// 0 is all cores.
+  unsigned jobs = 0;
 
   // Compiling.
   std::string output;
@@ -55,6 +77,8 @@ struct Options {
   std::string stopAfter;
   bool partition = false;
   std::vector<std::string> shapes;
+  std::string cacheFolder;
+  TfcompileOptions tfcompile;
 
   // Predicting and reporting.
   std::string deviceName;
@@ -68,6 +92,8 @@ struct Options {
   // Running, verifying and timing.
   Backend backend = Backend::Cpu;
   int32_t threads = 1;
+  /// The rows of the feeds that have a range; 0 is the most.
+  int64_t batch = 0;
   std::string outputFolder;
   uint64_t seed = 0;
   std::optional<double> tolerance;
@@ -80,6 +106,10 @@ struct Options {
 };
 
 Expected<Options> parseCommandLine(int argc, char **argv);
+
+/// These two take the words after the command's name.
+Expected<Options> parseTfcompileFlags(ArrayRef<char *> words);
+Expected<Options> parseAotCompileFlags(ArrayRef<char *> words);
 
 } // namespace xlac
 

@@ -40,11 +40,36 @@ Expected<llvm::raw_fd_ostream &> OutputFiles::add(const Twine &path) {
 
 Error OutputFiles::add(const Twine &path,
                        function_ref<void(llvm::raw_ostream &)> write) {
+  return addFallible(path, [&](llvm::raw_ostream &os) {
+    write(os);
+    return Error::success();
+  });
+}
+
+Error OutputFiles::addFallible(
+    const Twine &path, function_ref<Error(llvm::raw_fd_ostream &)> write) {
   Expected<llvm::raw_fd_ostream &> stream = add(path);
   if (!stream)
     return stream.takeError();
-  write(*stream);
-  return close(files.back());
+  size_t index = files.size() - 1;
+  if (Error error = write(*stream))
+    return error;
+  return close(files[index]);
+}
+
+Expected<std::vector<OutputFiles::Content>> OutputFiles::read() {
+  std::vector<Content> contents;
+  for (File &file : files) {
+    if (Error error = close(file))
+      return error;
+    auto content = llvm::MemoryBuffer::getFile(
+        file.temporary->getFilename(), /*IsText=*/false,
+        /*RequiresNullTerminator=*/false);
+    if (!content)
+      return cannotWrite(file.path, content.getError().message());
+    contents.emplace_back(file.path, std::move(*content));
+  }
+  return contents;
 }
 
 Error OutputFiles::close(File &file) {

@@ -5,6 +5,7 @@
 
 #include "xlac/Support/LLVM.h"
 
+#include "llvm/Support/MemoryBuffer.h"
 #include "llvm/Support/ToolOutputFile.h"
 
 #include <memory>
@@ -17,6 +18,8 @@ namespace xlac {
 /// complete. Until then a failure or a signal removes them.
 class OutputFiles {
 public:
+  using Content = std::pair<std::string, std::unique_ptr<llvm::MemoryBuffer>>;
+
   ~OutputFiles();
 
   /// The stream lives as long as this object.
@@ -24,6 +27,13 @@ public:
 
   /// Writes a whole file and closes it, so that there can be any number.
   Error add(const Twine &path, function_ref<void(llvm::raw_ostream &)> write);
+
+  /// The same, for writing that can fail.
+  Error addFallible(const Twine &path,
+                    function_ref<Error(llvm::raw_fd_ostream &)> write);
+
+  /// Closes all files, and gives the final path and the content of each.
+  Expected<std::vector<Content>> read();
 
   /// Renames the first file last, so that a build tool that finds it also finds
   /// the others.

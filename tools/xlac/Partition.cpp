@@ -66,10 +66,14 @@ static Error compileParts(Compilation &compilation, const Parts &parts,
   llvm::raw_string_ostream header(compiled.header);
   describe(parts.partition, model, header);
   for (auto [index, module] : llvm::enumerate(parts.modules)) {
+    Expected<Program> program = Program::build(*module);
+    if (!program)
+      return program.takeError();
     cpu::CompileOptions options = compilation.getCpuOptions();
     options.name = compiled.names.emplace_back(getPartName(model, index));
     auto write = [&](llvm::raw_fd_ostream &os) {
-      return cpu::compile(*module, options, Format::Object, os, header << '\n');
+      return cpu::compile(*program, options, Format::Object, os,
+                          header << '\n');
     };
     if (Error error = linker.addFile("part" + Twine(index) + ".o", write)
                           .moveInto(compiled.objects.emplace_back()))
@@ -131,19 +135,17 @@ Error xlac::addPartition(Compilation &compilation, const Options &options,
   if (!op)
     return op.takeError();
 
-  auto addSibling = [&](StringRef extension, auto write) -> Error {
-    Expected<llvm::raw_fd_ostream &> os =
-        files.add(getSibling(options.output, extension));
-    return os ? write(*os) : os.takeError();
-  };
-  if (Error error = addSibling("tf.pb", [&](llvm::raw_ostream &os) {
-        return writeRemainder(*compilation.getSource(), partition.entry,
-                              partition.parts, partition.constants, *op, os);
-      }))
+  if (Error error = files.addFallible(
+          getSibling(options.output, "tf.pb"), [&](llvm::raw_ostream &os) {
+            return writeRemainder(*compilation.getSource(), partition.entry,
+                                  partition.parts, partition.constants, *op,
+                                  os);
+          }))
     return error;
-  if (Error error = addSibling("tf.so", [&](llvm::raw_ostream &os) {
-        return writeKernelLibrary(**linker, compiled, *op, os);
-      }))
+  if (Error error = files.addFallible(
+          getSibling(options.output, "tf.so"), [&](llvm::raw_ostream &os) {
+            return writeKernelLibrary(**linker, compiled, *op, os);
+          }))
     return error;
   if (Error error = linkParts(**linker, compiled, format, code))
     return error;

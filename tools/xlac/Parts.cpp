@@ -37,7 +37,8 @@ Expected<Parts> Parts::of(Compilation &compilation, const Options &options) {
   SymbolTable symbols(compilation.getModule());
   for (const Part &part : parts.partition.parts) {
     parts.modules.push_back(parts.partition.extract(part, symbols));
-    if (Error error = compilation.lowerPart(*parts.modules.back()))
+    if (Error error = compilation.runPhases(*parts.modules.back(), "graph",
+                                            Compilation::getLastPhase()))
       return error;
   }
   return parts;

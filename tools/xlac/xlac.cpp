@@ -3,6 +3,7 @@
 #include "Commands.h"
 #include "Devices.h"
 #include "Diagnostics.h"
+#include "Progress.h"
 
 #include <cstdlib>
 
@@ -14,6 +15,8 @@ static Error execute(Compilation &compilation, const Options &options) {
     return Error::success();
   case Command::Compile:
     return compileCommand(compilation, options);
+  case Command::Tfcompile:
+    return tfcompileCommand(compilation, options);
   case Command::Cost:
     return costCommand(compilation, options);
   case Command::Run:
@@ -44,7 +47,11 @@ int main(int argc, char **argv) {
     return llvm::to_underlying(report(std::move(error)));
 
   Compilation compilation(*options);
+  if (options->command == Command::Compile ||
+      options->command == Command::Tfcompile)
+    progress::start();
   Error error = execute(compilation, *options);
+  progress::stop();
   ExitStatus status =
       report(llvm::joinErrors(std::move(error), flushStandardOutput()));
   // Taking a large module apart costs time and gains nothing.

@@ -1,7 +1,9 @@
 include(Embed)
 xlac_embed(${PROJECT_SOURCE_DIR}/include/xlac/Backends/Common/Interface.h)
+xlac_embed(${PROJECT_SOURCE_DIR}/include/xlac/Backends/Common/Runner.h)
 
 add_xlac_library(XlacObject
+  Batch.cpp
   Dump.cpp
   Globals.cpp
   Header.cpp
@@ -10,6 +12,7 @@ add_xlac_library(XlacObject
   Optimize.cpp
   Output.cpp
   Program.cpp
+  RunnerClass.cpp
   SharedLibrary.cpp
   Target.cpp
   LINK XlacAnalysis XlacCoreDialect

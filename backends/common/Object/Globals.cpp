@@ -90,15 +90,29 @@ static Constant *definePorts(llvm::Module &module, ArrayRef<Port> ports) {
 
 void xlac::defineDescription(llvm::Module &module, const Program &program,
                              StringRef name) {
+  std::vector<xlac_dimension> dimensions;
+  for (bool isOutput : {false, true})
+    for (auto [slot, port] :
+         llvm::enumerate(isOutput ? program.outputs : program.inputs))
+      if (port.isBatched)
+        dimensions.push_back({.is_output = isOutput,
+                              .tensor = static_cast<int32_t>(slot),
+                              .axis = 0,
+                              .size_index = 0,
+                              .least = program.batch->least,
+                              .most = program.batch->most});
   llvm::IRBuilder<> builder(module.getContext());
   defineGlobal(
       module, "xlac_description",
-      ConstantStruct::getAnon({builder.getInt64(sizeof(xlac_model)),
-                               defineString(module, name),
-                               builder.getInt32(program.inputs.size()),
-                               builder.getInt32(program.outputs.size()),
-                               definePorts(module, program.inputs),
-                               definePorts(module, program.outputs)}));
+      ConstantStruct::getAnon(
+          {builder.getInt64(sizeof(xlac_model)), defineString(module, name),
+           builder.getInt32(program.inputs.size()),
+           builder.getInt32(program.outputs.size()),
+           definePorts(module, program.inputs),
+           definePorts(module, program.outputs),
+           builder.getInt32(program.batch ? 1 : 0),
+           builder.getInt32(dimensions.size()),
+           defineTable<xlac_dimension>(module, "", dimensions)}));
 }
 
 void xlac::defineMessages(llvm::Module &module,

@@ -39,10 +39,12 @@ const char *{0}_error(int32_t status);
 const xlac_model *{0}_describe(void);
 )";
 
-StringRef xlac::getInterfaceTypes() {
-  StringRef text(interfaceText, sizeof(interfaceText));
-  return text.split("BEGIN\n").second.split("//").first;
+StringRef xlac::getSharedPart(ArrayRef<char> header) {
+  StringRef text(header.data(), header.size());
+  return text.split("LINTBEGIN\n").second.rsplit("// NO").first;
 }
+
+StringRef xlac::getInterfaceTypes() { return getSharedPart(interfaceText); }
 
 std::string xlac::escapeForComment(StringRef text) {
   std::string escaped;
@@ -88,18 +90,26 @@ static void writePort(const Port &port, size_t index, StringRef stem,
     define("DIM" + Twine(dim), size);
   define("ELEMENTS", getNumElements(port.shape));
   define("BYTES", port.getByteSize());
+  if (port.isBatched)
+    define("BATCHED", 1);
+}
+
+std::vector<std::string> xlac::getPortWords(ArrayRef<Port> ports) {
+  std::vector<std::string> words;
+  llvm::StringSet<> taken;
+  for (auto [index, port] : llvm::enumerate(ports)) {
+    std::string &word = words.emplace_back(toMacroWord(port.name));
+    while (word.empty() || !taken.insert(word).second)
+      word += (word.empty() ? "" : "_") + std::to_string(index);
+  }
+  return words;
 }
 
 static void writePorts(ArrayRef<Port> ports, const std::string &prefix,
                        llvm::raw_ostream &os) {
   os << "\n#define " << prefix << "COUNT " << ports.size() << '\n';
-  llvm::StringSet<> taken;
-  for (auto [index, port] : llvm::enumerate(ports)) {
-    std::string word = toMacroWord(port.name);
-    while (word.empty() || !taken.insert(word).second)
-      word += (word.empty() ? "" : "_") + std::to_string(index);
+  for (auto [index, port, word] : llvm::enumerate(ports, getPortWords(ports)))
     writePort(port, index, prefix + word, os);
-  }
 }
 
 void xlac::writeHeader(const Program &program, StringRef name, StringRef target,
@@ -113,6 +123,12 @@ void xlac::writeHeader(const Program &program, StringRef name, StringRef target,
      << getInterfaceTypes();
   for (StringRef flag : flags)
     os << "\n#define " << name.upper() << '_' << flag << " 1\n";
+  if (program.batch)
+    os << llvm::formatv(
+        "\n/* The size of the batch, which is sizes[0] of the context's "
+        "extras. */\n"
+        "#define {0}_BATCH_LEAST {1}\n#define {0}_BATCH_MOST {2}\n",
+        name.upper(), program.batch->least, program.batch->most);
   writePorts(program.inputs, name.upper() + "_INPUT_", os);
   writePorts(program.outputs, name.upper() + "_OUTPUT_", os);
   os << llvm::formatv(functionsText, name)

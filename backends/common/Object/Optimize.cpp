@@ -21,17 +21,20 @@ static constexpr llvm::StringLiteral pipeline =
     "simplifycfg),"
     "globaldce";
 
-Error xlac::linkRuntime(llvm::Module &module, StringRef bitcode) {
-  Expected<std::unique_ptr<llvm::Module>> runtime = llvm::parseBitcodeFile(
-      llvm::MemoryBufferRef(bitcode, "runtime"), module.getContext());
-  if (!runtime)
-    return internalError("cannot read the run-time code: " +
-                         toString(runtime.takeError()));
-  // One build of it serves every system of an architecture.
-  (*runtime)->setTargetTriple(module.getTargetTriple());
-  (*runtime)->setDataLayout(module.getDataLayout());
-  if (llvm::Linker::linkModules(module, std::move(*runtime)))
-    return internalError("cannot link the run-time code");
+Error xlac::linkBitcode(llvm::Module &module, StringRef bitcode,
+                        bool onlyNeeded) {
+  Expected<std::unique_ptr<llvm::Module>> other = llvm::parseBitcodeFile(
+      llvm::MemoryBufferRef(bitcode, "bitcode"), module.getContext());
+  if (!other)
+    return internalError("cannot read our own bitcode: " +
+                         toString(other.takeError()));
+  // One build of the run-time code serves every system of an architecture.
+  (*other)->setTargetTriple(module.getTargetTriple());
+  (*other)->setDataLayout(module.getDataLayout());
+  if (llvm::Linker::linkModules(module, std::move(*other),
+                                onlyNeeded ? llvm::Linker::LinkOnlyNeeded
+                                           : llvm::Linker::None))
+    return internalError("cannot link our own bitcode");
   return Error::success();
 }
 

@@ -37,7 +37,8 @@ static void defineConstants(llvm::Module &module, StringRef bytes) {
       module.getContext(), bytes, /*AddNull=*/bytes.empty()));
   global->setLinkage(llvm::GlobalValue::PrivateLinkage);
   global->setUnnamedAddr(llvm::GlobalValue::UnnamedAddr::None);
-  global->setSection(constantsSection);
+  if (module.getTargetTriple().isOSBinFormatELF())
+    global->setSection(constantsSection);
   global->setAlignment(llvm::Align(constantsAlignment));
 }
 
@@ -91,17 +92,27 @@ static void moveConstantsToEnd(MutableArrayRef<char> object, uint64_t size) {
 Error xlac::writeObject(llvm::Module &module, llvm::TargetMachine &machine,
                         const Program &program, llvm::raw_ostream &os) {
   // Passing the weights through LLVM would copy them twice, so it gets a
-  // placeholder. The optimiser, which would read from that, has already run.
-  defineConstants(module, "");
+  // placeholder where the format lets a section lie anywhere in the file. The
+  // optimiser, which would read from that, has already run.
+  bool appendsConstants = module.getTargetTriple().isOSBinFormatELF();
+  if (appendsConstants)
+    defineConstants(module, "");
+  else if (program.constantBytes < INT32_MAX)
+    embedConstants(module, program);
+  else
+    return refusal(
+        "the weights take 2 GB or more, which only an ELF object can hold");
   SmallVector<char, 0> object;
   llvm::raw_svector_ostream objectStream(object);
   if (Error error = generateCode(
           module, machine, llvm::CodeGenFileType::ObjectFile, objectStream))
     return error;
-  if (program.constantBytes > 0) {
-    object.resize(llvm::alignTo(object.size(), constantsAlignment));
-    moveConstantsToEnd(object, program.constantBytes);
+  if (!appendsConstants || program.constantBytes == 0) {
+    os << object;
+    return Error::success();
   }
+  object.resize(llvm::alignTo(object.size(), constantsAlignment));
+  moveConstantsToEnd(object, program.constantBytes);
   os.reserveExtraSpace(object.size() + program.constantBytes);
   os << object;
   writeConstants(program, os);

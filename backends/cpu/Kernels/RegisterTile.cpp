@@ -55,13 +55,26 @@ static Value getPacked(Value rhs) {
   return unpack ? unpack.getInput() : Value();
 }
 
+/// Weights may be packed for another number of rows. While they stay in the
+/// cache, a tile can as well take its vectors from several of their panels.
+static int64_t choosePanelWidth(Value packed, const ContractionShape &shape,
+                                const TargetDescription &target) {
+  int64_t best = chooseTileColumns(shape, target),
+          lanes = target.getLanes(shape.type);
+  if (!packed)
+    return best;
+  int64_t stored = getShape(packed).back();
+  bool isFree = stored % lanes == 0 && best % lanes == 0 &&
+                getByteSize(packed) <= target.l2Bytes / 2;
+  return isFree ? best : stored;
+}
+
 TileMultiplier::TileMultiplier(Task &task, Value rhs,
                                const ContractionShape &shape,
                                ArrayRef<int64_t> depthLoops)
     : task(task), b(task.b), rhs(rhs), packed(getPacked(rhs)), shape(shape),
       depthLoops(depthLoops), lanes(task.target.getLanes(shape.type)),
-      panelWidth(packed ? getShape(packed).back()
-                        : chooseTileColumns(shape, task.target)),
+      panelWidth(choosePanelWidth(packed, shape, task.target)),
       panels(divideCeilSigned(shape.columns, panelWidth)),
       stepDepth(panelWidth == 1 ? std::min(lanes, depthLoops.back()) : 1),
       steps(chooseSteps(depthLoops.back() / stepDepth)) {}
@@ -87,6 +100,17 @@ Value TileMultiplier::readPanel(const Panel &panel, int64_t vector,
                                 const Index &depth) {
   Index column =
       task.space.getLanes(getVectorWidth(panel, vector)) + vector * lanes;
+  if (packed && getShape(packed).back() != panelWidth) {
+    int64_t stored = getShape(packed).back();
+    Index first = panel.number * panelWidth + vector * lanes;
+    Index number = task.space.divide(first, stored);
+    Index start = (panel.batch * shape.groups + panel.group) *
+                      divideCeilSigned(shape.columns, stored) +
+                  number;
+    return task.elements.emit(packed,
+                              (start * shape.depth + depth - number) * stored +
+                                  panel.number * panelWidth + column);
+  }
   if (packed)
     return task.elements.emit(packed,
                               getStart(panel) + depth * panelWidth + column);
@@ -126,7 +150,7 @@ void TileMultiplier::emitStep(const Tile &tile, ArrayRef<Index> counters,
 SmallVector<Lookahead> TileMultiplier::getLookahead(const RowTile &rows,
                                                     const Panel &panel,
                                                     const Panel &next) const {
-  if (!packed)
+  if (!packed || getShape(packed).back() != panelWidth)
     return {};
   const Buffer &weights = *task.elements.findBuffer(packed);
   int64_t bytes = getByteSize(packed);

@@ -1,7 +1,8 @@
 include(Runtime)
 find_package(Threads REQUIRED)
 
-xlac_embed_runtime(${CMAKE_CURRENT_SOURCE_DIR}/Runtime/Runtime.c)
+xlac_embed_runtime(${CMAKE_CURRENT_SOURCE_DIR}/Runtime/Runtime.c
+  x86_64 aarch64 riscv64)
 
 add_xlac_library(XlacCpu
   Compilation.cpp
@@ -10,6 +11,7 @@ add_xlac_library(XlacCpu
   Load.cpp
   Machine.cpp
   ProgramTables.cpp
-  ThreadPool.cpp
+  Runtime.cpp
+  Shards.cpp
   LINK XlacExecutable XlacAnalysis XlacCpuKernels XlacObject ${CMAKE_THREAD_LIBS_INIT}
 )

@@ -13,12 +13,13 @@ namespace xlac::cpu {
 
 /// Kernels, tables and run-time code, ready for the functions of Output.h.
 struct Compilation {
-  /// `extraExports` are as for exportInterface().
-  static Expected<Compilation> create(mlir::ModuleOp module,
+  /// `extraExports` are as for exportInterface(). For `Format::LlvmIr` the
+  /// kernels stay IR.
+  static Expected<Compilation> create(const Program &program,
                                       const CompileOptions &options,
+                                      Format format,
                                       ArrayRef<StringRef> extraExports = {});
 
-  Program program;
   /// The most threads that a run can use.
   int64_t maxTasks = 1;
   std::unique_ptr<llvm::TargetMachine> machine;

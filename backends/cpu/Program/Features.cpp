@@ -76,6 +76,8 @@ static constexpr Feature aarch64Features[] = {
     {"mops", XLAC_HWCAP2, 43},
 };
 
+static constexpr Feature riscvFeatures[] = {{"v", XLAC_HWCAP, 'v' - 'a'}};
+
 RequiredFeatures
 cpu::getRequiredFeatures(const llvm::MCSubtargetInfo &subtarget) {
   const llvm::Triple &triple = subtarget.getTargetTriple();
@@ -83,7 +85,8 @@ cpu::getRequiredFeatures(const llvm::MCSubtargetInfo &subtarget) {
   if (triple.isX86())
     known = x86Features;
   else if (triple.isOSLinux())
-    known = aarch64Features;
+    known =
+        triple.isRISCV() ? ArrayRef<Feature>(riscvFeatures) : aarch64Features;
 
   llvm::StringSet<> enabled;
   for (const auto &feature : subtarget.getEnabledProcessorFeatures())

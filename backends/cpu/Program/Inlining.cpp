@@ -2,7 +2,7 @@
 
 #include "Inlining.h"
 
-#include "ProgramTables.h"
+#include "Shards.h"
 
 #include "llvm/IR/IRBuilder.h"
 #include "llvm/IR/InstIterator.h"

@@ -7,11 +7,11 @@
 
 #include "Compilation.h"
 #include "Runtime/Tables.h"
-#include "ThreadPool.h"
 
 #include "xlac/Backends/Common/Jit.h"
 #include "xlac/Backends/Common/Output.h"
 #include "xlac/Support/Error.h"
+#include "xlac/thread_pool.h"
 
 #include "llvm/TargetParser/Host.h"
 
@@ -46,11 +46,15 @@ struct Stopwatch {
 
 /// New outputs, and the arrays of pointers that a run takes.
 struct Arguments {
-  Arguments(ArrayRef<Tensor> inputTensors, ArrayRef<Port> outputPorts) {
+  Arguments(ArrayRef<Tensor> inputTensors, ArrayRef<Port> outputPorts,
+            int64_t rows) {
     for (const Tensor &input : inputTensors)
       inputs.push_back(input.getBytes().data());
     for (const Port &port : outputPorts) {
-      results.push_back(Tensor::allocate(port.type, port.shape));
+      Shape shape = port.shape;
+      if (port.isBatched)
+        shape.front() = rows;
+      results.push_back(Tensor::allocate(port.type, shape));
       outputs.push_back(results.back().getMutableBytes().data());
     }
   }
@@ -62,16 +66,16 @@ struct Arguments {
 
 class LoadedModel final : public Executable {
 public:
-  LoadedModel(std::unique_ptr<LoadedObject> object, Program program,
-              int32_t threads)
-      : object(std::move(object)), program(std::move(program)), pool(threads) {}
+  LoadedModel(std::unique_ptr<LoadedObject> object, Program program)
+      : object(std::move(object)), program(std::move(program)) {}
 
   ~LoadedModel() override {
     if (isInitialized)
       model.release(&context);
+    xlac_pool_destroy(pool);
   }
 
-  Error initialize(StringRef prefix);
+  Error initialize(StringRef prefix, int32_t threads);
 
   Expected<SmallVector<Tensor>> run(ArrayRef<Tensor> inputs) override;
   Expected<double> time(ArrayRef<Tensor> inputs, int64_t count) override;
@@ -79,6 +83,7 @@ public:
                                                int64_t count) override;
 
 private:
+  Arguments prepare(ArrayRef<Tensor> inputs);
   Error toError(int32_t status) const {
     return status == XLAC_SUCCESS ? Error::success()
                                   : runError(model.getMessage(status));
@@ -87,19 +92,31 @@ private:
   std::unique_ptr<LoadedObject> object;
   ModelFunctions model;
   Program program;
-  ThreadPool pool;
+  xlac_threads *pool = nullptr;
   Tensor workspace;
   Tensor state;
+  int64_t rows = 0;
+  xlac_extras extras = {sizeof(xlac_extras), &rows};
   xlac_context context = {};
   bool isInitialized = false;
 };
 } // namespace
 
-Error LoadedModel::initialize(StringRef prefix) {
+Arguments LoadedModel::prepare(ArrayRef<Tensor> inputs) {
+  for (auto [port, input] : llvm::zip_equal(program.inputs, inputs))
+    if (port.isBatched)
+      rows = input.getShape().front();
+  return {inputs, program.outputs, rows};
+}
+
+Error LoadedModel::initialize(StringRef prefix, int32_t threads) {
   if (Error error = model.bind(*object, prefix))
     return error;
 
-  context.threads = pool.getInterface();
+  context.threads = pool = xlac_pool_create(threads);
+  if (!pool)
+    return runError("cannot start " + Twine(threads) + " threads");
+  context.extras = &extras;
   context.workspace_bytes = model.getWorkspaceBytes(context.threads->count);
   workspace = Tensor::allocate(DType::U8,
                                static_cast<int64_t>(context.workspace_bytes));
@@ -113,7 +130,7 @@ Error LoadedModel::initialize(StringRef prefix) {
 }
 
 Expected<SmallVector<Tensor>> LoadedModel::run(ArrayRef<Tensor> inputs) {
-  Arguments arguments(inputs, program.outputs);
+  Arguments arguments = prepare(inputs);
   if (Error error = toError(model.run(arguments.inputs.data(),
                                       arguments.outputs.data(), &context)))
     return error;
@@ -121,7 +138,7 @@ Expected<SmallVector<Tensor>> LoadedModel::run(ArrayRef<Tensor> inputs) {
 }
 
 Expected<double> LoadedModel::time(ArrayRef<Tensor> inputs, int64_t count) {
-  Arguments arguments(inputs, program.outputs);
+  Arguments arguments = prepare(inputs);
   // Fresh pages fault when first written, which is no part of a run.
   for (Tensor &result : arguments.results)
     llvm::fill(result.getMutableBytes(), 1);
@@ -135,7 +152,7 @@ Expected<double> LoadedModel::time(ArrayRef<Tensor> inputs, int64_t count) {
 
 Expected<std::vector<KernelProfile>>
 LoadedModel::profile(ArrayRef<Tensor> inputs, int64_t count) {
-  Arguments arguments(inputs, program.outputs);
+  Arguments arguments = prepare(inputs);
   Stopwatch stopwatch;
   stopwatch.seconds.assign(program.steps.size(), Stopwatch::never);
   xlac_observer observer = {Stopwatch::notify, &stopwatch};
@@ -156,9 +173,8 @@ LoadedModel::profile(ArrayRef<Tensor> inputs, int64_t count) {
   return profiles;
 }
 
-Expected<std::unique_ptr<Executable>> cpu::load(mlir::ModuleOp module,
-                                                const CompileOptions &options,
-                                                int32_t threads) {
+Expected<std::unique_ptr<Executable>>
+cpu::load(Program program, const CompileOptions &options, int32_t threads) {
   llvm::Triple host(llvm::sys::getProcessTriple());
   llvm::Triple target(options.machine.triple);
   if (target.getArch() != host.getArch())
@@ -167,22 +183,22 @@ Expected<std::unique_ptr<Executable>> cpu::load(mlir::ModuleOp module,
                       " machine; leave --triple out");
 
   Expected<Compilation> compilation =
-      Compilation::create(module, options, {"profile"});
+      Compilation::create(program, options, Format::Object, {"profile"});
   if (!compilation)
     return compilation.takeError();
   SmallVector<char, 0> bytes;
   llvm::raw_svector_ostream os(bytes);
-  if (Error error = writeObject(*compilation->code, *compilation->machine,
-                                compilation->program, os))
+  if (Error error =
+          writeObject(*compilation->code, *compilation->machine, program, os))
     return error;
   auto object = LoadedObject::load(std::move(bytes));
   if (!object)
     return object.takeError();
 
-  auto model = std::make_unique<LoadedModel>(
-      std::move(*object), std::move(compilation->program),
-      std::clamp<int64_t>(threads, 1, compilation->maxTasks));
-  if (Error error = model->initialize(options.name))
+  auto model =
+      std::make_unique<LoadedModel>(std::move(*object), std::move(program));
+  if (Error error = model->initialize(
+          options.name, std::clamp<int64_t>(threads, 1, compilation->maxTasks)))
     return error;
   return model;
 }

@@ -5,6 +5,7 @@
 #include "xlac/Backends/Common/Target.h"
 #include "xlac/Support/Error.h"
 
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/MC/MCSubtargetInfo.h"
 #include "llvm/MC/TargetRegistry.h"
 #include "llvm/Target/TargetMachine.h"
@@ -64,13 +65,42 @@ createSubtarget(const llvm::Triple &triple, StringRef cpu, StringRef features) {
 static Error checkCpu(const llvm::Triple &triple, StringRef cpu) {
   if (createSubtarget(triple, "", "")->isCPUStringValid(cpu) &&
       createSubtarget(triple, cpu, "")
-          ->checkFeatures(triple.isX86() ? "+64bit" : "+neon"))
+          ->checkFeatures(triple.isAArch64() ? "+neon" : "+64bit"))
     return Error::success();
-  return usageError("'" + cpu + "' is not a 64-bit CPU of " +
-                    triple.getArchName() +
-                    "; give --cpu a name that clang takes, such as " +
-                    (triple.isX86() ? "x86-64-v3, znver4 or skylake-avx512"
-                                    : "generic, cortex-a76 or neoverse-v1"));
+  StringRef examples = "generic, cortex-a76 or neoverse-v1";
+  if (triple.isX86())
+    examples = "x86-64-v3, znver4 or skylake-avx512";
+  else if (triple.isRISCV())
+    examples = "generic-rv64 or sifive-u74";
+  return usageError(
+      "'" + cpu + "' is not a 64-bit CPU of " + triple.getArchName() +
+      "; give --cpu a name that clang takes, such as " + examples);
+}
+
+/// Appends the features of `list` to those of `machine`.
+static Error addFeatures(const llvm::Triple &triple, StringRef list,
+                         Machine &machine) {
+  auto subtarget = createSubtarget(triple, "", "");
+  for (StringRef feature : llvm::split(list, ',')) {
+    if (feature.empty())
+      continue;
+    if (!StringRef("+-").contains(feature.front()) ||
+        llvm::none_of(subtarget->getAllProcessorFeatures(),
+                      [&](const llvm::SubtargetFeatureKV &known) {
+                        return feature.drop_front() == known.Key;
+                      }))
+      return usageError("'" + feature + "' is not + or - and a feature of " +
+                        triple.getArchName() + ", as LLVM names them");
+    machine.features += (machine.features.empty() ? "" : ",") + feature.str();
+  }
+  StringRef needed = triple.isX86()       ? "+64bit,+sse2"
+                     : triple.isAArch64() ? "+neon"
+                                          : getBaselineFeatures(triple);
+  if (!createSubtarget(triple, machine.cpu, machine.features)
+           ->checkFeatures(needed))
+    return usageError("the features '" + list + "' take away one of " + needed +
+                      ", which the ABI needs");
+  return Error::success();
 }
 
 static TargetDescription describe(const llvm::MCSubtargetInfo &subtarget) {
@@ -85,8 +115,11 @@ static TargetDescription describe(const llvm::MCSubtargetInfo &subtarget) {
     description.hasFma =
         subtarget.checkFeatures("+fma") || subtarget.checkFeatures("+fma4");
   } else {
+    // Without vector registers, LLVM keeps a vector in four scalar ones.
+    bool isScalar =
+        subtarget.getTargetTriple().isRISCV() && !subtarget.checkFeatures("+v");
     description.vectorBytes = 16;
-    description.vectorRegisters = 32;
+    description.vectorRegisters = isScalar ? 8 : 32;
     description.hasFma = 1;
   }
   const Caches &caches = *llvm::find_if(cacheTable, [&](const Caches &row) {
@@ -97,7 +130,8 @@ static TargetDescription describe(const llvm::MCSubtargetInfo &subtarget) {
   return description;
 }
 
-Expected<Machine> Machine::resolve(StringRef tripleName, StringRef cpu) {
+Expected<Machine> Machine::resolve(StringRef tripleName, StringRef cpu,
+                                   StringRef features) {
   llvm::Triple host(llvm::sys::getProcessTriple());
   llvm::Triple triple;
   if (Error error = resolveTriple(tripleName).moveInto(triple))
@@ -105,6 +139,7 @@ Expected<Machine> Machine::resolve(StringRef tripleName, StringRef cpu) {
 
   Machine machine;
   machine.triple = triple.str();
+  machine.features = getBaselineFeatures(triple);
   if (cpu == "native" || (cpu.empty() && tripleName.empty())) {
     if (triple.getArch() != host.getArch())
       return usageError("--cpu native means this " + host.getArchName() +
@@ -118,6 +153,8 @@ Expected<Machine> Machine::resolve(StringRef tripleName, StringRef cpu) {
       return error;
     machine.cpu = cpu;
   }
+  if (Error error = addFeatures(triple, features, machine))
+    return error;
   machine.description =
       describe(*createSubtarget(triple, machine.cpu, machine.features));
   return machine;

@@ -4,10 +4,12 @@
 
 #include "Inlining.h"
 
+#include "Shards.h"
 #include "xlac/Backends/Common/Globals.h"
 
 #include "llvm/ADT/StringExtras.h"
-#include "llvm/IR/InstIterator.h"
+#include "llvm/IR/IRBuilder.h"
+#include "llvm/Support/FormatVariadic.h"
 
 using namespace xlac;
 using namespace xlac::cpu;
@@ -16,10 +18,6 @@ static int64_t getChunks(const KernelInfo &kernel) {
   int64_t chunks = llvm::divideCeilSigned(kernel.units, kernel.unitsPerChunk);
   assert(chunks <= UINT16_MAX && "the run-time code counts chunks in 16 bits");
   return chunks;
-}
-
-std::string cpu::getKernelName(size_t index) {
-  return "kernel" + std::to_string(index);
 }
 
 int64_t cpu::getMaxTasks(ArrayRef<KernelInfo> kernels) {
@@ -48,15 +46,21 @@ static void defineSteps(llvm::Module &module, ArrayRef<Step> steps,
 }
 
 static void defineKernels(llvm::Module &module, ArrayRef<KernelInfo> kernels) {
+  llvm::IRBuilder<> b(module.getContext());
   std::vector<xlac_kernel> rows;
   std::vector<llvm::Constant *> functions;
   for (auto [index, kernel] : llvm::enumerate(kernels)) {
     rows.push_back({kernel.units, kernel.unitsPerChunk});
-    functions.push_back(module.getFunction(getKernelName(index)));
+    auto *function = cast<llvm::Function>(
+        module
+            .getOrInsertFunction(getKernelName(index), b.getVoidTy(),
+                                 b.getPtrTy(), b.getInt64Ty(), b.getInt64Ty())
+            .getCallee());
+    function->setDSOLocal(true);
+    functions.push_back(function);
   }
   defineTable<xlac_kernel>(module, "xlac_kernels", rows);
-  auto *type = llvm::ArrayType::get(
-      llvm::PointerType::getUnqual(module.getContext()), functions.size());
+  auto *type = llvm::ArrayType::get(b.getPtrTy(), functions.size());
   defineGlobal(module, "xlac_functions",
                llvm::ConstantArray::get(type, functions));
 }
@@ -79,25 +83,49 @@ static std::vector<std::string> getMessages(const Program &program,
       "the state is missing or not aligned to 64 bytes; give it " +
       options.name + "_state_bytes() bytes";
   llvm::append_range(messages, program.failures);
+  if (program.batch)
+    messages.push_back(
+        llvm::formatv("the size of the batch is missing or not in [{0}, {1}]; "
+                      "give it as sizes[0] of the context's extras",
+                      program.batch->least, program.batch->most));
   return messages;
 }
 
-/// Whether the floating-point mode could matter to anything in `module`.
-static bool hasFloatArithmetic(const llvm::Module &module) {
-  auto isFloat = [](const llvm::Value *value) {
-    return value->getType()->isFPOrFPVectorTy();
-  };
-  for (const llvm::Function &function : module)
-    for (const llvm::Instruction &op : llvm::instructions(function))
-      if (isa<llvm::BinaryOperator, llvm::CallInst, llvm::CastInst,
-              llvm::CmpInst>(op) &&
-          (isFloat(&op) || llvm::any_of(op.operands(), isFloat)))
-        return true;
-  return false;
+static void defineBatch(llvm::Module &module, const Program &program,
+                        ArrayRef<KernelInfo> kernels, xlac_program &row) {
+  Batch batch = program.batch.value_or(Batch());
+  std::vector<xlac_piece> pieces;
+  for (const Batch::Piece &piece : batch.pieces) {
+    xlac_piece &entry =
+        pieces.emplace_back(piece.rows, piece.firstStep, piece.endStep, 1);
+    for (const Step &step : ArrayRef(program.steps)
+                                .take_front(piece.endStep)
+                                .drop_front(piece.firstStep))
+      if (step.kind == Step::Kind::Run)
+        entry.max_tasks =
+            std::max<int64_t>(entry.max_tasks, getChunks(kernels[step.target]));
+  }
+  std::vector<uint64_t> rowBytes;
+  if (program.batch)
+    for (const Port &port :
+         llvm::concat<const Port>(program.inputs, program.outputs))
+      rowBytes.push_back(port.isBatched ? port.getByteSize() / batch.most : 0);
+  defineTable<xlac_piece>(module, "xlac_pieces", pieces);
+  defineTable<uint8_t>(module, "xlac_plan", batch.plan);
+  defineTable<uint64_t>(module, "xlac_row_bytes", rowBytes);
+
+  row.batch = {.least = batch.least,
+               .most = batch.most,
+               .plan_size = std::ssize(batch.plan),
+               .pointers_offset = row.arena_bytes,
+               .input_count = static_cast<uint32_t>(program.inputs.size()),
+               .output_count = static_cast<uint32_t>(program.outputs.size())};
+  row.arena_bytes += llvm::alignTo(sizeof(void *) * rowBytes.size(), 64);
 }
 
 void cpu::defineProgramTables(llvm::Module &module, const Program &program,
                               ArrayRef<KernelInfo> kernels,
+                              bool hasFloatArithmetic,
                               const RequiredFeatures &features,
                               const CompileOptions &options) {
   std::vector<std::string> messages = getMessages(program, features, options);
@@ -111,8 +139,11 @@ void cpu::defineProgramTables(llvm::Module &module, const Program &program,
   row.step_count = program.steps.size();
   row.status_count = messages.size();
   row.max_tasks = getMaxTasks(kernels);
-  row.has_float_arithmetic = hasFloatArithmetic(module);
-  row.is_inlined = row.max_tasks == 1 && isWorthInlining(program, module);
+  row.has_float_arithmetic = hasFloatArithmetic;
+  row.is_inlined = row.max_tasks == 1 && !program.batch &&
+                   module.getModuleInlineAsm().empty() &&
+                   isWorthInlining(program, module);
+  defineBatch(module, program, kernels, row);
   llvm::copy(features.words, row.features);
 
   defineTable<xlac_program>(module, "xlac_program", row);

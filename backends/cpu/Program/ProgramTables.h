@@ -10,16 +10,13 @@
 
 namespace xlac::cpu {
 
-/// The name of the function for the kernel at `index` of Program::kernels.
-std::string getKernelName(size_t index);
-
 /// The most tasks that can work on one of `kernels` at once.
 int64_t getMaxTasks(ArrayRef<KernelInfo> kernels);
 
 /// Defines all that Runtime.c declares, but for the constants. `module` holds
-/// the functions of the kernels.
+/// the kernels, as functions or as assembly.
 void defineProgramTables(llvm::Module &module, const Program &program,
-                         ArrayRef<KernelInfo> kernels,
+                         ArrayRef<KernelInfo> kernels, bool hasFloatArithmetic,
                          const RequiredFeatures &features,
                          const CompileOptions &options);
 

@@ -138,7 +138,7 @@ Expected<HostModule> HostModule::create(const Plan &plan, StringRef ptx,
   code.setTargetTriple(triple);
   code.setDataLayout(result.machine->createDataLayout());
   defineTables(code, plan, ptx, options);
-  if (Error error = linkRuntime(code, getLauncher(triple)))
+  if (Error error = linkBitcode(code, getLauncher(triple)))
     return error;
   exportInterface(code, options.name, extraExports);
   if (Error error = optimize(code, *result.machine))

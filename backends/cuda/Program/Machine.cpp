@@ -20,6 +20,10 @@ Expected<Machine> Machine::resolve(StringRef triple, StringRef gpu) {
   Machine machine;
   if (Error error = resolveTriple(triple).moveInto(machine.host))
     return error;
+  if (!machine.host.isOSBinFormatELF() || machine.host.isRISCV())
+    return usageError("code for a GPU needs an ELF system on x86_64 or "
+                      "aarch64, but --triple is " +
+                      triple);
   SmallVector<std::string> names;
   for (unsigned capability : capabilities) {
     machine.capability = capability;

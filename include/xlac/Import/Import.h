@@ -80,6 +80,11 @@ Expected<ImportedModel> importModel(StringRef path,
                                     const ImportOptions &options,
                                     mlir::MLIRContext *context);
 
+/// ImportedModel::files without the cost of importing. It lacks a checkpoint
+/// that only MLIR names.
+Expected<std::vector<std::string>> findModelFiles(StringRef path,
+                                                  StringRef checkpoint);
+
 } // namespace xlac
 
 #endif // XLAC_IMPORT_IMPORT_H

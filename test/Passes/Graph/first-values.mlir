@@ -4,7 +4,7 @@
 // RUN: xlac-opt %s --prune=fetch=alias | FileCheck %s --check-prefix=ALIAS
 // RUN: xlac-opt %s --prune='feed=w fetch=twice' | FileCheck %s --check-prefix=FED
 // RUN: xlac-opt %s --prune='const=w=5 fetch=twice' | FileCheck %s --check-prefix=FIXED
-// RUN: not xlac-opt %s --prune='feed=w fetch=update' 2>&1 | FileCheck %s --check-prefix=WRITTEN
+// RUN: xlac-opt %s --prune='feed=w fetch=update' | FileCheck %s --check-prefix=WRITTEN
 // RUN: not xlac-opt %s --prune=fetch=circular 2>&1 | FileCheck %s --check-prefix=CYCLE
 
 // OWN: %[[ONE:[a-z0-9_]+]], {{.*}} dense<1>
@@ -25,7 +25,8 @@
 // FED-NEXT: "Identity"(%[[FEED]])
 // FIXED: %[[FIVE:[a-z0-9_]+]], {{.*}} dense<5>
 // FIXED-NEXT: "VarHandleOp"(%[[FIVE]])
-// WRITTEN: a resource variable can be fed only if nothing but ReadVariableOp uses it
+// WRITTEN: ^bb0(%[[FEED:[a-z0-9]+]]:
+// WRITTEN: "VarHandleOp"(%[[FEED]])
 // CYCLE: it depends on itself
 
 graph.func @main {

@@ -28,6 +28,9 @@ FROM_COMPILER const struct xlac_step xlac_steps[];
 FROM_COMPILER const struct xlac_buffer xlac_buffers[];
 FROM_COMPILER const struct xlac_kernel xlac_kernels[];
 FROM_COMPILER kernel_function *const xlac_functions[];
+FROM_COMPILER const struct xlac_piece xlac_pieces[];
+FROM_COMPILER const uint8_t xlac_plan[];
+FROM_COMPILER const uint64_t xlac_row_bytes[];
 FROM_COMPILER const char xlac_constants[];
 FROM_COMPILER const char xlac_messages[];
 FROM_COMPILER const uint64_t xlac_message_offsets[];
@@ -38,6 +41,8 @@ FROM_COMPILER void xlac_run_inlined(struct run *);
 #include "X86.inc"
 #elif defined(__aarch64__)
 #include "AArch64.inc"
+#elif defined(__riscv)
+#include "RiscV.inc"
 #endif
 
 /// One run, on the stack of its caller.
@@ -50,6 +55,8 @@ struct run {
   uint32_t status;
   /// How many jumps have gone backwards.
   uint32_t rounds;
+  /// The steps to do, which are all unless a batch runs in pieces.
+  uint32_t first_step, end_step;
 };
 
 /// One task's view of the step that it works on.
@@ -117,7 +124,7 @@ static uint32_t finish_kernel(const struct run *run, uint32_t index) {
   notify(run, index);
   return __atomic_load_n(&run->status, __ATOMIC_RELAXED) == XLAC_SUCCESS
              ? index + 1
-             : xlac_program.step_count;
+             : run->end_step;
 }
 
 /// What `xlac_run_inlined` does for each step.
@@ -135,7 +142,8 @@ ALWAYS_INLINE void xlac_run_step(struct run *run, uint32_t index,
 /// more than `max_chunks` chunks.
 ALWAYS_INLINE static inline uint32_t
 run_alone(struct xlac_call *call, uint32_t index, uint32_t max_chunks) {
-  while (index < xlac_program.step_count) {
+  const uint32_t end = call->run->end_step;
+  while (index < end) {
     const struct xlac_step *step = &xlac_steps[index];
     if (step->chunks > max_chunks)
       break;
@@ -259,12 +267,13 @@ static void run_task(void *argument, int32_t task) {
   float_mode mode = enter_float_mode();
   if (!__atomic_exchange_n(&team->has_started, true, __ATOMIC_RELAXED)) {
     notify(team->run, -1);
-    lead(team, &call, 0, 0);
+    lead(team, &call, 0, team->run->first_step);
   }
+  const uint32_t end = team->run->end_step;
   // Waiting tasks only read, which leaves the cache line shared.
   for (struct turn turn, done = {0};; done = turn) {
     __atomic_load(&team->turn, &turn, __ATOMIC_ACQUIRE);
-    if (turn.step == xlac_program.step_count)
+    if (turn.step == end)
       break;
     if (turn.number == done.number)
       relax();
@@ -285,6 +294,71 @@ run_together(struct run *run, const xlac_threads *threads, int32_t tasks) {
   for (uint32_t lane = 0; lane < team.lane_count; ++lane)
     team.lanes[lane].unclaimed = (struct chunks){0};
   threads->parallel_for(threads->pool, run_task, &team, tasks);
+}
+
+ALWAYS_INLINE static inline void run_steps(struct run *run,
+                                           const xlac_threads *threads,
+                                           int32_t tasks, bool is_inlined) {
+  if (tasks > 1) {
+    run_together(run, threads, tasks);
+    return;
+  }
+  struct xlac_call call = make_call(run, 0);
+  // Switching the mode there and back takes about 9 ns.
+  float_mode mode = xlac_program.has_float_arithmetic ? enter_float_mode() : 0;
+  if (is_inlined) {
+    xlac_run_inlined(run);
+  } else {
+    notify(run, -1);
+    run_alone(&call, run->first_step, /*max_chunks=*/UINT32_MAX);
+  }
+  if (xlac_program.has_float_arithmetic)
+    set_float_mode(mode);
+}
+
+//===----------------------------------------------------------------------===//
+// A batch size that is given at run time
+//===----------------------------------------------------------------------===//
+
+/// 0 if it is missing or out of range.
+static int64_t get_batch_size(const xlac_extras *extras) {
+  if (!extras ||
+      extras->size < offsetof(xlac_extras, sizes) + sizeof(extras->sizes) ||
+      !extras->sizes)
+    return 0;
+  int64_t rows = extras->sizes[0];
+  return rows >= xlac_program.batch.least && rows <= xlac_program.batch.most
+             ? rows
+             : 0;
+}
+
+ALWAYS_INLINE static inline void run_pieces(struct run *run, int64_t rows,
+                                            const xlac_threads *threads,
+                                            int32_t tasks) {
+  const struct xlac_batch *batch = &xlac_program.batch;
+  void *const *inputs = run->spaces[XLAC_INPUT], *const *outputs =
+                                                     run->spaces[XLAC_OUTPUT];
+  for (int64_t done = 0; done < rows && run->status == XLAC_SUCCESS;) {
+    if (done > 0) {
+      void **pointers = (void **)((char *)run->arena + batch->pointers_offset);
+      uint32_t count = batch->input_count;
+      for (uint32_t i = 0; i < count + batch->output_count; ++i)
+        pointers[i] = (char *)(i < count ? inputs[i] : outputs[i - count]) +
+                      done * xlac_row_bytes[i];
+      run->spaces[XLAC_INPUT] = pointers;
+      run->spaces[XLAC_OUTPUT] = pointers + count;
+    }
+    int64_t left = rows - done;
+    const struct xlac_piece *piece =
+        &xlac_pieces[xlac_plan[left < batch->plan_size ? left : 0]];
+    run->first_step = piece->first_step;
+    run->end_step = piece->end_step;
+    run_steps(run, threads,
+              tasks < (int32_t)piece->max_tasks ? tasks
+                                                : (int32_t)piece->max_tasks,
+              /*is_inlined=*/false);
+    done += piece->rows;
+  }
 }
 
 //===----------------------------------------------------------------------===//
@@ -351,22 +425,15 @@ execute(const void *const *inputs, void *const *outputs,
                     .arena = context->workspace,
                     .constants = (void *)xlac_constants,
                     .observer = observer,
-                    .status = XLAC_SUCCESS};
-  if (tasks > 1) {
-    run_together(&run, threads, tasks);
+                    .status = XLAC_SUCCESS,
+                    .end_step = xlac_program.step_count};
+  if (xlac_program.batch.most == 0) {
+    run_steps(&run, threads, tasks, xlac_program.is_inlined && !observer);
   } else {
-    struct xlac_call call = make_call(&run, 0);
-    // Switching the mode there and back takes about 9 ns.
-    float_mode mode =
-        xlac_program.has_float_arithmetic ? enter_float_mode() : 0;
-    if (xlac_program.is_inlined && !observer) {
-      xlac_run_inlined(&run);
-    } else {
-      notify(&run, -1);
-      run_alone(&call, 0, /*max_chunks=*/UINT32_MAX);
-    }
-    if (xlac_program.has_float_arithmetic)
-      set_float_mode(mode);
+    int64_t rows = get_batch_size(context->extras);
+    if (rows == 0)
+      return (int32_t)xlac_program.status_count - 1;
+    run_pieces(&run, rows, threads, tasks);
   }
   return (int32_t)run.status;
 }

@@ -17,7 +17,8 @@ enum xlac_status {
   XLAC_WORKSPACE_TOO_SMALL,
   XLAC_WORKSPACE_MISALIGNED,
   XLAC_BAD_STATE,
-  /// The status of the model's first check. The others follow it.
+  /// The status of the model's first check. The others follow it, and then that
+  /// of a wrong batch size.
   XLAC_FIRST_CHECK,
 };
 
@@ -48,10 +49,29 @@ enum xlac_feature_word {
   XLAC_LEAF7_SUB1_EDX,
   XLAC_EXTENDED_LEAF1_ECX,
   XLAC_XCR0,
-  // AArch64: Linux's auxiliary vector.
+  // AArch64 and RISC-V: Linux's auxiliary vector.
   XLAC_HWCAP,
   XLAC_HWCAP2,
   XLAC_FEATURE_WORD_COUNT,
+};
+
+/// The steps that compute some rows of a batch.
+struct xlac_piece {
+  uint32_t rows;
+  uint32_t first_step;
+  uint32_t end_step;
+  uint32_t max_tasks;
+};
+
+/// For a batch size that is given at run time. Otherwise `most` is 0.
+struct xlac_batch {
+  int64_t least;
+  int64_t most;
+  int64_t plan_size;
+  /// Where the arena has room for a pointer to each input and output.
+  uint64_t pointers_offset;
+  uint32_t input_count;
+  uint32_t output_count;
 };
 
 struct xlac_program {
@@ -70,6 +90,7 @@ struct xlac_program {
   int64_t max_tasks;
   /// The bits that must be set in each word.
   uint64_t features[XLAC_FEATURE_WORD_COUNT];
+  struct xlac_batch batch;
 };
 
 // NOLINTEND(readability-identifier-naming)

@@ -13,6 +13,19 @@ namespace xlac {
 /// trigraph or upset a terminal.
 std::string escapeForComment(StringRef text);
 
+/// The part of one of xlac's own headers that is copied into those of models.
+StringRef getSharedPart(ArrayRef<char> header);
+
+/// What stands for each of `ports` in a macro's name: distinct, and upper case.
+std::vector<std::string> getPortWords(ArrayRef<Port> ports);
+
+/// The C++ type of an element.
+StringRef getCxxType(DType type);
+
+/// The parameters of a function that takes an index for each dimension of
+/// `shape`, and the offset of that element in terms of them.
+std::pair<std::string, std::string> getIndexing(ArrayRef<int64_t> shape);
+
 /// The declarations that the headers of all models share.
 StringRef getInterfaceTypes();
 
@@ -20,6 +33,10 @@ StringRef getInterfaceTypes();
 /// they were compiled for. Each of `flags` ends the name of a macro that is 1.
 void writeHeader(const Program &program, StringRef name, StringRef target,
                  llvm::raw_ostream &os, ArrayRef<StringRef> flags = {});
+
+/// To follow that header for a CPU: a C++ class that owns the buffers.
+void writeRunnerClass(const Program &program, StringRef name,
+                      llvm::raw_ostream &os);
 
 } // namespace xlac
 

@@ -15,6 +15,7 @@
 #ifndef XLAC_TYPES_DEFINED
 #define XLAC_TYPES_DEFINED
 
+#ifndef XLAC_THREADS_DEFINED
 typedef struct xlac_threads {
   void *pool;
   int32_t count;
@@ -24,10 +25,12 @@ typedef struct xlac_threads {
   void (*parallel_for)(void *pool, void (*task)(void *arg, int32_t i),
                        void *arg, int32_t n);
 } xlac_threads;
+#endif
 
 /* Starts with its own size, and only grows. */
 typedef struct xlac_extras {
   size_t size;
+  const int64_t *sizes; /* those that the model takes at run time */
 } xlac_extras;
 
 /* Zero-initialise it. It never grows. */
@@ -73,6 +76,17 @@ typedef struct xlac_tensor {
   size_t bytes;
 } xlac_tensor;
 
+/* A dimension that has one of the sizes in xlac_extras. Its tensor is described
+   with the greatest. */
+typedef struct xlac_dimension {
+  int32_t is_output;
+  int32_t tensor;
+  int32_t axis;
+  int32_t size_index;
+  int64_t least;
+  int64_t most;
+} xlac_dimension;
+
 /* Starts with its own size, and only grows. */
 typedef struct xlac_model {
   size_t size;
@@ -81,6 +95,9 @@ typedef struct xlac_model {
   int32_t output_count;
   const xlac_tensor *inputs;
   const xlac_tensor *outputs;
+  int32_t size_count;
+  int32_t dimension_count;
+  const xlac_dimension *dimensions;
 } xlac_model;
 
 #endif /* XLAC_TYPES_DEFINED */

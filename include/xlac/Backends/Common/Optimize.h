@@ -13,8 +13,9 @@ class TargetMachine;
 
 namespace xlac {
 
-/// Links `bitcode`, a part of xlac's run-time code, into `module`.
-Error linkRuntime(llvm::Module &module, StringRef bitcode);
+/// Links `bitcode` into `module`: all of it, or what the module refers to.
+Error linkBitcode(llvm::Module &module, StringRef bitcode,
+                  bool onlyNeeded = false);
 
 /// Renames the functions of the C interface from `model_run` and so on to start
 /// with `prefix`, and makes all other definitions internal. `extras` are the

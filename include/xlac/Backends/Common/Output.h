@@ -1,6 +1,6 @@
 //===- Output.h - Writes an LLVM module with its weights ------------------===//
 //
-// The module is optimised and for a 64-bit little-endian ELF target. It reaches
+// The module is optimised and for a 64-bit little-endian target. It reaches
 // the program's constants through `extern const char xlac_constants[]`, which
 // the functions that write code define, aligned to 64 bytes. Each uses the
 // module up.
@@ -31,7 +31,7 @@ void writeConstants(const Program &program, llvm::raw_ostream &os);
 Error generateCode(llvm::Module &module, llvm::TargetMachine &machine,
                    llvm::CodeGenFileType type, llvm::raw_pwrite_stream &os);
 
-/// Streams the constants to `os`, without a copy in memory.
+/// For ELF, streams the constants to `os` without a copy in memory.
 Error writeObject(llvm::Module &module, llvm::TargetMachine &machine,
                   const Program &program, llvm::raw_ostream &os);
 

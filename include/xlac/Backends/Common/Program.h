@@ -17,6 +17,8 @@ struct Port {
   std::string name;
   DType type;
   Shape shape;
+  /// Whether the first size is only the greatest of those that a run may have.
+  bool isBatched = false;
 
   int64_t getByteSize() const {
     return getNumElements(shape) * getByteWidth(type);
@@ -42,6 +44,20 @@ struct PlacedConstant {
   mlir::ElementsAttr value;
 };
 
+/// How a batch whose size comes at run time is cut into pieces of fixed sizes.
+struct Batch {
+  struct Piece {
+    int64_t rows;
+    unsigned firstStep, endStep;
+  };
+
+  int64_t least = 0, most = 0;
+  std::vector<Piece> pieces;
+  /// The piece to run next, by the number of rows that are left. The first
+  /// entry is for any number beyond the last.
+  std::vector<uint8_t> plan;
+};
+
 /// What a back end needs to know beyond the code of the kernels. It refers to
 /// the module that it was built from.
 struct Program {
@@ -63,6 +79,7 @@ struct Program {
   /// `firstStateOffset`.
   int64_t stateBytes = 0;
   int64_t firstStateOffset = 0;
+  std::optional<Batch> batch;
 };
 
 } // namespace xlac

@@ -24,6 +24,8 @@ Expected<llvm::Triple> resolveTriple(StringRef name);
 
 /// The CPU whose code runs on every machine of `triple`.
 StringRef getBaselineCpu(const llvm::Triple &triple);
+/// What the system's ABI needs beyond that CPU's own features.
+StringRef getBaselineFeatures(const llvm::Triple &triple);
 
 /// As LLVM takes them: `+avx2,-avx512f`.
 std::string getHostFeatures();

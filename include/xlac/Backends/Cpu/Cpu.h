@@ -11,6 +11,7 @@
 #include "mlir/IR/DialectRegistry.h"
 #include "llvm/Support/raw_ostream.h"
 
+#include <functional>
 #include <memory>
 #include <string>
 
@@ -24,9 +25,10 @@ struct Machine {
   std::string features;
   TargetDescription description;
 
-  /// From `--triple` and `--cpu`, either of which may be empty. One that is not
-  /// known is a usage error.
-  static Expected<Machine> resolve(StringRef triple, StringRef cpu);
+  /// From `--triple`, `--cpu` and `--features`, any of which may be empty. One
+  /// that is not known is a usage error.
+  static Expected<Machine> resolve(StringRef triple, StringRef cpu,
+                                   StringRef features = "");
 };
 
 struct CompileOptions {
@@ -35,20 +37,26 @@ struct CompileOptions {
   std::string name = "model";
   /// If not empty, a folder that receives the kernels as MLIR and LLVM IR.
   std::string dumpFolder;
+  /// The threads to compile on, or 0 for all cores. The code is the same.
+  unsigned jobs = 1;
+  /// If set, told on any of those threads how many of all kernels are compiled.
+  std::function<void(size_t done, size_t all)> progress;
 };
 
 /// Adds the dialects that the back end needs in the module's context.
 void registerBackendDialects(mlir::DialectRegistry &registry);
 
-/// Writes the code for `module`, which has been through every phase, to `code`,
-/// and its C header to `header`.
-Error compile(mlir::ModuleOp module, const CompileOptions &options,
+/// Writes the code for `program` to `code`, and its C header to `header`.
+Error compile(const Program &program, const CompileOptions &options,
               Format format, llvm::raw_pwrite_stream &code,
               llvm::raw_ostream &header);
 
-/// Compiles `module` and loads it into this process, to run on `threads`.
+/// An object that defines nothing.
+Error writeEmptyObject(const Machine &machine, llvm::raw_pwrite_stream &os);
+
+/// Compiles `program` and loads it into this process, to run on `threads`.
 Expected<std::unique_ptr<Executable>>
-load(mlir::ModuleOp module, const CompileOptions &options, int32_t threads);
+load(Program program, const CompileOptions &options, int32_t threads);
 
 } // namespace xlac::cpu
 

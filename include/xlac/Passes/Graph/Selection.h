@@ -18,6 +18,11 @@ struct Feed {
   std::optional<Shape> shape;
   /// For running the model; it never affects compilation.
   std::optional<Tensor> value;
+  /// If not 0, the first size is given at run time, from this up to that of
+  /// `shape`.
+  int64_t leastRows = 0;
+  /// Whether `shape` counts even against that of a placeholder.
+  bool overrulesGraph = false;
 };
 
 /// A tensor that is fixed at compile time.

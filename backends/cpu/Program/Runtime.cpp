@@ -1,0 +1,60 @@
+//===- Runtime.cpp - Joins kernels with the run-time code -----------------===//
+
+#include "Runtime.h"
+
+#include "xlac/Backends/Common/Optimize.h"
+#include "xlac/Backends/Common/Target.h"
+
+#include "llvm/Target/TargetMachine.h"
+
+using namespace xlac;
+using namespace xlac::cpu;
+
+alignas(4) static constexpr char x86Runtime[] = {
+#include "xlac/Embedded/Runtime.x86_64.bc.inc"
+};
+alignas(4) static constexpr char aarch64Runtime[] = {
+#include "xlac/Embedded/Runtime.aarch64.bc.inc"
+};
+alignas(4) static constexpr char riscvRuntime[] = {
+#include "xlac/Embedded/Runtime.riscv64.bc.inc"
+};
+
+static StringRef getRuntime(const llvm::Triple &triple) {
+  if (triple.isRISCV())
+    return {riscvRuntime, sizeof(riscvRuntime)};
+  return triple.isX86() ? StringRef(x86Runtime, sizeof(x86Runtime))
+                        : StringRef(aarch64Runtime, sizeof(aarch64Runtime));
+}
+
+static void setFunctionAttributes(llvm::Module &module,
+                                  const Machine &machine) {
+  std::string vectorBits = std::to_string(8 * machine.description.vectorBytes);
+  for (llvm::Function &function : module) {
+    if (function.isDeclaration())
+      continue;
+    function.setDoesNotThrow();
+    // Profilers and debuggers walk the stack by these tables.
+    function.setUWTableKind(llvm::UWTableKind::Default);
+    if (module.getTargetTriple().isOSDarwin())
+      function.addFnAttr("frame-pointer", "non-leaf");
+    function.addFnAttr("target-cpu", machine.cpu);
+    if (!machine.features.empty())
+      function.addFnAttr("target-features", machine.features);
+    // Left alone, LLVM splits 512-bit vectors in two on most Intel CPUs.
+    function.addFnAttr("prefer-vector-width", vectorBits);
+    function.addFnAttr("min-legal-vector-width", vectorBits);
+  }
+}
+
+std::unique_ptr<llvm::TargetMachine>
+cpu::createTargetMachine(const Machine &machine) {
+  return xlac::createTargetMachine(llvm::Triple(machine.triple), machine.cpu,
+                                   machine.features);
+}
+
+Error cpu::linkRuntime(llvm::Module &module, const Machine &machine,
+                       bool onlyNeeded) {
+  setFunctionAttributes(module, machine);
+  return linkBitcode(module, getRuntime(module.getTargetTriple()), onlyNeeded);
+}

@@ -1,0 +1,214 @@
+//===- Shards.cpp - Compiles kernels on several cores ---------------------===//
+//
+// LLVM writes one object from one module, on one thread. So each shard becomes
+// assembly on a thread of its own, and the module of the tables includes that.
+// This needs no linker, and works for every object format.
+//
+//===----------------------------------------------------------------------===//
+
+#include "Shards.h"
+
+#include "Runtime.h"
+
+#include "xlac/Backends/Common/Dump.h"
+#include "xlac/Backends/Common/Optimize.h"
+
+#include "llvm/ADT/ScopeExit.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/ADT/StringSet.h"
+#include "llvm/Bitcode/BitcodeWriter.h"
+#include "llvm/IR/InstIterator.h"
+#include "llvm/Target/TargetMachine.h"
+#include "llvm/Transforms/IPO/Internalize.h"
+
+using namespace xlac;
+using namespace xlac::cpu;
+
+/// Setting LLVM up for a shard takes as long as compiling a small kernel.
+static constexpr size_t leastKernelsPerShard = 3, maxShards = 64;
+/// Fewer than these compile in about a tenth of a second.
+static constexpr size_t leastSharedInstructions = 8000;
+
+std::string cpu::getKernelName(size_t index) {
+  return "kernel" + std::to_string(index);
+}
+
+Shards::Shards(const Program &program, const CompileOptions &options)
+    : program(program), options(options),
+      pool(llvm::hardware_concurrency(options.jobs)),
+      kernels(program.kernels.size()) {
+  size_t size = std::max<size_t>(leastKernelsPerShard,
+                                 llvm::divideCeil(kernels.size(), maxShards));
+  for (size_t begin = 0; begin < kernels.size(); begin += size) {
+    Shard &shard = shards.emplace_back();
+    shard.begin = begin;
+    shard.end = std::min(begin + size, kernels.size());
+  }
+}
+
+Error Shards::forEach(function_ref<Error(Shard &)> work) {
+  std::vector<std::optional<Error>> errors(shards.size());
+  for (size_t index : llvm::seq(shards.size()))
+    pool.async([&, index] { errors[index].emplace(work(shards[index])); });
+  pool.wait();
+  Error all = Error::success();
+  for (std::optional<Error> &error : errors)
+    all = llvm::joinErrors(std::move(all), std::move(*error));
+  return all;
+}
+
+Error Shards::emit(Shard &shard) {
+  mlir::OwningOpRef<mlir::ModuleOp> module = mlir::ModuleOp::create(
+      mlir::UnknownLoc::get(program.kernels.front()->getContext()));
+  for (size_t index : llvm::seq(shard.begin, shard.end))
+    kernels[index] = emitKernel(program.kernels[index], getKernelName(index),
+                                options.machine.description, *module);
+  if (!options.dumpFolder.empty())
+    llvm::raw_string_ostream(shard.log) << *module << '\n';
+  shard.context = std::make_unique<llvm::LLVMContext>();
+  return lowerKernels(*module, *shard.context).moveInto(shard.code);
+}
+
+Error Shards::emit() {
+  if (!shards.empty()) {
+    mlir::MLIRContext &context = *program.kernels.front()->getContext();
+    mlir::DialectRegistry registry;
+    registerKernelDialects(registry);
+    context.appendDialectRegistry(registry);
+    context.loadAllAvailableDialects();
+    // The context locks its tables only while it has a pool.
+    context.setThreadPool(pool);
+    llvm::scope_exit restore([&] { context.disableMultithreading(); });
+    if (Error error = forEach([&](Shard &shard) { return emit(shard); }))
+      return error;
+  }
+  return dump(options.dumpFolder, "kernels.mlir", [&](llvm::raw_ostream &os) {
+    for (Shard &shard : shards)
+      os << std::exchange(shard.log, "");
+  });
+}
+
+bool Shards::hasFloatArithmetic() const {
+  auto isFloat = [](const llvm::Value *value) {
+    return value->getType()->isFPOrFPVectorTy();
+  };
+  for (const Shard &shard : shards)
+    for (const llvm::Function &function : *shard.code)
+      for (const llvm::Instruction &op : llvm::instructions(function))
+        if (isa<llvm::BinaryOperator, llvm::CallInst, llvm::CastInst,
+                llvm::CmpInst>(op) &&
+            (isFloat(&op) || llvm::any_of(op.operands(), isFloat)))
+          return true;
+  return false;
+}
+
+bool Shards::areWorthSharing() const {
+  size_t instructions = 0;
+  for (const Shard &shard : shards)
+    instructions += shard.code->getInstructionCount();
+  return shards.size() > 1 && instructions >= leastSharedInstructions;
+}
+
+Error Shards::linkInto(llvm::Module &module) {
+  // Bitcode is the way from one LLVMContext to another.
+  for (Shard &shard : shards) {
+    SmallVector<char, 0> bitcode;
+    llvm::raw_svector_ostream os(bitcode);
+    llvm::WriteBitcodeToFile(*shard.code, os);
+    if (Error error = linkBitcode(module, os.str()))
+      return error;
+  }
+  return Error::success();
+}
+
+static bool isInSymbol(char c) {
+  return llvm::isAlnum(c) || StringRef("_.$@").contains(c);
+}
+
+/// Appends `suffix` to each label of `assembly` that is not among `kept`, since
+/// LLVM numbers its labels anew in every module. Kernels hold no text that
+/// could be mistaken for one.
+static std::string renameLabels(StringRef assembly,
+                                const llvm::StringSet<> &kept,
+                                StringRef suffix) {
+  llvm::StringSet<> labels;
+  for (StringRef line : llvm::split(assembly, '\n'))
+    if (StringRef word = line.take_while(isInSymbol);
+        line.substr(word.size()).starts_with(":") && !kept.contains(word))
+      labels.insert(word);
+
+  std::string renamed;
+  while (!assembly.empty()) {
+    StringRef gap = assembly.take_until(isInSymbol);
+    StringRef word = assembly.substr(gap.size()).take_while(isInSymbol);
+    assembly = assembly.substr(gap.size() + word.size());
+    // An @ is part of some names in COFF, and otherwise starts a relocation.
+    StringRef name = labels.contains(word) ? word : word.split('@').first;
+    renamed += gap;
+    renamed += name;
+    if (labels.contains(name))
+      renamed += suffix;
+    renamed += word.substr(name.size());
+  }
+  return renamed;
+}
+
+Error Shards::assemble(Shard &shard) {
+  llvm::Module &code = *shard.code;
+  std::unique_ptr<llvm::TargetMachine> machine =
+      createTargetMachine(options.machine);
+  code.setSourceFileName("");
+  code.setTargetTriple(machine->getTargetTriple());
+  code.setDataLayout(machine->createDataLayout());
+  if (Error error = linkRuntime(code, options.machine, /*onlyNeeded=*/true))
+    return error;
+
+  llvm::DenseSet<const llvm::GlobalValue *> entries;
+  llvm::StringSet<> symbols;
+  for (size_t index : llvm::seq(shard.begin, shard.end)) {
+    entries.insert(code.getFunction(getKernelName(index)));
+    symbols.insert((code.getTargetTriple().isOSDarwin() ? "_" : "") +
+                   getKernelName(index));
+  }
+  llvm::internalizeModule(code, [&](const llvm::GlobalValue &value) {
+    return entries.contains(&value);
+  });
+  if (Error error = optimize(code, *machine))
+    return error;
+  // The optimiser would have dropped them.
+  llvm::internalizeModule(code,
+                          [](const llvm::GlobalValue &) { return false; });
+  if (!options.dumpFolder.empty())
+    llvm::raw_string_ostream(shard.log) << code;
+
+  llvm::SmallString<0> text;
+  llvm::raw_svector_ostream os(text);
+  if (Error error =
+          generateCode(code, *machine, llvm::CodeGenFileType::AssemblyFile, os))
+    return error;
+  // For COFF, it starts by setting flags of the whole object.
+  StringRef own = text;
+  if (size_t flags = own.rfind("@feat.00"); flags != StringRef::npos)
+    own = own.substr(flags).split('\n').second;
+  shard.assembly =
+      renameLabels(own, symbols, "_s" + std::to_string(shard.begin));
+  shard.code.reset();
+  shard.context.reset();
+  return Error::success();
+}
+
+Error Shards::assembleInto(llvm::Module &module, std::string &log) {
+  std::atomic<size_t> done = 0;
+  if (Error error = forEach([&](Shard &shard) {
+        Error failure = assemble(shard);
+        if (options.progress)
+          options.progress(done += shard.end - shard.begin, kernels.size());
+        return failure;
+      }))
+    return error;
+  for (Shard &shard : shards) {
+    module.appendModuleInlineAsm(std::exchange(shard.assembly, ""));
+    log += shard.log;
+  }
+  return Error::success();
+}

@@ -1,0 +1,33 @@
+//===- Layouts.h - Layouts of weights that compilations share -------------===//
+
+#ifndef XLAC_PASSES_FUSION_LAYOUTS_H
+#define XLAC_PASSES_FUSION_LAYOUTS_H
+
+#include "xlac/Passes/Fusion/Passes.h"
+#include "xlac/Support/Shape.h"
+
+#include "mlir/IR/BuiltinOps.h"
+
+namespace xlac {
+
+/// What one pass chooses for the weights of a function. If that has
+/// `layoutsAttrName`, the choices that it lists stand, and new ones join them.
+class LayoutChoices {
+public:
+  LayoutChoices(mlir::Operation *function, StringRef pass);
+  ~LayoutChoices();
+
+  /// The earlier choice for the weights of `user`, or else `own`.
+  Shape choose(mlir::Operation *user, mlir::Value weights,
+               ArrayRef<int64_t> own);
+
+private:
+  mlir::Operation *function;
+  StringRef pass;
+  mlir::DictionaryAttr earlier;
+  mlir::NamedAttrList added;
+};
+
+} // namespace xlac
+
+#endif // XLAC_PASSES_FUSION_LAYOUTS_H

@@ -1,0 +1,280 @@
+//===- CheckRows.cpp - The check-rows pass --------------------------------===//
+
+#include "BatchSizes.h"
+
+#include "xlac/Dialect/Graph/GraphOps.h"
+#include "xlac/Passes/Legalize/Passes.h"
+
+#include "llvm/ADT/TypeSwitch.h"
+
+namespace xlac {
+#define GEN_PASS_DEF_CHECKROWSPASS
+#include "xlac/Passes/Legalize/Passes.h.inc"
+} // namespace xlac
+
+using namespace mlir;
+using namespace xlac;
+using namespace xlac::core;
+
+namespace {
+/// Where the rows lie in a tensor: position `i` of dimension `dim` belongs to
+/// row `i / run % size`.
+struct Rows {
+  int64_t dim = 0, run = 1;
+  /// Whether nothing varies along that dimension, so that any `run` would do.
+  bool isUniform = false;
+
+  bool fits(const Rows &other) const {
+    return dim == other.dim && (run == other.run || other.isUniform);
+  }
+};
+
+class RowChecker {
+public:
+  RowChecker(int64_t size, int64_t most) : size(size), sizes(size, most) {}
+
+  LogicalResult check(func::FuncOp function);
+
+private:
+  std::optional<int64_t> findBatchDim(Value tensor) const;
+  std::optional<Rows> reshape(Rows rows, ReshapeOp op) const;
+  std::optional<Rows> follow(OpOperand &use) const;
+  LogicalResult visitPlain(Operation *op);
+  LogicalResult merge(Value from, Value to, Location loc);
+  LogicalResult visitRegions(Operation *op);
+  LogicalResult visit(Block &block);
+
+  int64_t size;
+  legalize::BatchSizes sizes;
+  DenseMap<Value, Rows> rowsOf;
+};
+} // namespace
+
+static LogicalResult refuseMixing(Location loc) {
+  return emitError(
+      loc, "it mixes the rows of the batch, or treats them differently");
+}
+
+static std::optional<int64_t> getGatheredDim(GatherOp op, unsigned operand,
+                                             int64_t dim) {
+  int64_t axis = op.getAxis(), shared = op.getBatchDims();
+  if (operand == 1)
+    return dim < shared ? dim : axis + dim - shared;
+  if (dim == axis)
+    return std::nullopt;
+  return dim < axis ? dim : dim + getRank(op.getIndices()) - shared - 1;
+}
+
+/// The dimension of the result whose position `i` reads only position `i` of
+/// `dim` of an operand, in the same way for every `i`, if both have one size.
+static std::optional<int64_t> getParallelDim(OpOperand &use, int64_t dim) {
+  using Result = std::optional<int64_t>;
+  auto unless = [dim](bool mixes) { return mixes ? Result() : dim; };
+  unsigned operand = use.getOperandNumber();
+  int64_t last = getRank(use.get()) - 1;
+  return llvm::TypeSwitch<Operation *, Result>(use.getOwner())
+      .Case([&](BroadcastOp op) { return op.getDims()[dim]; })
+      .Case([&](TransposeOp op) {
+        return llvm::find(op.getPermutation(), dim) -
+               op.getPermutation().begin();
+      })
+      .Case([&](SliceOp op) { return unless(op.getStrides()[dim] != 1); })
+      .Case([&](PadOp) { return dim; })
+      .Case<ConcatOp, ScanOp>(
+          [&](auto op) { return unless(dim == op.getAxis()); })
+      .Case([&](GatherOp op) { return getGatheredDim(op, operand, dim); })
+      .Case([&](ScatterOp) { return unless(dim == 0); })
+      .Case([&](ReduceOp op) -> Result {
+        if (llvm::is_contained(op.getDims(), dim))
+          return std::nullopt;
+        return dim -
+               (llvm::lower_bound(op.getDims(), dim) - op.getDims().begin());
+      })
+      .Case([&](SortOp) { return unless(dim == last); })
+      .Case<WindowOp, ConvOp>(
+          [&](auto) { return unless(operand != 0 || dim != 0); })
+      .Case([&](DotOp) { return unless(dim == last - operand); })
+      .Default([&](Operation *op) { return unless(!isElementwise(op)); });
+}
+
+/// Whether `op` only gathers conditions for a check, which fails in one of the
+/// pieces if it does in the whole.
+static bool servesOnlyChecks(Operation *op) {
+  auto reduce = dyn_cast<ReduceOp>(op);
+  return reduce && reduce.getCombiner() == Combiner::Min &&
+         getDType(reduce) == DType::Bool &&
+         getNumElements(reduce.getResult()) == 1 && !op->use_empty() &&
+         llvm::all_of(op->getUsers(), llvm::IsaPred<CheckOp>);
+}
+
+/// Whether `op` gives the same at every position of `dim`, given that no
+/// operand has that dimension.
+static bool isUniformAlong(Operation *op, int64_t dim) {
+  if (auto iota = dyn_cast<IotaOp>(op))
+    return iota.getAxis() != dim;
+  if (auto constant = dyn_cast<ConstantOp>(op))
+    return constant.getValue().isSplat();
+  return isa<BroadcastOp>(op);
+}
+
+std::optional<int64_t> RowChecker::findBatchDim(Value tensor) const {
+  for (auto [dim, length] : llvm::enumerate(getShape(tensor)))
+    if (length > 0 && length % size == 0)
+      return dim;
+  return std::nullopt;
+}
+
+std::optional<Rows> RowChecker::reshape(Rows rows, ReshapeOp op) const {
+  std::optional<int64_t> dim = findBatchDim(op);
+  if (!dim || getNumElements(op.getResult()) == 0)
+    return dim ? std::optional(Rows{*dim, 1, true}) : std::nullopt;
+  int64_t stride = rows.run * getStrides(getShape(op.getInput()))[rows.dim];
+  int64_t step = getStrides(getShape(op))[*dim];
+  if (stride % step != 0 || getShape(op)[*dim] % (stride / step * size) != 0)
+    return std::nullopt;
+  return Rows{*dim, stride / step};
+}
+
+/// Where the rows of an operand lie in the result.
+std::optional<Rows> RowChecker::follow(OpOperand &use) const {
+  Rows rows = rowsOf.at(use.get());
+  if (auto op = dyn_cast<ReshapeOp>(use.getOwner()))
+    return reshape(rows, op);
+  std::optional<int64_t> dim = getParallelDim(use, rows.dim);
+  if (!dim || getShape(use.getOwner()->getResult(0))[*dim] !=
+                  getShape(use.get())[rows.dim])
+    return std::nullopt;
+  rows.dim = *dim;
+  return rows;
+}
+
+LogicalResult RowChecker::visitPlain(Operation *op) {
+  Value result = op->getResult(0);
+  std::optional<Rows> rows;
+  for (OpOperand &use : op->getOpOperands()) {
+    if (!rowsOf.contains(use.get()))
+      continue;
+    std::optional<Rows> next = follow(use);
+    if (next && (!rows || (rows->isUniform && next->fits(*rows))))
+      rows = next;
+    else if (!next || !rows->fits(*next))
+      return refuseMixing(op->getLoc());
+  }
+  std::optional<int64_t> dim = findBatchDim(result);
+  if (!dim)
+    return success();
+  int64_t elements = getNumElements(result);
+  if ((elements > 0 && elements / size % size == 0) ||
+      (!rows && !isUniformAlong(op, *dim)))
+    return refuseMixing(op->getLoc());
+  rowsOf[result] =
+      rows.value_or(Rows{*dim, getShape(result)[*dim] / size, true});
+  return success();
+}
+
+/// `to` takes the value of `from`, among others.
+LogicalResult RowChecker::merge(Value from, Value to, Location loc) {
+  auto found = rowsOf.find(from);
+  if (found == rowsOf.end())
+    return success();
+  Rows rows = found->second;
+  const Rows &merged =
+      rowsOf.try_emplace(to, Rows{rows.dim, rows.run}).first->second;
+  return merged.fits(rows) ? success() : refuseMixing(loc);
+}
+
+LogicalResult RowChecker::visitRegions(Operation *op) {
+  if (auto loop = dyn_cast<WhileOp>(op))
+    for (auto [input, argument, result] :
+         llvm::zip_equal(loop.getInputs(), loop.getBody()->getArguments(),
+                         loop.getResults()))
+      if (failed(merge(input, argument, op->getLoc())) ||
+          failed(merge(input, result, op->getLoc())))
+        return failure();
+  for (Region &region : op->getRegions()) {
+    if (failed(visit(region.front())))
+      return failure();
+    for (auto [yielded, result] : llvm::zip_equal(
+             region.front().getTerminator()->getOperands(), op->getResults()))
+      if (failed(merge(yielded, result, op->getLoc())))
+        return failure();
+  }
+  return success();
+}
+
+LogicalResult RowChecker::visit(Block &block) {
+  for (Operation &op : block) {
+    if (isa<VariableOp>(op))
+      return emitError(op.getLoc(),
+                       "it changes from one run to the next, so it would also "
+                       "change between the pieces of a batch");
+    if (failed(sizes.visit(&op)))
+      return failure();
+    if (isa<IfOp, WhileOp>(op)
+            ? failed(visitRegions(&op))
+            : op.getNumResults() == 1 && !servesOnlyChecks(&op) &&
+                  failed(visitPlain(&op)))
+      return failure();
+  }
+  return success();
+}
+
+LogicalResult RowChecker::check(func::FuncOp function) {
+  for (Value argument : function.getArguments())
+    if (getRank(argument) > 0 && getShape(argument).front() == size)
+      rowsOf[argument] = Rows();
+  if (failed(visit(function.front())))
+    return failure();
+  for (Value result : function.front().getTerminator()->getOperands())
+    if (rowsOf.contains(result) && getShape(result).front() != size)
+      return emitError(
+          result.getLoc(),
+          "it is fetched, but its first dimension is not that of the batch");
+  return success();
+}
+
+static bool isOnlyFetched(graph::NodeOp node) {
+  while (node.getOutputs().size() == 1 &&
+         node.getOutputs().front().hasOneUse()) {
+    Operation *user = *node.getOutputs().front().user_begin();
+    node = dyn_cast<graph::NodeOp>(user);
+    if (!node)
+      return true;
+    if (node.getOp() != "Identity")
+      break;
+  }
+  return false;
+}
+
+/// This is the one op whose meaning changes with a size of 1. At the end of a
+/// function, it can change no more than the rank of a result.
+static LogicalResult checkSqueezes(ModuleOp module) {
+  WalkResult walk = module.walk([](graph::NodeOp node) {
+    auto axes = node.getAttrs().getAs<ArrayAttr>("squeeze_dims");
+    if (node.getOp() != "Squeeze" || (axes && !axes.empty()) ||
+        isOnlyFetched(node))
+      return WalkResult::advance();
+    emitError(node.getLoc(),
+              "without an axis, Squeeze would also remove a batch of one row");
+    return WalkResult::interrupt();
+  });
+  return failure(walk.wasInterrupted());
+}
+
+namespace {
+struct CheckRows : xlac::impl::CheckRowsPassBase<CheckRows> {
+  using Base::Base;
+
+  void runOnOperation() override {
+    ModuleOp module = getOperation();
+    OpPassManager legalize(ModuleOp::getOperationName());
+    legalize.addPass(createLegalizePass({.trace = true}));
+    if (failed(checkSqueezes(module)) || failed(runPipeline(legalize, module)))
+      return signalPassFailure();
+    for (func::FuncOp function : module.getOps<func::FuncOp>())
+      if (!function.isExternal() &&
+          failed(RowChecker(size, most).check(function)))
+        return signalPassFailure();
+  }
+};
+} // namespace

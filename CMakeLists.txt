@@ -19,3 +19,5 @@ add_subdirectory(passes)
 add_subdirectory(backends)
 add_subdirectory(tools)
 add_subdirectory(test)
+
+include(Install)

@@ -8,7 +8,7 @@ import sys
 import tempfile
 from pathlib import Path
 
-from . import ROOT, chart, cost, machine, processes, tables
+from . import ROOT, building, chart, cost, machine, processes, tables
 from .cache import Cache
 from .cases import Case
 from .models import SETS
@@ -71,16 +71,20 @@ def parse_arguments() -> argparse.Namespace:
     command.add_argument("--set", metavar="NAME", help="only this set, or the cases in folders of this name")
     command.add_argument("--threads", type=positive, help="only this thread count")
     command.set_defaults(action=report)
-    command = commands.add_parser("cost", help="compare predicted with measured times")
-    command.add_argument("models", nargs="*", default=["zoo"], help="as for run")
-    command.add_argument("--xlac", type=program, default=str(ROOT / "build/bin/xlac"))
+
+    alone = argparse.ArgumentParser(add_help=False)
+    alone.add_argument("models", nargs="*", default=["zoo"], help="as for run")
+    alone.add_argument("--xlac", type=program, default=str(ROOT / "build/bin/xlac"))
+    alone.set_defaults(cache=ROOT / "build/bench", tfcompile_python=None, timeout=600, retry=False)
+    command = commands.add_parser("cost", parents=[alone], help="compare predicted with measured times")
     command.add_argument("--threads", type=positive, default=1)
     command.add_argument("--seconds", type=float, default=1, help="to measure each model for; default: 1")
     command.add_argument("--least", action="store_true", help="take the least time, on a busy machine")
     command.add_argument("--tensorflow", type=program, metavar="PYTHON", help="also ask this one's estimator")
-    command.set_defaults(
-        action=compare_costs, cache=ROOT / "build/bench", tfcompile_python=None, timeout=600, retry=False
-    )
+    command.set_defaults(action=compare_costs)
+    command = commands.add_parser("build", parents=[alone], help="time a call, compiling and the cache")
+    command.add_argument("--batches", action="store_true", help="instead, time a batch size given at run time")
+    command.set_defaults(action=time_building)
     return parser.parse_args()
 
 
@@ -137,6 +141,11 @@ def run(args: argparse.Namespace) -> int:
 def compare_costs(args: argparse.Namespace) -> int:
     cases = [Case(folder) for folder in find_cases(args.models, open_cache(args))]
     cost.compare(args.xlac, cases, args.threads, args.seconds, args.least, args.tensorflow)
+    return 0
+
+
+def time_building(args: argparse.Namespace) -> int:
+    building.report(args.xlac, [Case(folder) for folder in find_cases(args.models, open_cache(args))], args.batches)
     return 0
 
 

@@ -11,4 +11,5 @@ SETS = {
         *("mobilenet_v2_batch4", "mobilenet_v3_small", "efficientnet_b0", "vgg16_features"),
         *("densenet121", "inception_v3", "xception", "convnext_tiny"),
     ),
+    "batched": ("narrow_mlp", "wide_mlp", "small_convnet", "short_lstm"),
 }

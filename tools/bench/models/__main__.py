@@ -9,7 +9,7 @@ import numpy as np
 import tensorflow as tf
 from tensorflow.python.framework.convert_to_constants import convert_variables_to_constants_v2
 
-from . import others, zoo
+from . import SETS, batched, others, zoo
 from .layers import Array, Layers, Model
 
 TOLERANCES = {"float32": 2e-4, "float64": 1e-10}
@@ -17,7 +17,8 @@ TOLERANCES = {"float32": 2e-4, "float64": 1e-10}
 
 def write_case(folder: Path, build: Callable[[Layers], Model]) -> None:
     apply, inputs = build(Layers())
-    specs = [tf.TensorSpec(x.shape, x.dtype, name=f"x{i}") for i, x in enumerate(inputs)]
+    shapes = [(None, *x.shape[1:]) if folder.name in SETS["batched"] else x.shape for x in inputs]
+    specs = [tf.TensorSpec(shapes[i], x.dtype, name=f"x{i}") for i, x in enumerate(inputs)]
     traced = tf.function(lambda *xs: tf.nest.flatten(apply(*xs)), autograph=False)
     frozen = convert_variables_to_constants_v2(traced.get_concrete_function(*specs), lower_control_flow=False)
     outputs = [np.asarray(y) for y in frozen(*map(tf.constant, inputs))]
@@ -46,7 +47,7 @@ def main() -> None:
     tf.config.optimizer.set_experimental_options({"remapping": False})
     for folder in parser.parse_args().folders:
         print(f"Generating {folder}", flush=True)
-        write_case(folder, getattr(zoo, folder.name, None) or getattr(others, folder.name))
+        write_case(folder, (vars(zoo) | vars(others) | vars(batched))[folder.name])
 
 
 if __name__ == "__main__":

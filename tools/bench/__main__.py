@@ -79,6 +79,7 @@ def parse_arguments() -> argparse.Namespace:
     command = commands.add_parser("cost", parents=[alone], help="compare predicted with measured times")
     command.add_argument("--threads", type=positive, default=1)
     command.add_argument("--seconds", type=float, default=1, help="to measure each model for; default: 1")
+    command.add_argument("--rounds", type=positive, default=3, help="of calibrating and measuring; default: 3")
     command.add_argument("--least", action="store_true", help="take the least time, on a busy machine")
     command.add_argument("--tensorflow", type=program, metavar="PYTHON", help="also ask this one's estimator")
     command.set_defaults(action=compare_costs)
@@ -140,7 +141,7 @@ def run(args: argparse.Namespace) -> int:
 
 def compare_costs(args: argparse.Namespace) -> int:
     cases = [Case(folder) for folder in find_cases(args.models, open_cache(args))]
-    cost.compare(args.xlac, cases, args.threads, args.seconds, args.least, args.tensorflow)
+    cost.Comparison(args.xlac, args.threads, args.seconds, args.least).run(cases, args.rounds, args.tensorflow)
     return 0
 
 

@@ -7,6 +7,7 @@ import statistics
 import subprocess
 import tempfile
 from collections.abc import Sequence
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
@@ -44,33 +45,61 @@ def summary(ratios: Sequence[float]) -> str:
     return f"median error {median:.0%}, worst {worst:.2f}x, {close} of {len(ratios)} within 2x"
 
 
-def compare(
-    xlac: Path, cases: Sequence[Case], threads: int, seconds: float, least: bool, tensorflow: Path | None
-) -> None:
+@dataclass
+class Times:
+    """Of one model, in each round."""
+
+    predicted: list[float] = field(default_factory=list)
+    measured: list[float] = field(default_factory=list)
+    mark: str = ""
+    problem: str = ""
+
+
+@dataclass
+class Comparison:
+    xlac: Path
+    threads: int
+    seconds: float
+    least: bool
+
+    def add_round(self, case: Case, device: Path, times: Times) -> None:
+        arguments = [*case.xlac_arguments(), f"--threads={self.threads}", "--json"]
+        try:
+            predicted = read_json(self.xlac, "cost", f"--device={device}", *arguments)
+            timing = read_json(self.xlac, "bench", f"--seconds={self.seconds}", *arguments)
+        except BenchError as error:
+            times.problem = str(error)
+            return
+        times.predicted.append(predicted["total_seconds"])
+        times.measured.append(timing["min_seconds" if self.least else "median_seconds"])
+        times.mark = "?" if predicted["inaccurate"] else ""
+
+    def run(self, cases: Sequence[Case], rounds: int, tensorflow: Path | None) -> None:
+        times = {case.name: Times() for case in cases}
+        with tempfile.TemporaryDirectory() as scratch:
+            device = Path(scratch, "xlac/host.json")
+            for _ in range(rounds):
+                # The user's own calibration stays as it is.
+                read_json("env", f"XDG_CACHE_HOME={scratch}", self.xlac, "cost", "--calibrate")
+                for case in cases:
+                    self.add_round(case, device, times[case.name])
+            report(times, ask_tensorflow(tensorflow, device, self.threads, cases) if tensorflow else {})
+
+
+def report(models: dict[str, Times], estimates: dict[str, float]) -> None:
     ours, theirs = [], []
-    with tempfile.TemporaryDirectory() as scratch:
-        # The user's own calibration stays as it is.
-        read_json("env", f"XDG_CACHE_HOME={scratch}", xlac, "cost", "--calibrate")
-        device = Path(scratch, "xlac/host.json")
-        estimates = ask_tensorflow(tensorflow, device, threads, cases) if tensorflow else {}
-        print("| Model | Measured (us) | Predicted (us) | Ratio | TensorFlow's ratio |\n|---|---|---|---|---|")
-        for case in cases:
-            arguments = [*case.xlac_arguments(), f"--threads={threads}", "--json"]
-            try:
-                predicted = read_json(xlac, "cost", f"--device={device}", *arguments)
-                timing = read_json(xlac, "bench", f"--seconds={seconds}", *arguments)
-            except BenchError as error:
-                print(f"| {case.name} | - | - | - | {error} |", flush=True)
-                continue
-            measured = timing["min_seconds" if least else "median_seconds"]
-            ours.append(predicted["total_seconds"] / measured)
-            other = "-"
-            if case.name in estimates:
-                theirs.append(estimates[case.name] / measured)
-                other = f"{theirs[-1]:.2f}"
-            times = f"{measured * 1e6:.3f} | {predicted['total_seconds'] * 1e6:.3f}"
-            mark = "?" if predicted["inaccurate"] else ""
-            print(f"| {case.name} | {times}{mark} | {ours[-1]:.2f} | {other} |", flush=True)
+    print("| Model | Measured (us) | Predicted (us) | Ratio | TensorFlow's ratio |\n|---|---|---|---|---|")
+    for name, times in models.items():
+        if times.problem:
+            print(f"| {name} | - | - | - | {times.problem} |")
+            continue
+        predicted, measured = statistics.median(times.predicted), statistics.median(times.measured)
+        ours.append(predicted / measured)
+        other = "-"
+        if name in estimates:
+            theirs.append(estimates[name] / measured)
+            other = f"{theirs[-1]:.2f}"
+        print(f"| {name} | {measured * 1e6:.3f} | {predicted * 1e6:.3f}{times.mark} | {ours[-1]:.2f} | {other} |")
     print(f"\nxlac: {summary(ours)}")
-    if tensorflow:
+    if estimates:
         print(f"TensorFlow: {summary(theirs)}")

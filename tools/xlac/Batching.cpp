@@ -7,7 +7,6 @@
 #include "xlac/Backends/Cost/Estimate.h"
 #include "xlac/Passes/Fusion/Passes.h"
 #include "xlac/Passes/Legalize/Passes.h"
-#include "xlac/Support/Constants.h"
 #include "xlac/Support/Error.h"
 
 #include <cmath>
@@ -51,10 +50,6 @@ static int64_t chooseMarker(func::FuncOp function, int64_t most) {
   }))
     ++marker;
   return marker;
-}
-
-static void releaseWeights(ModuleOp module) {
-  module.walk([](core::ConstantOp op) { releaseBlob(op.getValue()); });
 }
 
 static std::vector<Port> makePorts(ArrayRef<std::string> names, TypeRange types,

@@ -4,8 +4,10 @@ add_xlac_tool(xlac
   Amounts.cpp
   Batching.cpp
   Bench.cpp
+  Blame.cpp
   Cache.cpp
   CommandLine.cpp
+  Comparison.cpp
   Compilation.cpp
   Compile.cpp
   Cost.cpp
@@ -20,8 +22,10 @@ add_xlac_tool(xlac
   Parts.cpp
   Progress.cpp
   Report.cpp
+  Reproducer.cpp
   Run.cpp
   Survey.cpp
+  TemporaryFile.cpp
   Tfcompile.cpp
   TfcompileFlags.cpp
   Verify.cpp

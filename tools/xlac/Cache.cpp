@@ -102,9 +102,7 @@ std::optional<CacheEntry> CacheEntry::of(Compilation &compilation,
       !options.dumpFolder.empty() || options.output.empty() ||
       StringRef(options.output).ends_with(".mlir"))
     return std::nullopt;
-  // A pipe can be read only once.
-  if (!llvm::sys::fs::is_regular_file(options.model) &&
-      !llvm::sys::fs::is_directory(options.model))
+  if (isStream(options.model))
     return std::nullopt;
   CacheEntry entry(compilation, options);
   if (llvm::errorToBool(findModelFiles(options.model, options.checkpoint)

@@ -13,9 +13,11 @@
 #include "xlac/Import/Input.h"
 #include "xlac/Passes/Legalize/Registry.h"
 #include "xlac/Passes/Phases.h"
+#include "xlac/Support/Constants.h"
 
 #include "mlir/IR/Verifier.h"
 #include "mlir/Pass/Pass.h"
+#include "mlir/Pass/PassInstrumentation.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/SaveAndRestore.h"
 
@@ -246,6 +248,7 @@ Error Compilation::open() {
   llvm::append_range(inputFiles, selection.files);
   if (Error error = findFinishedPhase())
     return error;
+  resumed = finished;
   if (finished > 0)
     if (Error error = checkResumedSelection())
       return error;
@@ -333,12 +336,30 @@ Error Compilation::recordPhase() {
   return files.commit();
 }
 
+namespace {
+struct Observation : PassInstrumentation {
+  explicit Observation(Compilation::PassObserver afterPass)
+      : afterPass(afterPass) {}
+
+  void runAfterPass(Pass *pass, Operation *) override {
+    // One without a name only runs others.
+    if (!pass->getArgument().empty())
+      afterPass(pass->getArgument());
+  }
+
+  Compilation::PassObserver afterPass;
+};
+} // namespace
+
 Error Compilation::runPasses(ModuleOp other, StringRef phase,
-                             function_ref<void(OpPassManager &)> build) {
+                             function_ref<void(OpPassManager &)> build,
+                             PassObserver afterPass) {
   progress::set(phase);
   auto passes = PassManager::on<ModuleOp>(&context);
   // Verifying a large module takes as long as a pass, so it is done once.
   passes.enableVerifier(false);
+  if (afterPass)
+    passes.addInstrumentation(std::make_unique<Observation>(afterPass));
   build(passes);
   bool hasFailed = failed(passes.run(other));
   if (hasReportedError)
@@ -350,10 +371,12 @@ Error Compilation::runPasses(ModuleOp other, StringRef phase,
   return Error::success();
 }
 
-Error Compilation::runPhase(const Phase &phase, ModuleOp other) {
-  return runPasses(other, phase.name, [&](OpPassManager &passes) {
-    phase.build(passes, selection);
-  });
+Error Compilation::runPhase(const Phase &phase, ModuleOp other,
+                            PassObserver afterPass) {
+  return runPasses(
+      other, phase.name,
+      [&](OpPassManager &passes) { phase.build(passes, selection); },
+      afterPass);
 }
 
 Error Compilation::runNextPhase() {
@@ -363,10 +386,11 @@ Error Compilation::runNextPhase() {
   return recordPhase();
 }
 
-Error Compilation::runPhases(ModuleOp other, StringRef from, StringRef to) {
+Error Compilation::runPhases(ModuleOp other, StringRef from, StringRef to,
+                             PassObserver afterPass) {
   for (const Phase &phase :
        getPhases().take_front(*countPhases(to)).drop_front(*countPhases(from)))
-    if (Error error = runPhase(phase, other))
+    if (Error error = runPhase(phase, other, afterPass))
       return error;
   return Error::success();
 }
@@ -382,6 +406,20 @@ Expected<OwningOpRef<ModuleOp>> Compilation::importFor(int64_t rows) {
     if (feed.leastRows > 0)
       feed.shape->front() = rows;
   if (Error error = runPhases(*model->module, "import", "graph"))
+    return error;
+  return std::move(model->module);
+}
+
+Expected<OwningOpRef<ModuleOp>> Compilation::legalizeAgain() {
+  if (resumed > *countPhases("legalize") || isStream(options.model))
+    return refusal("the model cannot be read as it was before optimisation");
+  isRepeating = true;
+  Expected<ImportedModel> model = import();
+  if (!model)
+    return model.takeError();
+  target->attachTo(*model->module);
+  if (Error error =
+          runPhases(*model->module, getPhaseName(resumed), "legalize"))
     return error;
   return std::move(model->module);
 }
@@ -422,12 +460,23 @@ Expected<std::unique_ptr<Executable>> Compilation::load(Backend backend) {
       return program.takeError();
     return cpu::load(std::move(*program), cpuOptions, options.threads);
   }
-  bool isInterpreted = backend == Backend::Interpreter;
-  if (Error error = runThrough(isInterpreted ? "legalize" : getLastPhase()))
+  if (Error error = runThrough(
+          backend == Backend::Interpreter ? "legalize" : getLastPhase()))
     return std::move(error);
-  if (isInterpreted)
-    return createInterpreter(*module);
-  return cuda::load(*module, cudaOptions,
+  return load(*module, backend);
+}
+
+Expected<std::unique_ptr<Executable>> Compilation::load(ModuleOp other,
+                                                        Backend backend) {
+  if (backend == Backend::Interpreter)
+    return createInterpreter(other);
+  if (backend == Backend::Cpu) {
+    Expected<Program> program = Program::build(other);
+    if (!program)
+      return program.takeError();
+    return cpu::load(std::move(*program), cpuOptions, options.threads);
+  }
+  return cuda::load(other, cudaOptions,
                     backend == Backend::Cuda ? cuda::Device::Gpu
                                              : cuda::Device::Simulator);
 }
@@ -466,4 +515,8 @@ SmallVector<std::string> Compilation::getFetchNames() {
             entry.getResultAttr(slot, core::CoreDialect::nameAttrName), "out",
             slot);
       });
+}
+
+void xlac::releaseWeights(ModuleOp module) {
+  module.walk([](core::ConstantOp op) { releaseBlob(op.getValue()); });
 }

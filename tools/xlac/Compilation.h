@@ -19,6 +19,9 @@ namespace xlac {
 /// returned here may have an empty message.
 class Compilation {
 public:
+  /// Takes the name of a pass.
+  using PassObserver = function_ref<void(StringRef)>;
+
   explicit Compilation(const Options &options);
 
   /// `import` and the phases after it, for messages.
@@ -36,13 +39,17 @@ public:
 
   /// Reads the model anew, and runs the graph phase for a batch of `rows`.
   Expected<mlir::OwningOpRef<mlir::ModuleOp>> importFor(int64_t rows);
+  /// Reads the model anew, and takes it through legalization.
+  Expected<mlir::OwningOpRef<mlir::ModuleOp>> legalizeAgain();
 
   /// Runs the phases after `from`, through `to`, on another module than the
   /// model's own.
-  Error runPhases(mlir::ModuleOp other, StringRef from, StringRef to);
+  Error runPhases(mlir::ModuleOp other, StringRef from, StringRef to,
+                  PassObserver afterPass = {});
   /// `phase` is for messages.
   Error runPasses(mlir::ModuleOp other, StringRef phase,
-                  function_ref<void(mlir::OpPassManager &)> build);
+                  function_ref<void(mlir::OpPassManager &)> build,
+                  PassObserver afterPass = {});
 
   /// Runs every phase, for each size that a run-time batch is made of. The
   /// result is valid as long as this object.
@@ -50,6 +57,9 @@ public:
 
   /// Runs the phases that `backend` needs, and makes the model ready to run.
   Expected<std::unique_ptr<Executable>> load(Backend backend);
+  /// The same for another module, which has been through them.
+  Expected<std::unique_ptr<Executable>> load(mlir::ModuleOp other,
+                                             Backend backend);
 
   /// Keeps diagnostics back until they are released, for a compilation that may
   /// be given up for another.
@@ -86,7 +96,8 @@ private:
   Expected<TargetDescription> resolveTarget();
   Error findFinishedPhase();
   Error checkResumedSelection();
-  Error runPhase(const Phase &phase, mlir::ModuleOp other);
+  Error runPhase(const Phase &phase, mlir::ModuleOp other,
+                 PassObserver afterPass = {});
   Error runNextPhase();
   Error recordPhase();
 
@@ -105,11 +116,16 @@ private:
   cuda::CompileOptions cudaOptions;
   /// How many of getPhases() the module has been through.
   size_t finished = 0;
+  /// How many of those it had been through when it was read.
+  size_t resumed = 0;
   bool hasReportedError = false;
   /// Whether notes would only repeat those of the first import.
   bool isRepeating = false;
   std::optional<std::vector<mlir::Diagnostic>> heldDiagnostics;
 };
+
+/// Frees the constants of a module that has served its purpose.
+void releaseWeights(mlir::ModuleOp module);
 
 } // namespace xlac
 

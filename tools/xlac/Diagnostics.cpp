@@ -5,6 +5,7 @@
 #include "Progress.h"
 #include "xlac/Support/Location.h"
 
+#include "Reproducer.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/ConvertUTF.h"
 #include "llvm/Support/JSON.h"
@@ -83,6 +84,8 @@ ExitStatus xlac::report(Error error) {
       [&](const llvm::ErrorInfoBase &info) {
         add(ExitStatus::Bug, info.message());
       });
+  if (status == ExitStatus::Bug)
+    reproducer::write();
   return status;
 }
 
@@ -91,12 +94,15 @@ ExitStatus xlac::report(Error error) {
   llvm::errs() << "xlac: error: " << message.rtrim()
                << (status == ExitStatus::Bug ? "; this is a bug in xlac\n"
                                              : "\n");
+  if (status == ExitStatus::Bug)
+    reproducer::write();
   llvm::sys::RunInterruptHandlers();
   std::_Exit(llvm::to_underlying(status));
 }
 
-void xlac::installFailureHandlers(StringRef program) {
-  llvm::sys::PrintStackTraceOnErrorSignal(program);
+void xlac::installFailureHandlers(ArrayRef<char *> arguments) {
+  reproducer::prepare(arguments);
+  llvm::sys::PrintStackTraceOnErrorSignal(arguments.front());
   llvm::sys::AddSignalHandler([](void *) { die(ExitStatus::Bug, "crashed"); },
                               nullptr);
   llvm::install_fatal_error_handler(

@@ -34,7 +34,7 @@ ExitStatus report(Error error);
 
 /// Makes crashes, LLVM's fatal errors and a lack of memory remove unfinished
 /// files and exit with a message and a status.
-void installFailureHandlers(StringRef program);
+void installFailureHandlers(ArrayRef<char *> arguments);
 
 } // namespace xlac
 

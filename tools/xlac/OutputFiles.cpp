@@ -4,10 +4,8 @@
 
 #include "xlac/Support/Error.h"
 
-#include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
-#include "llvm/Support/Process.h"
 
 using namespace xlac;
 namespace fs = llvm::sys::fs;
@@ -16,26 +14,19 @@ static Error cannotWrite(const Twine &path, const Twine &reason) {
   return refusal("cannot write '" + path + "': " + reason);
 }
 
-OutputFiles::~OutputFiles() {
-  // A stream that is destroyed with an error aborts the process.
-  for (File &file : files)
-    llvm::consumeError(close(file));
+static Error check(const TemporaryFile &file, std::error_code error) {
+  return error ? cannotWrite(file.getPath(), error.message())
+               : Error::success();
 }
 
 Expected<llvm::raw_fd_ostream &> OutputFiles::add(const Twine &path) {
+  constexpr size_t maxOpenFiles = 64;
   if (fs::exists(path) && !fs::is_regular_file(path))
     return cannotWrite(path, "it exists and is not a regular file");
-  // fs::TempFile would also replace every % in the name of a folder.
-  std::string temporaryPath =
-      (path + ".tmp" + llvm::utohexstr(llvm::sys::Process::GetRandomNumber()))
-          .str();
-  std::error_code error;
-  auto temporary =
-      std::make_unique<llvm::ToolOutputFile>(temporaryPath, error, fs::OF_None);
-  if (error)
-    return cannotWrite(path, error.message());
-  files.push_back({path.str(), std::move(temporary)});
-  return files.back().temporary->os();
+  auto file = TemporaryFile::create(path.str(), files.size() < maxOpenFiles);
+  if (!file)
+    return cannotWrite(path, file.getError().message());
+  return files.emplace_back(std::move(*file))->getStream();
 }
 
 Error OutputFiles::add(const Twine &path,
@@ -51,47 +42,31 @@ Error OutputFiles::addFallible(
   Expected<llvm::raw_fd_ostream &> stream = add(path);
   if (!stream)
     return stream.takeError();
-  size_t index = files.size() - 1;
+  TemporaryFile &file = *files.back();
   if (Error error = write(*stream))
     return error;
-  return close(files[index]);
+  return check(file, file.finish());
 }
 
 Expected<std::vector<OutputFiles::Content>> OutputFiles::read() {
   std::vector<Content> contents;
-  for (File &file : files) {
-    if (Error error = close(file))
+  for (TemporaryFile &file : llvm::make_pointee_range(files)) {
+    if (Error error = check(file, file.finish()))
       return error;
-    auto content = llvm::MemoryBuffer::getFile(
-        file.temporary->getFilename(), /*IsText=*/false,
-        /*RequiresNullTerminator=*/false);
+    auto content = file.read();
     if (!content)
-      return cannotWrite(file.path, content.getError().message());
-    contents.emplace_back(file.path, std::move(*content));
+      return check(file, content.getError());
+    contents.emplace_back(file.getPath(), std::move(*content));
   }
   return contents;
 }
 
-Error OutputFiles::close(File &file) {
-  if (std::exchange(file.isClosed, true))
-    return Error::success();
-  llvm::raw_fd_ostream &stream = file.temporary->os();
-  stream.close();
-  std::error_code error = stream.error();
-  stream.clear_error();
-  return error ? cannotWrite(file.path, error.message()) : Error::success();
-}
-
 Error OutputFiles::commit() {
-  for (File &file : files)
-    if (Error error = close(file))
-      return error;
-  for (File &file : llvm::reverse(files)) {
-    if (std::error_code error =
-            fs::rename(file.temporary->getFilename(), file.path))
-      return cannotWrite(file.path, error.message());
-    file.temporary->keep();
-  }
+  for (auto step :
+       {&TemporaryFile::finish, &TemporaryFile::link, &TemporaryFile::rename})
+    for (std::unique_ptr<TemporaryFile> &file : llvm::reverse(files))
+      if (Error error = check(*file, std::invoke(step, *file)))
+        return error;
   return Error::success();
 }
 
@@ -107,4 +82,8 @@ Error xlac::createFolder(StringRef path) {
   if (!fs::is_directory(path))
     return cannotWrite(path, "it exists and is not a folder");
   return Error::success();
+}
+
+bool xlac::isStream(StringRef path) {
+  return !fs::is_regular_file(path) && !fs::is_directory(path);
 }

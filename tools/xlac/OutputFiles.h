@@ -3,10 +3,7 @@
 #ifndef XLAC_TOOLS_XLAC_OUTPUTFILES_H
 #define XLAC_TOOLS_XLAC_OUTPUTFILES_H
 
-#include "xlac/Support/LLVM.h"
-
-#include "llvm/Support/MemoryBuffer.h"
-#include "llvm/Support/ToolOutputFile.h"
+#include "TemporaryFile.h"
 
 #include <memory>
 #include <string>
@@ -19,8 +16,6 @@ namespace xlac {
 class OutputFiles {
 public:
   using Content = std::pair<std::string, std::unique_ptr<llvm::MemoryBuffer>>;
-
-  ~OutputFiles();
 
   /// The stream lives as long as this object.
   Expected<llvm::raw_fd_ostream &> add(const Twine &path);
@@ -40,21 +35,16 @@ public:
   Error commit();
 
 private:
-  struct File {
-    std::string path;
-    std::unique_ptr<llvm::ToolOutputFile> temporary;
-    bool isClosed = false;
-  };
-
-  static Error close(File &file);
-
-  std::vector<File> files;
+  std::vector<std::unique_ptr<TemporaryFile>> files;
 };
 
 /// The path of a file beside `path`, with another extension.
 std::string getSibling(StringRef path, StringRef extension);
 
 Error createFolder(StringRef path);
+
+/// Whether `path` can be read only once, as a pipe.
+bool isStream(StringRef path);
 
 } // namespace xlac
 

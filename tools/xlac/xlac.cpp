@@ -39,7 +39,7 @@ static Error flushStandardOutput() {
 }
 
 int main(int argc, char **argv) {
-  installFailureHandlers(argv[0]);
+  installFailureHandlers(ArrayRef(argv, argc));
   Expected<Options> options = parseCommandLine(argc, argv);
   if (!options)
     return llvm::to_underlying(report(options.takeError()));

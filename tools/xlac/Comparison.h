@@ -1,0 +1,26 @@
+//===- Comparison.h - How far an output is from the expected one -*- C++
+//-*-===//
+
+#ifndef XLAC_TOOLS_XLAC_COMPARISON_H
+#define XLAC_TOOLS_XLAC_COMPARISON_H
+
+#include "xlac/Support/Tensor.h"
+
+namespace xlac {
+
+struct Comparison {
+  /// Without a `tolerance`, it takes that of the type. Integers have none.
+  static Comparison of(const Tensor &actual, const Tensor &expected,
+                       std::optional<double> tolerance);
+
+  std::optional<double> tolerance;
+  int64_t mismatches = 0;
+  /// The element that is furthest off.
+  int64_t worst = 0;
+  /// Its error, relative to the largest finite element that is expected.
+  double error = 0;
+};
+
+} // namespace xlac
+
+#endif // XLAC_TOOLS_XLAC_COMPARISON_H

@@ -12,7 +12,7 @@ namespace {
 /// Lists start with their length, so that no two ops give the same bytes.
 class Encoder {
 public:
-  explicit Encoder(Operation *root) {
+  Encoder(Operation *root, bool addsConstants) : addsConstants(addsConstants) {
     root->walk<WalkOrder::PreOrder>([&](Operation *op) {
       addKind(op);
       add(op->getNumOperands());
@@ -39,7 +39,8 @@ private:
 
   void addKind(Operation *op) {
     add(op->getName().getAsOpaquePointer());
-    if (!isa<core::CheckOp>(op))
+    if (!isa<core::CheckOp>(op) &&
+        (addsConstants || !isa<core::ConstantOp>(op)))
       add(op->getPropertiesAsAttribute().getAsOpaquePointer());
     for (NamedAttribute attribute : op->getDiscardableAttrs()) {
       if (attribute.getName() == core::CoreDialect::buffersAttrName)
@@ -59,9 +60,16 @@ private:
     }
   }
 
+  bool addsConstants;
   std::string bytes;
   llvm::DenseMap<Value, unsigned> numbers;
 };
 } // namespace
 
-std::string xlac::getFingerprint(Operation *op) { return Encoder(op).take(); }
+std::string xlac::getFingerprint(Operation *op) {
+  return Encoder(op, /*addsConstants=*/true).take();
+}
+
+std::string xlac::getFingerprintOfForm(Operation *op) {
+  return Encoder(op, /*addsConstants=*/false).take();
+}

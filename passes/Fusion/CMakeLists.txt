@@ -4,11 +4,13 @@ add_xlac_library(XlacFusion
   FuseReductions.cpp
   Grouping.cpp
   Layouts.cpp
+  LiftConstants.cpp
   Outline.cpp
   ParallelizeReductions.cpp
   Phase.cpp
   Reductions.cpp
   SequenceReductions.cpp
+  SplitConcats.cpp
   SplitReduction.cpp
   UseWinograd.cpp
   LINK XlacAnalysis XlacCoreDialect XlacReference

@@ -197,7 +197,7 @@ void BlockFuser::join(Operation *op, const Read &read) {
   Kernel &kernel = *read.kernel;
   if (kernel.ops.empty() || kernel.ops.back() != op) {
     kernel.ops.push_back(op);
-    --kernel.room;
+    kernel.room -= !isa<ConstantOp>(op);
   }
   bool isLookedUp = isa<ConcatOp>(op) && kernel.kind == FusionKind::Reduction;
   if (kernel.kind == FusionKind::Loop)

@@ -16,6 +16,10 @@ using namespace mlir;
 using namespace xlac;
 using namespace xlac::core;
 
+/// Each form has its own code in a kernel, and LLVM's time grows with the
+/// square of that.
+static constexpr size_t maxFormsInKernel = 256;
+
 using Classes = llvm::EquivalenceClasses<Operation *>;
 
 DenseMap<Value, Value> xlac::mapArguments(FusionOp fusion) {
@@ -146,8 +150,10 @@ FailureOr<SmallVector<FusionOp>> xlac::splitIntoGroups(FusionOp fusion) {
   return groups;
 }
 
-/// Makes equal groups neighbours, and otherwise keeps their order.
-static SmallVector<FusionOp> sortByForm(ArrayRef<FusionOp> groups) {
+/// The groups of each kernel. Equal groups are neighbours, and otherwise keep
+/// their order.
+static SmallVector<SmallVector<FusionOp>>
+sortByForm(ArrayRef<FusionOp> groups) {
   llvm::StringMap<size_t> numbers;
   SmallVector<SmallVector<FusionOp>> runs;
   for (FusionOp group : groups) {
@@ -157,16 +163,15 @@ static SmallVector<FusionOp> sortByForm(ArrayRef<FusionOp> groups) {
       runs.emplace_back();
     runs[entry->second].push_back(group);
   }
-  SmallVector<FusionOp> sorted;
-  for (ArrayRef<FusionOp> run : runs)
-    llvm::append_range(sorted, run);
-  return sorted;
+  SmallVector<SmallVector<FusionOp>> kernels(
+      llvm::divideCeil(runs.size(), maxFormsInKernel));
+  for (auto [index, run] : llvm::enumerate(runs))
+    llvm::append_range(kernels[index / maxFormsInKernel], run);
+  return kernels;
 }
 
-void xlac::joinGroups(ArrayRef<FusionOp> unsorted, bool sequential) {
-  if (unsorted.size() < 2)
-    return;
-  SmallVector<FusionOp> groups = sortByForm(unsorted);
+static void join(OpBuilder builder, ArrayRef<FusionOp> groups,
+                 bool sequential) {
   SmallVector<Value> inputs, results;
   SmallVector<Location> locations;
   for (FusionOp group : groups) {
@@ -175,7 +180,6 @@ void xlac::joinGroups(ArrayRef<FusionOp> unsorted, bool sequential) {
     locations.push_back(group.getLoc());
   }
 
-  OpBuilder builder(unsorted.back());
   auto parallel =
       ParallelOp::create(builder, builder.getFusedLoc(locations),
                          ValueRange(results).getTypes(), inputs, sequential);
@@ -188,4 +192,13 @@ void xlac::joinGroups(ArrayRef<FusionOp> unsorted, bool sequential) {
       input.set(body->addArgument(input.get().getType(), input.get().getLoc()));
   }
   YieldOp::create(builder, parallel.getLoc(), results);
+}
+
+void xlac::joinGroups(ArrayRef<FusionOp> groups, bool sequential) {
+  if (groups.size() < 2)
+    return;
+  OpBuilder builder(groups.back()->getNextNode());
+  for (ArrayRef<FusionOp> kernel : sortByForm(groups))
+    if (kernel.size() > 1)
+      join(builder, kernel, sequential);
 }

@@ -12,7 +12,8 @@ namespace xlac {
 FailureOr<SmallVector<core::FusionOp>> splitIntoGroups(core::FusionOp fusion);
 
 /// Moves `groups`, which are independent, into one `core.parallel` at the place
-/// of the last. One group alone stays as it is.
+/// of the last, or into several if they have hundreds of forms. One group alone
+/// stays as it is.
 void joinGroups(ArrayRef<core::FusionOp> groups, bool sequential);
 
 /// A fusion, placed by `builder`, that computes `roots` and runs `checks`, all

@@ -8,7 +8,9 @@ void xlac::buildFusionPhase(mlir::OpPassManager &passes) {
   mlir::OpPassManager &function = passes.nest<mlir::func::FuncOp>();
   function.addPass(createUseWinograd());
   function.addPass(createAssignLayouts());
+  function.addPass(createSplitConcats());
   function.addPass(createFuse());
+  function.addPass(createLiftConstants());
   function.addPass(createFuseReductions());
   function.addPass(createParallelizeReductions());
   function.addPass(createSequenceReductions());

@@ -48,6 +48,7 @@ private:
   LogicalResult feedPlaceholders(ArrayRef<StringAttr> names, bool mayFeed);
   void replace(graph::NodeOp node, unsigned output, Value value);
   void dropControlEdges();
+  bool skipIdleNodes();
 
   graph::FuncOp func;
   Block &body;
@@ -325,6 +326,22 @@ Selector::chooseFetches(const Selection &selection) {
   return fetches;
 }
 
+/// Drops the control edges from NoOps that wait for nothing, which makes more
+/// of them such. The nodes are in dependency order. Returns whether there was
+/// one.
+bool Selector::skipIdleNodes() {
+  for (graph::NodeOp node : body.getOps<graph::NodeOp>())
+    if (node.getOp() == "NoOp" &&
+        llvm::all_of(node->getOperands(),
+                     [&](Value edge) { return satisfied.contains(edge); }))
+      satisfied.insert(node.getControl());
+  if (satisfied.empty())
+    return false;
+  dropControlEdges();
+  satisfied.clear();
+  return true;
+}
+
 LogicalResult Selector::select(const Selection &selection) {
   isTentative = selection.isTentative;
   isForPartition = selection.isForPartition;
@@ -355,11 +372,13 @@ LogicalResult Selector::select(const Selection &selection) {
     return failure();
   // A placeholder that only a dead branch reads needs no feed.
   if (failed(keepNeededNodes(func)) ||
+
       (!isForPartition &&
        failed(foldBranches(func, SymbolTable(func->getParentOp())))) ||
       failed(feedPlaceholders(placeholders, selection.feeds.empty())))
     return failure();
-  if (bypassFedResources(func) && failed(keepNeededNodes(func)))
+  bool hasSkipped = !isForPartition && !isTentative && skipIdleNodes();
+  if ((bypassFedResources(func) || hasSkipped) && failed(keepNeededNodes(func)))
     return failure();
   func->removeAttr(checkpointAttrName);
   func->removeAttr(restoreAttrName);

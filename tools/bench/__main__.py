@@ -8,7 +8,7 @@ import sys
 import tempfile
 from pathlib import Path
 
-from . import ROOT, building, chart, cost, machine, processes, tables
+from . import ROOT, building, chart, cost, machine, processes, scale, tables
 from .cache import Cache
 from .cases import Case
 from .models import SETS
@@ -86,6 +86,11 @@ def parse_arguments() -> argparse.Namespace:
     command = commands.add_parser("build", parents=[alone], help="time a call, compiling and the cache")
     command.add_argument("--batches", action="store_true", help="instead, time a batch size given at run time")
     command.set_defaults(action=time_building)
+    command = commands.add_parser("scale", help="compile graphs of up to half a million nodes")
+    command.add_argument("--only", choices=scale.GRAPHS, nargs="+", default=[*scale.GRAPHS])
+    command.add_argument("--xlac", type=program, default=str(ROOT / "build/bin/xlac"))
+    command.add_argument("--shrink", type=positive, default=1, metavar="N", help="divide every size by N")
+    command.set_defaults(action=time_scaling)
     return parser.parse_args()
 
 
@@ -147,6 +152,11 @@ def compare_costs(args: argparse.Namespace) -> int:
 
 def time_building(args: argparse.Namespace) -> int:
     building.report(args.xlac, [Case(folder) for folder in find_cases(args.models, open_cache(args))], args.batches)
+    return 0
+
+
+def time_scaling(args: argparse.Namespace) -> int:
+    scale.report(args.xlac, args.only, args.shrink)
     return 0
 
 

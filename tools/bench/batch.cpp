@@ -12,19 +12,20 @@
 
 #include <algorithm>
 #include <chrono>
+#include <cmath>
 #include <cstdio>
 #include <cstdlib>
 #include <vector>
 
 /// Integers stay zero, which is a valid index.
-static void fillFloats(const xlac_runner &model) {
-  std::srand(0);
+static void fillFloats(const xlac_instance &model) {
+
   for (int32_t i = 0; i < model.describe().input_count; ++i)
     if (const xlac_tensor &tensor = model.describe().inputs[i];
         tensor.type == XLAC_F32)
       std::generate_n(static_cast<float *>(model.input(i)),
                       tensor.bytes / sizeof(float),
-                      [] { return std::rand() % 200 / 100.0F - 1; });
+                      [step = 0]() mutable { return std::sin(++step); });
 }
 
 /// The seconds of a run, over 5 ms or more of them.
@@ -43,7 +44,7 @@ static double measure(Run run) {
 }
 
 int main(int argc, char **argv) {
-  int rows = argc > 1 ? std::atoi(argv[1]) : 1;
+  int64_t rows = argc > 1 ? std::strtol(argv[1], nullptr, 10) : 1;
   any_runner any;
   exact_runner exact;
   fillFloats(any);

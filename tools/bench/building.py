@@ -1,4 +1,4 @@
-"""Measures what a build sees of xlac: the cost of a call, compile times, the cache and batches. See docs/building.md."""
+"""Measures the cost of a call, compile times, the cache and batches. See docs/building.md."""
 
 import json
 import statistics
@@ -22,7 +22,9 @@ BATCHES = (1, 2, 3, 5, 7, 11, 16, 23, 37, 64, 100, 191, 255, 256)
 
 def time_call(xlac: Path, folder: Path) -> float:
     (folder / "add").write_text(ADD)
-    result = processes.call(xlac, "bench", folder / "add", "--feed=x=scalar", "--feed=y=scalar", "--fetch=sum", "--json")
+    result = processes.call(
+        xlac, "bench", folder / "add", "--feed=x=scalar", "--feed=y=scalar", "--fetch=sum", "--json"
+    )
     return float(json.loads(result)["median_seconds"])
 
 
@@ -33,15 +35,17 @@ def time_compile(xlac: Path, case: Case, folder: Path, *options: str) -> float:
 
 
 def report_compiles(xlac: Path, cases: Sequence[Case], folder: Path) -> None:
-    print("| Model | One core (s) | All cores (s) | From the cache (s) |\n|---|--:|--:|--:|")
+    print("| Model | One core (s) | All cores (s) | From the cache (s) | Memory over file |\n|---|--:|--:|--:|--:|")
     cache = f"--cache-dir={folder / 'cache'}"
     for case in cases:
-        time_compile(xlac, case, folder, cache)
+        first = ["time", "-f", "%M", str(xlac), *case.xlac_arguments(), cache, "-o", str(folder / "model.o")]
+        files = filter(Path.is_file, [case.model, *case.model.rglob("*")])
+        memory = 1024 * int(processes.call(*first).split()[-1]) / sum(file.stat().st_size for file in files)
         times = [
             statistics.median(time_compile(xlac, case, folder, *options) for _ in range(3))
             for options in (["-j1"], [], [cache])
         ]
-        print(f"| {case.name} |", *(f"{seconds:.2f} |" for seconds in times), flush=True)
+        print(f"| {case.name} |", *(f"{figure:.2f} |" for figure in [*times, memory]), flush=True)
 
 
 def compile_rows(xlac: Path, case: Case, rows: int | str, output: Path) -> None:

@@ -87,6 +87,14 @@ static double estimateCost(Task &task, int64_t size, int64_t length,
          static_cast<double>(length);
 }
 
+/// Whether every tensor of `fusion` is read in order, or is a single element.
+static bool hasNoRows(FusionOp fusion) {
+  return llvm::all_of(*fusion.getBody(), [](Operation &op) {
+    return keepsOffsets(&op) || isa<CheckOp, ConstantOp, YieldOp>(op) ||
+           (isa<BroadcastOp>(op) && getRank(op.getOperand(0)) == 0);
+  });
+}
+
 namespace {
 /// The cheapest way to walk `tensors`, all of one size, by rows.
 struct Rows {
@@ -95,6 +103,8 @@ struct Rows {
         lanes(task.getLanes(tensors.front())) {
     for (Value tensor : tensors.drop_front())
       lanes = std::min(lanes, task.getLanes(tensor));
+    if (hasNoRows(task.elements.getFusion()))
+      return;
     for (int64_t candidate : getRowLengths(tensors))
       if (double next = estimateCost(task, size, candidate, 1, lanes, visit);
           next < cost)

@@ -15,6 +15,9 @@ namespace xlac {
 /// equality only, and only within one context.
 std::string getFingerprint(mlir::Operation *op);
 
+/// The same, but the values of constants may differ too.
+std::string getFingerprintOfForm(mlir::Operation *op);
+
 } // namespace xlac
 
 #endif // XLAC_ANALYSIS_FINGERPRINT_H

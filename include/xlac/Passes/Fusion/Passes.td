@@ -82,6 +82,41 @@ def Fuse : Pass<"fuse", "::mlir::func::FuncOp"> {
   ];
 }
 
+def SplitConcats : Pass<"split-concats", "::mlir::func::FuncOp"> {
+  let summary = "Turn a concatenation of very many tensors into a tree";
+  let description = [{
+    A concatenation has code for each input, and LLVM's time grows with the
+    square of a function. Afterwards none has more than `max-inputs`. The nodes
+    of the tree have a quarter as many, and are mostly equal kernels.
+
+        concat(%a, %b, ..., %z)  ->  concat(concat(%a, %b), ..., concat(%y, %z))
+  }];
+  let options = [
+    Option<"maxInputs", "max-inputs", "unsigned", "256",
+           "The most inputs that a concatenation keeps">
+  ];
+}
+
+def LiftConstants : Pass<"lift-constants", "::mlir::func::FuncOp"> {
+  let summary = "Let kernels that differ only in constants share their code";
+  let description = [{
+    Expects the kernels that `fuse` makes. Where at least `min-variants` loops or
+    concatenations differ in nothing but their splats, each splat that varies
+    becomes a scalar input. The kernels are then equal, and compiled once.
+
+    ```mlir
+    %0 = core.fusion loop(%x) { ... core.constant dense<2.0> ... }
+    // becomes
+    %c = core.constant dense<2.0> : tensor<f32>
+    %0 = core.fusion loop(%x, %c) { ... core.broadcast ... }
+    ```
+  }];
+  let options = [
+    Option<"minVariants", "min-variants", "unsigned", "32",
+           "The fewest different kernels that are worth sharing">
+  ];
+}
+
 def FuseReductions : Pass<"fuse-reductions", "::mlir::func::FuncOp"> {
   let summary = "Merge reductions with their neighbours, and with each other";
   let description = [{

@@ -95,6 +95,9 @@ static FailureOr<Declaration> getDeclaration(const NamedTensor &tensor) {
            << "output " << output << " is asked for, but " << node.getOp()
            << " has only output 0";
 
+  if (auto invalid = getForOutput<graph::InvalidAttr>(node, "shape", output);
+      invalid && isPlaceholder(node))
+    return emitError(node.getLoc(), invalid.getReason());
   declared.type = guessType(node, output);
   auto shape = getForOutput<graph::ShapeAttr>(node, "shape", output);
   if (!shape || !shape.getDims()) {

@@ -15,6 +15,8 @@ using namespace xlac::legalize;
 
 /// Calls recurse on the compiler's stack, here and in every later walk.
 static constexpr size_t maxCallDepth = 64;
+/// More than any real model has, so a mistake is refused and not run for hours.
+static constexpr int64_t maxTensorBytes = int64_t{1} << 38;
 /// Stops calls that expand exponentially within seconds.
 static constexpr int64_t maxInlinedNodes = 1'000'000;
 
@@ -43,11 +45,12 @@ Legalizer::~Legalizer() = default;
 
 static LogicalResult verifyNewOp(Operation *op) {
   for (Value result : op->getResults())
-    if (!isWithinLimits(getShape(result)))
+    if (!isWithinLimits(getShape(result)) ||
+        getByteSize(result) > maxTensorBytes)
       return emitError(op->getLoc())
              << "the tensor " << formatType(result)
-             << " is too large; the limits are " << maxElements
-             << " elements and " << maxRank << " dimensions";
+             << " is too large; the limits are " << (maxTensorBytes >> 30)
+             << " GiB and " << maxRank << " dimensions";
   return op->getName().verifyInvariants(op);
 }
 

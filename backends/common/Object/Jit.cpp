@@ -4,6 +4,7 @@
 
 #include "xlac/Support/Error.h"
 
+#include "llvm/ExecutionEngine/Orc/AbsoluteSymbols.h"
 #include "llvm/ExecutionEngine/Orc/LLJIT.h"
 #include "llvm/Support/SmallVectorMemoryBuffer.h"
 
@@ -31,6 +32,13 @@ LoadedObject::load(SmallVector<char, 0> object) {
               std::move(object), /*RequiresNullTerminator=*/false)))
     return cannotLoad(std::move(error));
   return std::make_unique<LoadedObject>(std::move(*jit));
+}
+
+Error LoadedObject::define(StringRef symbol, const void *address) {
+  return jit->getMainJITDylib().define(
+      llvm::orc::absoluteSymbols({{jit->mangleAndIntern(symbol),
+                                   {llvm::orc::ExecutorAddr::fromPtr(address),
+                                    llvm::JITSymbolFlags::Exported}}}));
 }
 
 Expected<void *> LoadedObject::lookUp(const Twine &symbol) {

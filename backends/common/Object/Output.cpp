@@ -13,9 +13,21 @@
 
 using namespace xlac;
 
-static constexpr llvm::StringLiteral constantsName = "xlac_constants";
 static constexpr llvm::StringLiteral constantsSection = ".rodata.xlac_weights";
 static constexpr uint64_t constantsAlignment = 64;
+
+/// Code on x86-64 reaches 2 GB. Linkers put a section of this name beyond that,
+/// and leave room for other models too.
+static constexpr llvm::StringLiteral largeSection = ".lrodata.xlac_weights";
+static constexpr int64_t leastLargeBytes = int64_t{1} << 29;
+
+static StringRef getSection(const llvm::Module &module,
+                            const Program &program) {
+  return module.getTargetTriple().isX86() &&
+                 program.constantBytes >= leastLargeBytes
+             ? largeSection
+             : constantsSection;
+}
 
 void xlac::writeConstants(const Program &program, llvm::raw_ostream &os) {
   int64_t written = 0;
@@ -28,7 +40,8 @@ void xlac::writeConstants(const Program &program, llvm::raw_ostream &os) {
 }
 
 /// As an array of bytes, which LLVM emits several times faster than floats.
-static void defineConstants(llvm::Module &module, StringRef bytes) {
+static void defineConstants(llvm::Module &module, const Program &program,
+                            StringRef bytes) {
   llvm::GlobalVariable *global = module.getNamedGlobal(constantsName);
   // The optimiser may have found that the model has none.
   if (!global)
@@ -38,7 +51,9 @@ static void defineConstants(llvm::Module &module, StringRef bytes) {
   global->setLinkage(llvm::GlobalValue::PrivateLinkage);
   global->setUnnamedAddr(llvm::GlobalValue::UnnamedAddr::None);
   if (module.getTargetTriple().isOSBinFormatELF())
-    global->setSection(constantsSection);
+    global->setSection(getSection(module, program));
+  if (global->getSection() == largeSection)
+    global->setCodeModel(llvm::CodeModel::Large);
   global->setAlignment(llvm::Align(constantsAlignment));
 }
 
@@ -47,7 +62,7 @@ static void embedConstants(llvm::Module &module, const Program &program) {
   bytes.reserve(program.constantBytes);
   llvm::raw_string_ostream os(bytes);
   writeConstants(program, os);
-  defineConstants(module, bytes);
+  defineConstants(module, program, bytes);
 }
 
 /// Without a handler LLVM prints its errors and exits.
@@ -74,12 +89,13 @@ Error xlac::generateCode(llvm::Module &module, llvm::TargetMachine &machine,
   return Error::success();
 }
 
-/// Makes the section of constants refer to `size` bytes right after `object`.
-static void moveConstantsToEnd(MutableArrayRef<char> object, uint64_t size) {
+/// Makes the section `name` refer to `size` bytes right after `object`.
+static void moveToEnd(MutableArrayRef<char> object, StringRef name,
+                      uint64_t size) {
   using File = llvm::object::ELF64LEFile;
   File file = cantFail(File::create(StringRef(object.data(), object.size())));
   for (const File::Elf_Shdr &section : cantFail(file.sections())) {
-    if (cantFail(file.getSectionName(section)) != constantsSection)
+    if (cantFail(file.getSectionName(section)) != name)
       continue;
     auto &header = const_cast<File::Elf_Shdr &>(section);
     header.sh_offset = object.size();
@@ -96,7 +112,7 @@ Error xlac::writeObject(llvm::Module &module, llvm::TargetMachine &machine,
   // optimiser, which would read from that, has already run.
   bool appendsConstants = module.getTargetTriple().isOSBinFormatELF();
   if (appendsConstants)
-    defineConstants(module, "");
+    defineConstants(module, program, "");
   else if (program.constantBytes < INT32_MAX)
     embedConstants(module, program);
   else
@@ -107,16 +123,35 @@ Error xlac::writeObject(llvm::Module &module, llvm::TargetMachine &machine,
   if (Error error = generateCode(
           module, machine, llvm::CodeGenFileType::ObjectFile, objectStream))
     return error;
-  if (!appendsConstants || program.constantBytes == 0) {
+  if (!appendsConstants || program.constantBytes == 0 ||
+      !module.getNamedGlobal(constantsName)) {
     os << object;
     return Error::success();
   }
   object.resize(llvm::alignTo(object.size(), constantsAlignment));
-  moveConstantsToEnd(object, program.constantBytes);
+  moveToEnd(object, getSection(module, program), program.constantBytes);
   os.reserveExtraSpace(object.size() + program.constantBytes);
   os << object;
   writeConstants(program, os);
   return Error::success();
+}
+
+Error xlac::writeObjectAlone(llvm::Module &module, llvm::TargetMachine &machine,
+                             llvm::raw_pwrite_stream &os) {
+  // They may be at any distance from the code.
+  if (llvm::GlobalVariable *global = module.getNamedGlobal(constantsName)) {
+    global->setVisibility(llvm::GlobalValue::DefaultVisibility);
+    global->setDSOLocal(false);
+  }
+  return generateCode(module, machine, llvm::CodeGenFileType::ObjectFile, os);
+}
+
+Tensor xlac::gatherConstants(const Program &program) {
+  Tensor all = Tensor::allocate(DType::U8, program.constantBytes);
+  for (const PlacedConstant &constant : program.constants)
+    llvm::copy(toTensor(constant.value).getBytes(),
+               all.getMutableBytes().begin() + constant.offset);
+  return all;
 }
 
 Error xlac::writeCode(llvm::Module &module, llvm::TargetMachine &machine,

@@ -3,8 +3,10 @@
 #include "xlac/Backends/Common/Program.h"
 
 #include "xlac/Analysis/Fingerprint.h"
+#include "xlac/Support/Constants.h"
 #include "xlac/Support/Error.h"
 #include "xlac/Support/Location.h"
+#include "xlac/Support/TargetDescription.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringMap.h"
@@ -120,24 +122,33 @@ Error ProgramBuilder::addConstant(ConstantOp op) {
 }
 
 Error ProgramBuilder::collectConstants(Operation *function) {
-  if (!firstValues.empty()) {
-    if (!constantAt.empty()) {
-      auto [offset, value] = *constantAt.rbegin();
-      program.firstStateOffset =
-          llvm::alignTo(offset + value.getNumElements() *
-                                     getByteWidth(getDType(value.getType())),
-                        64);
-    }
-    for (auto [offset, value] : firstValues)
-      constantAt[program.firstStateOffset + offset] = value;
+  auto getBytes = [](ElementsAttr value) {
+    return value.getNumElements() * getByteWidth(getDType(value.getType()));
+  };
+  auto getEnd = [&]() -> int64_t {
+    return constantAt.empty()
+               ? 0
+               : llvm::alignTo(constantAt.rbegin()->first +
+                                   getBytes(constantAt.rbegin()->second),
+                               64);
+  };
+  bool isGpu = TargetDescription::of(function).isGpu;
+  int64_t start = getEnd();
+  for (auto [offset, value] : firstValues) {
+    int64_t bytes = getBytes(value), source = isGpu ? start + offset : getEnd();
+    if (bytes == 0)
+      continue;
+    if (std::optional<Tensor> element = getSplatElement(value);
+        element && !isGpu)
+      value = toAttribute(function->getContext(), *element);
+    constantAt[source] = value;
+    program.firstValues.push_back({offset, bytes, source, getBytes(value)});
   }
   for (auto [offset, value] : constantAt) {
     if (offset < program.constantBytes)
       return refuseUnscheduled(function, "has constants that overlap");
     program.constants.push_back({offset, value});
-    program.constantBytes =
-        offset +
-        value.getNumElements() * getByteWidth(getDType(value.getType()));
+    program.constantBytes = offset + getBytes(value);
   }
   return Error::success();
 }

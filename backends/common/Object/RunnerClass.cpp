@@ -18,10 +18,10 @@ static constexpr const char *openingText = R"(
 extern "C++" {{
 
 {1}
-class {0}_runner : public xlac_runner {{
+class {0}_runner : public xlac_instance {{
 public:
   explicit {0}_runner(const xlac_threads *threads = nullptr)
-      : xlac_runner(calls(), threads) {{{2}}
+      : xlac_instance(calls(), threads) {{{2}}
 
   static functions calls() {{
     return {{{0}_workspace_bytes, {0}_state_bytes, {0}_init, {0}_run,
@@ -33,7 +33,7 @@ static constexpr const char *batchText = R"(
   /* Runs on that many rows. The buffers have room for the most. */
   bool run(int64_t rows) {
     rows_ = rows;
-    return xlac_runner::run();
+    return xlac_instance::run();
   }
 
 private:

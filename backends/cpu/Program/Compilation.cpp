@@ -43,6 +43,9 @@ Expected<Compilation> Compilation::create(const Program &program,
                       options);
   if (Error error = linkRuntime(code, options.machine, /*onlyNeeded=*/false))
     return error;
+  // The constants may get a placeholder as their value, and even the code
+  // generator would read a short copy from that.
+  code.getNamedGlobal("xlac_constants")->setExternallyInitialized(true);
   exportInterface(code, options.name, extraExports);
   if (Error error = optimize(code, machine))
     return error;

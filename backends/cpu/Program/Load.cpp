@@ -93,6 +93,7 @@ private:
   ModelFunctions model;
   Program program;
   xlac_threads *pool = nullptr;
+  Tensor constants;
   Tensor workspace;
   Tensor state;
   int64_t rows = 0;
@@ -110,6 +111,9 @@ Arguments LoadedModel::prepare(ArrayRef<Tensor> inputs) {
 }
 
 Error LoadedModel::initialize(StringRef prefix, int32_t threads) {
+  constants = gatherConstants(program);
+  if (Error error = object->define(constantsName, constants.getBytes().data()))
+    return error;
   if (Error error = model.bind(*object, prefix))
     return error;
 
@@ -189,7 +193,7 @@ cpu::load(Program program, const CompileOptions &options, int32_t threads) {
   SmallVector<char, 0> bytes;
   llvm::raw_svector_ostream os(bytes);
   if (Error error =
-          writeObject(*compilation->code, *compilation->machine, program, os))
+          writeObjectAlone(*compilation->code, *compilation->machine, os))
     return error;
   auto object = LoadedObject::load(std::move(bytes));
   if (!object)

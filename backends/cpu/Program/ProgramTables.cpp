@@ -135,7 +135,7 @@ void cpu::defineProgramTables(llvm::Module &module, const Program &program,
     row.scratch_bytes =
         std::max(row.scratch_bytes, llvm::alignTo(kernel.scratchBytes, 64));
   row.state_bytes = program.stateBytes;
-  row.first_state_offset = program.firstStateOffset;
+  row.variable_count = program.firstValues.size();
   row.step_count = program.steps.size();
   row.status_count = messages.size();
   row.max_tasks = getMaxTasks(kernels);
@@ -147,6 +147,11 @@ void cpu::defineProgramTables(llvm::Module &module, const Program &program,
   llvm::copy(features.words, row.features);
 
   defineTable<xlac_program>(module, "xlac_program", row);
+  std::vector<xlac_variable> variables;
+  for (const FirstValue &value : program.firstValues)
+    variables.emplace_back(value.offset, value.bytes, value.sourceOffset,
+                           value.sourceBytes);
+  defineTable<xlac_variable>(module, "xlac_variables", variables);
   defineInlinedRun(module,
                    row.is_inlined ? ArrayRef(program.steps) : ArrayRef<Step>());
   defineSteps(module, program.steps, kernels);

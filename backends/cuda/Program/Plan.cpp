@@ -84,12 +84,15 @@ static void addTables(Plan &plan, MLIRContext *context) {
 /// Each state has its own copy of the weights on the device, so variables can
 /// live where their first values are.
 static void moveVariablesToWeights(Program &program) {
+  int64_t start = program.firstValues.empty()
+                      ? 0
+                      : program.firstValues.front().sourceOffset -
+                            program.firstValues.front().offset;
   for (Step &step : program.steps)
     for (BufferAttr &buffer : step.buffers)
       if (buffer.getSpace() == Space::State)
-        buffer =
-            BufferAttr::get(buffer.getContext(), Space::Constants,
-                            program.firstStateOffset + buffer.getPosition());
+        buffer = BufferAttr::get(buffer.getContext(), Space::Constants,
+                                 start + buffer.getPosition());
 }
 
 Expected<Plan> Plan::build(ModuleOp module) {

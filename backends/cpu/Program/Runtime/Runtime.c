@@ -28,6 +28,7 @@ FROM_COMPILER const struct xlac_step xlac_steps[];
 FROM_COMPILER const struct xlac_buffer xlac_buffers[];
 FROM_COMPILER const struct xlac_kernel xlac_kernels[];
 FROM_COMPILER kernel_function *const xlac_functions[];
+FROM_COMPILER const struct xlac_variable xlac_variables[];
 FROM_COMPILER const struct xlac_piece xlac_pieces[];
 FROM_COMPILER const uint8_t xlac_plan[];
 FROM_COMPILER const uint64_t xlac_row_bytes[];
@@ -386,6 +387,17 @@ static bool has_state(const xlac_context *context) {
          (context->state && (uintptr_t)context->state % 64 == 0);
 }
 
+static void initialize(char *state, const struct xlac_variable *variable) {
+  char *data = state + variable->offset;
+  __builtin_memcpy(data, xlac_constants + variable->source_offset,
+                   variable->source_bytes);
+  for (uint64_t done = variable->source_bytes; done < variable->bytes;
+       done *= 2) {
+    uint64_t left = variable->bytes - done;
+    __builtin_memcpy(data + done, data, left < done ? left : done);
+  }
+}
+
 int32_t model_init(const xlac_context *context) {
   uint64_t words[XLAC_FEATURE_WORD_COUNT] = {0};
   read_features(words);
@@ -394,10 +406,8 @@ int32_t model_init(const xlac_context *context) {
       return XLAC_CPU_LACKS_FEATURE;
   if (!has_state(context))
     return XLAC_BAD_STATE;
-  if (xlac_program.state_bytes > 0)
-    __builtin_memcpy(context->state,
-                     xlac_constants + xlac_program.first_state_offset,
-                     xlac_program.state_bytes);
+  for (uint64_t i = 0; i < xlac_program.variable_count; ++i)
+    initialize(context->state, &xlac_variables[i]);
   return XLAC_SUCCESS;
 }
 

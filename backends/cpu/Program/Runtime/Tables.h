@@ -55,6 +55,13 @@ enum xlac_feature_word {
   XLAC_FEATURE_WORD_COUNT,
 };
 
+/// Where a variable is in the state, and where its first value is among the
+/// constants. That may be shorter, and then repeats.
+struct xlac_variable {
+  uint64_t offset, bytes;
+  uint64_t source_offset, source_bytes;
+};
+
 /// The steps that compute some rows of a batch.
 struct xlac_piece {
   uint32_t rows;
@@ -78,9 +85,8 @@ struct xlac_program {
   /// Both are multiples of 64.
   uint64_t arena_bytes;
   uint64_t scratch_bytes;
-  /// The variables, and where their first values are among the constants.
   uint64_t state_bytes;
-  uint64_t first_state_offset;
+  uint64_t variable_count;
   uint32_t step_count;
   uint32_t status_count;
   uint32_t has_float_arithmetic;

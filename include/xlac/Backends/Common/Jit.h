@@ -26,6 +26,9 @@ public:
   explicit LoadedObject(std::unique_ptr<llvm::orc::LLJIT> jit);
   ~LoadedObject();
 
+  /// Supplies a symbol that the object needs. Call it before bind().
+  Error define(StringRef symbol, const void *address);
+
   template <typename Function>
   Error bind(Function *&function, const Twine &symbol) {
     void *address = nullptr;

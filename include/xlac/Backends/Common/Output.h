@@ -11,6 +11,7 @@
 #define XLAC_BACKENDS_COMMON_OUTPUT_H
 
 #include "xlac/Backends/Common/Program.h"
+#include "xlac/Support/Tensor.h"
 
 #include "llvm/IR/Module.h"
 #include "llvm/Support/CodeGen.h"
@@ -42,6 +43,14 @@ Error writeSharedLibrary(llvm::Module &module, llvm::TargetMachine &machine,
 Error writeCode(llvm::Module &module, llvm::TargetMachine &machine,
                 const Program &program, Format format,
                 llvm::raw_pwrite_stream &os);
+
+/// The symbol that the run-time code reads the constants from.
+inline constexpr llvm::StringLiteral constantsName = "xlac_constants";
+
+/// An object that leaves that symbol undefined, and what to define it as.
+Error writeObjectAlone(llvm::Module &module, llvm::TargetMachine &machine,
+                       llvm::raw_pwrite_stream &os);
+Tensor gatherConstants(const Program &program);
 
 } // namespace xlac
 

@@ -44,6 +44,13 @@ struct PlacedConstant {
   mlir::ElementsAttr value;
 };
 
+/// Where a variable is in the state, and where its first value is among the
+/// constants. That may be shorter, and then repeats.
+struct FirstValue {
+  int64_t offset, bytes;
+  int64_t sourceOffset, sourceBytes;
+};
+
 /// How a batch whose size comes at run time is cut into pieces of fixed sizes.
 struct Batch {
   struct Piece {
@@ -75,10 +82,9 @@ struct Program {
   std::vector<PlacedConstant> constants;
   int64_t constantBytes = 0;
   int64_t arenaBytes = 0;
-  /// The variables, whose first values are as many bytes of the constants, from
-  /// `firstStateOffset`.
   int64_t stateBytes = 0;
-  int64_t firstStateOffset = 0;
+  /// For a GPU, they are whole, and lie as the variables do in the state.
+  std::vector<FirstValue> firstValues;
   std::optional<Batch> batch;
 };
 

@@ -12,8 +12,8 @@
 #include "xlac/Backends/Common/Interface.h"
 
 // NOLINTBEGIN
-#ifndef XLAC_RUNNER_DEFINED
-#define XLAC_RUNNER_DEFINED
+#ifndef XLAC_INSTANCE_DEFINED
+#define XLAC_INSTANCE_DEFINED
 
 struct xlac_c64 {
   float real, imag;
@@ -21,7 +21,7 @@ struct xlac_c64 {
 
 /* Owns all that a run needs. It serves one call at a time, and allocates only
    when it is made and in set_threads. */
-class xlac_runner {
+class xlac_instance {
 public:
   struct functions {
     size_t (*workspace_bytes)(int32_t);
@@ -34,9 +34,9 @@ public:
   };
 
   /* The inputs start as zeros. Without them, set_input must give each. */
-  explicit xlac_runner(const functions &calls,
-                       const xlac_threads *threads = nullptr,
-                       bool owns_inputs = true)
+  explicit xlac_instance(const functions &calls,
+                         const xlac_threads *threads = nullptr,
+                         bool owns_inputs = true)
       : calls_(calls) {
     const xlac_model &tensors = describe();
     size_t count =
@@ -58,9 +58,9 @@ public:
     set_threads(threads);
     status_ = init_status_ = calls.init(&context_);
   }
-  xlac_runner(const xlac_runner &) = delete;
-  xlac_runner &operator=(const xlac_runner &) = delete;
-  ~xlac_runner() { calls_.release(&context_); }
+  xlac_instance(const xlac_instance &) = delete;
+  xlac_instance &operator=(const xlac_instance &) = delete;
+  ~xlac_instance() { calls_.release(&context_); }
 
   /* Returns whether the run succeeded. */
   bool run() {
@@ -137,7 +137,7 @@ private:
   int32_t init_status_ = 0, status_ = 0;
 };
 
-#endif /* XLAC_RUNNER_DEFINED */
+#endif /* XLAC_INSTANCE_DEFINED */
 // NOLINTEND
 
 #endif // XLAC_BACKENDS_COMMON_RUNNER_H

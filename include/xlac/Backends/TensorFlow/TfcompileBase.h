@@ -46,7 +46,7 @@ public:
     int slot;
   };
   struct StaticData {
-    xlac_runner::functions calls;
+    xlac_instance::functions calls;
     const Entry *args, *results;
     int num_args, num_results, num_variables;
     bool has_name_indices;
@@ -168,7 +168,7 @@ private:
   }
 
   const StaticData &data_;
-  xlac_runner runner_;
+  xlac_instance runner_;
   std::vector<void *> results_{};
   xlac_threads threads_{};
 };

@@ -14,6 +14,15 @@ endif()
 add_compile_options(-Wall -Wextra -Wno-unused-parameter)
 add_link_options(-fuse-ld=lld)
 
+option(XLAC_SANITIZE "Build with ASan and UBSan, and build the fuzzers" OFF)
+if(XLAC_SANITIZE)
+  set(sanitizers -fsanitize=address,undefined -fno-sanitize-recover=all
+    # LLVM's libraries are built without the type information that this needs.
+    -fno-sanitize=vptr)
+  add_compile_options(${sanitizers} -O1)
+  add_link_options(${sanitizers})
+endif()
+
 # ccache caches nothing that uses a precompiled header without these settings.
 find_program(XLAC_CCACHE ccache)
 if(XLAC_CCACHE AND NOT CMAKE_CXX_COMPILER_LAUNCHER)

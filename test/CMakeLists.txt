@@ -10,3 +10,5 @@ add_dependencies(check xlac-opt xlac-sim)
 if(TARGET xlac)
   add_dependencies(check xlac)
 endif()
+
+add_subdirectory(Fuzz)

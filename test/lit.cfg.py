@@ -32,6 +32,12 @@ config.substitutions += [
 
 config.available_features.add(platform.machine())
 
+if config.is_sanitized:
+    config.available_features.add("sanitized")
+    # LLVM's libraries are not instrumented, and would not undo what its headers poison.
+    config.environment["ASAN_OPTIONS"] = "allow_user_poisoning=0:allocator_may_return_null=1:exitcode=70"
+    config.environment["UBSAN_OPTIONS"] = "print_stacktrace=1:exitcode=70"
+
 for architecture in ("aarch64", "riscv64"):
     triple = f"{architecture}-linux-gnu"
     libraries = [f"/usr/{triple}/lib/libc.a", f"/usr/lib/gcc-cross/{triple}"]
@@ -49,6 +55,9 @@ if shutil.which("dpkg-shlibdeps") and shutil.which("file"):
 if python := lit_config.params.get("tensorflow"):
     config.available_features.add("tensorflow")
     config.substitutions.append(("%tensorflow-python", python))
+
+if lit_config.params.get("large"):
+    config.available_features.add("large")
 
 if shutil.which("ptxas"):
     config.available_features.add("ptxas")

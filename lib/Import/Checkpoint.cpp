@@ -121,7 +121,7 @@ Expected<Tensor> Checkpoint::readStored(StringRef key, StringRef storedKey,
   Expected<StringRef> bytes = getBytes(key, *entry);
   if (!bytes)
     return bytes.takeError();
-  if (getMaskedCrc32c(*bytes) != entry->crc32c())
+  if (!hasChecksum(*bytes, entry->crc32c()))
     return refusal("'" + getShardPath(entry->shard_id()) + "' is damaged: '" +
                    key +
                    "' does not match its checksum; copy or save it again");
@@ -203,7 +203,7 @@ Error Checkpoint::readObjectGraph() {
   llvm::support::endian::write32le(summed.data(), length);
   summed += bytes->substr(varintBytes);
   proto::TrackableObjectGraph graph;
-  if (getMaskedCrc32c(summed) != entry->crc32c() ||
+  if (!hasChecksum(summed, entry->crc32c()) ||
       !graph.ParseFromString(bytes->substr(varintBytes + 4).str()))
     return refuseEntry(objectGraphKey, "is damaged; copy or save it again");
 

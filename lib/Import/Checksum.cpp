@@ -23,7 +23,7 @@ static constexpr auto tables = [] {
   return result;
 }();
 
-uint32_t xlac::getMaskedCrc32c(StringRef bytes) {
+bool xlac::hasChecksum(StringRef bytes, uint32_t masked) {
   uint32_t crc = UINT32_MAX;
   for (; bytes.size() >= 8; bytes = bytes.drop_front(8)) {
     uint64_t word = llvm::support::endian::read64le(bytes.data()) ^ crc;
@@ -33,5 +33,5 @@ uint32_t xlac::getMaskedCrc32c(StringRef bytes) {
   }
   for (unsigned char byte : bytes.bytes())
     crc = (crc >> 8) ^ tables[0][(crc ^ byte) & 0xff];
-  return std::rotr(~crc, 15) + 0xa282ead8;
+  return std::rotr(~crc, 15) + 0xa282ead8 == masked;
 }

@@ -7,8 +7,8 @@
 
 namespace xlac {
 
-/// The CRC-32C of `bytes`, masked as TensorFlow stores it.
-uint32_t getMaskedCrc32c(StringRef bytes);
+/// Whether the CRC-32C of `bytes`, masked as TensorFlow stores it, is `masked`.
+bool hasChecksum(StringRef bytes, uint32_t masked);
 
 } // namespace xlac
 

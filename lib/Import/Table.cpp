@@ -84,8 +84,7 @@ static Expected<std::string> readBlock(StringRef file, Reader &handle) {
   if (handle.hasFailed() || rest.size() < trailerBytes ||
       size > rest.size() - trailerBytes)
     return refusal("a block lies outside the file");
-  if (getMaskedCrc32c(rest.take_front(size + 1)) !=
-      read32le(rest.data() + size + 1))
+  if (!hasChecksum(rest.take_front(size + 1), read32le(rest.data() + size + 1)))
     return refusal("a block does not match its checksum");
   if (rest[size] == 0)
     return rest.take_front(size).str();

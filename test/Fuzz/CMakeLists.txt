@@ -1,0 +1,23 @@
+# A fuzzer for each parser. Only a build with XLAC_SANITIZE can link them, but
+# every build compiles them.
+
+add_library(XlacFuzzSupport OBJECT Support.cpp)
+xlac_configure_target(XlacFuzzSupport)
+
+foreach(parser Checkpoint Config Device Graph Npy)
+  add_library(XlacFuzz${parser} OBJECT ${parser}.cpp)
+  xlac_configure_target(XlacFuzz${parser})
+  if(XLAC_SANITIZE)
+    string(TOLOWER xlac-fuzz-${parser} name)
+    add_executable(${name})
+    target_link_libraries(${name} PRIVATE XlacFuzz${parser} XlacFuzzSupport
+      XlacCost XlacImport XlacPasses -fsanitize=fuzzer)
+  endif()
+endforeach()
+
+if(XLAC_SANITIZE)
+  foreach(library XlacNpy XlacImport XlacCost XlacGraph XlacLegalize)
+    target_compile_options(${library} PRIVATE
+      -fsanitize-coverage=inline-8bit-counters,pc-table,trace-cmp)
+  endforeach()
+endif()

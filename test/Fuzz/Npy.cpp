@@ -1,0 +1,15 @@
+//===- Npy.cpp - Fuzzes the reader of .npy files --------------------------===//
+
+#include "Support.h"
+
+#include "xlac/Import/Npy.h"
+
+using namespace xlac;
+
+Error fuzz::parse(StringRef data) {
+  Expected<Tensor> tensor = readNpy(writeFile("x.npy", data));
+  if (!tensor)
+    return tensor.takeError();
+  writeNpy(*tensor, llvm::nulls());
+  return Error::success();
+}

@@ -42,7 +42,7 @@ static FailureOr<Shape> getTargetSize(Node &node) {
 
 /// The distance between neighbours among `to` pixels, along an axis of `from`.
 static float getScale(Node &node, int64_t from, int64_t to) {
-  int64_t inset = node.getBool("align_corners") && to > 1 ? 1 : 0;
+  int64_t inset = node.getBool("align_corners") && from > 1 && to > 1 ? 1 : 0;
   return static_cast<float>(from - inset) / static_cast<float>(to - inset);
 }
 

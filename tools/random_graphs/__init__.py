@@ -1,0 +1,15 @@
+"""Checks xlac on random TensorFlow graphs. See docs/random-graphs.md."""
+
+from pathlib import Path
+
+HERE = Path(__file__).resolve().parent
+ROOT = HERE.parent.parent
+
+
+class UnfitError(Exception):
+    """The op that was drawn has no safe form on these operands. The generator drops the step."""
+
+
+def require(condition: object) -> None:
+    if not condition:
+        raise UnfitError

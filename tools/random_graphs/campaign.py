@@ -1,0 +1,41 @@
+"""Checks a range of seeds, and reports each failure shrunk."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+
+from .builder import Plan
+from .check import Checker, Failure
+from .generate import Sample
+from .xlac import INTERPRETER, WAYS, Model
+
+PACK = 20
+"""Graphs in a model. The seeds of one pack share a way, so that a seed always runs in the same one."""
+
+
+class Campaign:
+    def __init__(self, checker: Checker, ways: Sequence[str]) -> None:
+        self.checker, self.ways = checker, ways
+        self.counts: Counter[str] = Counter()
+
+    def failures(self, seeds: range) -> Iterator[Failure]:
+        for pack in range(seeds.start // PACK, -(-seeds.stop // PACK)):
+            samples = [Sample(Plan(seed)) for seed in range(pack * PACK, (pack + 1) * PACK) if seed in seeds]
+            way = self.ways[pack % len(self.ways)]
+            self.counts[way] += len(samples)
+            yield from self.checker.failures(samples, way)
+
+
+def describe(failure: Failure) -> str:
+    nodes = [node for sample in failure.samples for node in sample.all_nodes]
+    ops = " ".join(node.op for node in nodes if node.op not in ("Const", "Placeholder"))
+    seeds = ", ".join(str(sample.plan.seed) for sample in failure.samples)
+    return f"seed {seeds} fails in {failure.way}: {failure.message}\n  {len(nodes)} nodes: {ops}"
+
+
+def save(samples: Sequence[Sample], way: str, folder: Path) -> None:
+    """Writes the model, its inputs, and a script that prints what the interpreter gives and then what `way` does."""
+    model = Model(samples, folder)
+    options = [INTERPRETER, *([WAYS[way][0]] if way in WAYS else [])]
+    lines = ['cd "$(dirname "$0")" || exit', *(f'{model.command(option)} "$@"' for option in options)]
+    (folder / "run.sh").write_text("\n".join([*lines, ""]))

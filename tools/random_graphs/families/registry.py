@@ -1,0 +1,21 @@
+"""The list of recipes."""
+
+from collections.abc import Callable, Iterable, Sequence
+from typing import TypeVar
+
+from ..builder import Builder, Recipe
+from ..graph import Value
+
+Add = TypeVar("Add", bound=Callable[[Builder, str], Value | Sequence[Value]])
+
+RECIPES: list[Recipe] = []
+
+
+def recipe(ops: str | Iterable[str], weight: float = 1) -> Callable[[Add], Add]:
+    """Registers a function for some ops. Those that the optimiser has rules for get more `weight`."""
+
+    def register(add: Add) -> Add:
+        RECIPES.extend(Recipe(op, add, weight) for op in (ops.split() if isinstance(ops, str) else ops))
+        return add
+
+    return register

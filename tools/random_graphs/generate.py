@@ -1,0 +1,43 @@
+"""Makes the graph of a plan."""
+
+from itertools import accumulate
+
+from .builder import Builder, Plan
+from .choices import Choices, Place
+from .families import RECIPES
+from .graph import Graph, reachable
+
+WEIGHTS = list(accumulate(recipe.weight for recipe in RECIPES))
+STEP_COUNTS = [1, 2, 2, 2, 3, 3, 3, 3, 4, 4, 5, 9]
+"""A step is an op and what adapts its operands: about five nodes and one or two kernels."""
+
+
+class Sample(Graph):
+    """A graph, with what shrinking needs to know of it."""
+
+    def __init__(self, plan: Plan) -> None:
+        builder = Builder(plan, RECIPES, WEIGHTS)
+        builder.add_steps(builder.draw.random.choice(STEP_COUNTS))
+        while not builder.results:
+            builder.add_steps(1)
+        self.plan, self.results = plan, builder.results
+        wanted = choose_fetches(builder) if plan.fetches is None else plan.fetches
+        self.places = [place for place in wanted if place in builder.results]
+        super().__init__([builder.results[place] for place in self.places])
+        names = {node.name.rpartition("_")[0] for node in self.all_nodes}
+        self.choices = {
+            step: draw.made
+            for step, draw in builder.choices.items()
+            if not step or "_".join(map(str, [builder.prefix, *step])) in names
+        }
+        """The choices of the steps that the fetches need."""
+
+
+def choose_fetches(builder: Builder) -> list[Place]:
+    """The results that nothing uses, some that something does, and some twice."""
+    draw = Choices(builder.plan.seed, (0,), {})
+    used = {x for node in reachable(x.node for x in builder.results.values()) for x in node.inputs}
+    places = [place for place, x in builder.results.items() if x not in used or draw.chance(0.12)]
+    if draw.chance(0.1):
+        places.append(draw.one_of(places))
+    return draw.shuffled(places)

@@ -1,0 +1,64 @@
+"""Runs graphs in TensorFlow, whose Python runs this file. Requests and answers are pickles on the standard streams."""
+
+import os
+import pickle
+import sys
+from typing import Any, BinaryIO
+
+import numpy as np
+import tensorflow as tf
+from google.protobuf import text_format
+
+# How TensorFlow says that it has no CPU kernel for a type, a layout or a rank.
+GAPS = (
+    *("No OpKernel was registered", "No registered '", "not in the list of allowed values", "not in list of allowed"),
+    *(
+        "has constraint on attr",
+        "only supports dilated rates of 1",
+        "lists with uninitialized tensors is not supported",
+    ),
+    *("NHWC", "NDHWC", "dilation rates larger than 1", "does not yet support dilat", "does not support dilat"),
+)
+
+
+def run(text: str, feeds: dict[str, Any], fetches: list[str], initializers: list[str]) -> list[Any]:
+    config = tf.compat.v1.ConfigProto(intra_op_parallelism_threads=1, inter_op_parallelism_threads=1)
+    # The kernels define the ops, so nothing may rewrite the graph.
+    config.graph_options.rewrite_options.disable_meta_optimizer = True
+    config.graph_options.optimizer_options.opt_level = tf.compat.v1.OptimizerOptions.L0
+    with tf.Graph().as_default():
+        tf.import_graph_def(text_format.Parse(text, tf.compat.v1.GraphDef()), name="")
+        with tf.compat.v1.Session(config=config) as session:
+            if initializers:
+                session.run(initializers)
+            results = map(np.asarray, session.run(fetches, feeds))
+    return [array.astype(np.float32) if array.dtype.name == "bfloat16" else array for array in results]
+
+
+def serve(answers: BinaryIO) -> None:
+    while sys.stdin.buffer.peek(1):  # type: ignore[union-attr]
+        answer: tuple[str, object]
+        try:
+            answer = "results", run(*pickle.load(sys.stdin.buffer))
+        except (tf.errors.OpError, ValueError, TypeError) as error:
+            message = getattr(error, "message", str(error))
+            gap = isinstance(error, tf.errors.UnimplementedError) or any(words in message for words in GAPS)
+            answer = "gap" if gap else "error", message[:500]
+        pickle.dump(answer, answers)
+        answers.flush()
+
+
+def main() -> None:
+    # Some valid graphs crash TensorFlow. Forking again is much quicker than importing it again.
+    while True:
+        if not (child := os.fork()):
+            serve(sys.stdout.buffer)
+            os._exit(0)
+        if not os.WIFSIGNALED(status := os.waitpid(child, 0)[1]):
+            return
+        pickle.dump(("gap", f"crashed with signal {os.WTERMSIG(status)}"), sys.stdout.buffer)
+        sys.stdout.buffer.flush()
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,73 @@
+"""Runs graphs with xlac."""
+
+import shlex
+import subprocess
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+
+from .dtypes import Array
+from .graph import Graph
+from .text import graph_text
+
+TIMEOUT_SECONDS = 300
+
+# Options of `xlac run`, and the flags in /proc/cpuinfo that they need.
+WAYS = {
+    "sse": ("--cpu x86-64", "sse2"),
+    "avx2": ("--cpu x86-64-v3", "avx2 fma"),
+    "avx512": ("--cpu x86-64-v4", "avx512f avx512bw avx512dq avx512vl"),
+    "sse-4-threads": ("--cpu x86-64 --threads 4", "sse2"),
+    "avx2-2-threads": ("--cpu x86-64-v3 --threads 2", "avx2 fma"),
+    "host-3-threads": ("--threads 3", ""),
+    "cuda-sim": ("--backend cuda-sim", ""),
+}
+TURNS = [
+    *("sse", "avx2-2-threads", "cuda-sim", "avx512", "sse-4-threads", "cuda-sim", "avx2", "host-3-threads", "cuda-sim")
+]
+INTERPRETER = "--backend interpreter"
+
+
+class RunError(Exception):
+    """xlac or TensorFlow gave no results."""
+
+
+def possible_ways() -> list[str]:
+    info = Path("/proc/cpuinfo")
+    flags = set(info.read_text().split() if info.exists() else [])
+    return [way for way in TURNS if flags.issuperset(WAYS[way][1].split())]
+
+
+@dataclass
+class Model:
+    """Some graphs side by side in one GraphDef, since starting xlac costs as much as compiling a small graph."""
+
+    graphs: Sequence[Graph]
+    folder: Path
+
+    def __post_init__(self) -> None:
+        self.folder.mkdir(parents=True, exist_ok=True)
+        (self.folder / "graph.pbtxt").write_text(graph_text(self.graphs))
+        feeds = {name: array for graph in self.graphs for name, array in graph.feeds.items()}
+        self.arguments = ["graph.pbtxt"]
+        for i, (name, array) in enumerate(feeds.items()):
+            np.save(self.folder / f"in{i}.npy", array)
+            self.arguments.append(f"--feed={name}=in{i}.npy")
+        self.arguments += [f"--fetch={x.name}" for graph in self.graphs for x in graph.fetches]
+
+    def command(self, options: str) -> str:
+        return shlex.join(["xlac", "run", *self.arguments, *options.split()])
+
+    def run(self, xlac: Path, options: str) -> list[list[Array]]:
+        """The results of each graph."""
+        command = [str(xlac), "run", *self.arguments, *options.split(), "--out-dir=out"]
+        try:
+            done = subprocess.run(command, cwd=self.folder, capture_output=True, text=True, timeout=TIMEOUT_SECONDS)
+        except subprocess.TimeoutExpired:
+            raise RunError(f"xlac {options} did not finish") from None
+        if done.returncode:
+            raise RunError(f"xlac {options} ended with status {done.returncode}: {done.stderr[:600].strip()}")
+        paths = (self.folder / f"out/out{i}.npy" for i in range(len(self.arguments)))
+        return [[np.load(next(paths)) for _ in graph.fetches] for graph in self.graphs]

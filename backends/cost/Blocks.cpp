@@ -103,13 +103,6 @@ static Demand getVectorDemand(Operation *op, const TargetDescription &target) {
     return {.multiplies = count, .latency = 4};
   if (isa<arith::DivFOp, math::SqrtOp>(op))
     return {.vectors = count, .serial = 4.5 * count, .latency = 13};
-  if (isa<math::TanhOp>(op))
-    return {.multiplies = 11 * count,
-            .vectors = 8 * count,
-            .serial = 4.5 * count,
-            .latency = 55};
-  if (isa<math::LogOp, math::Log1pOp>(op))
-    return {.multiplies = 14 * count, .vectors = 22 * count, .latency = 60};
   if (isa<arith::DivUIOp, arith::RemUIOp, arith::DivSIOp, arith::RemSIOp>(op))
     return matchPattern(op->getOperand(1), m_Constant())
                ? Demand{.multiplies = 3 * count,

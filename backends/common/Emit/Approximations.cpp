@@ -39,6 +39,18 @@ static constexpr std::array wideExp = {1.0,
                                        0x1.af5282ac13392p-26,
                                        0x1.1f75a3cb67ffap-29};
 
+/// log(1 + r) = r + r^2 P(r), for 1 + r within a factor of sqrt(2) of 1.
+static constexpr std::array logTail = {
+    -0x1.000000p-1, 0x1.555554p-2,  -0x1.000226p-2,
+    0x1.99a01ep-3,  -0x1.54728cp-3, 0x1.22d8f8p-3,
+    -0x1.0d81f2p-3, 0x1.05602ep-3,  -0x1.38cf20p-4};
+
+/// tanh(x) = x P(x^2) / Q(x^2), for |x| up to 8.5.
+static constexpr std::array tanhNumerator = {1.0, 0x1.12c1bcp-3, 0x1.cf9ca2p-9,
+                                             0x1.65581ap-16, 0x1.ec7a74p-27};
+static constexpr std::array tanhDenominator = {
+    1.0, 0x1.deb62ep-2, 0x1.aa8c8ep-6, 0x1.5fab1ap-12, 0x1.b6b978p-21};
+
 /// erf(x) = x P(x^2) / Q(x^2), for |x| up to 3.92, where it rounds to 1.
 static constexpr std::array erfNumerator = {0x1.20dd74p+0,  0x1.85f40cp-3,
                                             0x1.b01e38p-5,  0x1.ed91d0p-9,
@@ -68,6 +80,12 @@ static constexpr std::array cosine = {1.0, -0x1.000000p-1, 0x1.55554cp-5,
 static constexpr std::array atanhSeries = {1.0,     1.0 / 3,  1.0 / 5, 1.0 / 7,
                                            1.0 / 9, 1.0 / 11, 1.0 / 13};
 
+/// The first bits of log(2): so few that an exponent times them is exact in
+/// f32.
+static constexpr double shortLn2 = 0x1.62e4p-1;
+
+static constexpr double infinity = std::numeric_limits<double>::infinity();
+
 namespace {
 /// Arithmetic on the type and width of one value.
 class Floats {
@@ -81,6 +99,7 @@ public:
   Value add(Value x, double y) const {
     return b.apply<arith::AddFOp>(x, constant(y));
   }
+  Value sub(Value x, Value y) const { return b.apply<arith::SubFOp>(x, y); }
   Value mul(Value x, Value y) const { return b.apply<arith::MulFOp>(x, y); }
   Value div(Value x, Value y) const { return b.apply<arith::DivFOp>(x, y); }
   Value fma(Value x, Value y, Value z) const {
@@ -98,6 +117,15 @@ public:
     for (double coefficient : llvm::reverse(polynomial.drop_back()))
       sum = fma(sum, x, constant(scale * coefficient));
     return sum;
+  }
+  /// x P(x^2) / Q(x^2), for a function that levels off at -1 and 1. Past its
+  /// interval the fraction must rise, and be clear of 1 at `limit`, so that it
+  /// gives exactly 1 however it is rounded.
+  Value saturate(Value x, double limit, ArrayRef<double> numerator,
+                 ArrayRef<double> denominator) const {
+    x = clamp(x, -limit, limit);
+    Value square = mul(x, x), top = mul(x, evaluate(numerator, square));
+    return clamp(div(top, evaluate(denominator, square)), -1, 1);
   }
 
   ArrayRef<double> getExpPolynomial() const {
@@ -133,7 +161,7 @@ Floats::Power Floats::splitExp(Value x) const {
       b.apply<arith::ShLIOp>(bits, fractionBits), type);
 
   // The first part of log(2) is so short that its product is exact.
-  double high = isWide() ? 0x1.62e42fefa38p-1 : 0x1.62e4p-1;
+  double high = isWide() ? 0x1.62e42fefa38p-1 : shortLn2;
   double low = isWide() ? 0x1.ef35793c7673p-45 : std::numbers::ln2 - high;
   Value count = add(shifted, -shift);
   return {half, fma(count, constant(-low), fma(count, constant(-high), x))};
@@ -158,22 +186,75 @@ Value xlac::approximateExpm1(KernelBuilder &b, Value x) {
   return b.select(isTiny, x, result);
 }
 
-/// As g / (g + 2) for g = exp(2x) - 1, which has no cancellation.
+namespace {
+/// An f32 as 2^exponent * mantissa, with an i32 and a number within a factor of
+/// sqrt(2) of 1.
+struct Scientific {
+  Value exponent, mantissa;
+};
+} // namespace
+
+/// For a positive normal number.
+static Scientific splitNearOne(KernelBuilder &b, Value x) {
+  constexpr int64_t rootOfHalf = 0x3f3504f3;
+  Value bits = b.castTo<arith::BitcastOp>(x, b.getI32Type());
+  Value exponent =
+      b.apply<arith::ShRSIOp>(b.apply<arith::SubIOp>(bits, rootOfHalf), 23);
+  bits = b.apply<arith::SubIOp>(bits, b.apply<arith::ShLIOp>(exponent, 23));
+  return {exponent, b.castTo<arith::BitcastOp>(bits, b.getF32Type())};
+}
+
+/// log(x) + `small`, given the parts of x wherever it is positive and finite.
+static Value finishLog(KernelBuilder &b, Value x, Scientific parts,
+                       Value small) {
+  Floats f(b, x);
+  Value count = b.castTo<arith::SIToFPOp>(parts.exponent, b.getF32Type());
+  Value rest = f.add(parts.mantissa, -1);
+  small = f.fma(count, f.constant(std::numbers::ln2 - shortLn2), small);
+  small = f.fma(f.mul(rest, rest), f.evaluate(logTail, rest), small);
+  Value result =
+      f.fma(count, f.constant(shortLn2), b.apply<arith::AddFOp>(rest, small));
+
+  auto replace = [&](arith::CmpFPredicate predicate, double limit, Value by) {
+    result = b.select(b.compare(predicate, x, f.constant(limit)), by, result);
+  };
+  replace(arith::CmpFPredicate::UEQ, infinity, x);
+  replace(arith::CmpFPredicate::OLT, 0, f.constant(NAN));
+  replace(arith::CmpFPredicate::OEQ, 0, f.constant(-infinity));
+  return result;
+}
+
+Value xlac::approximateLog(KernelBuilder &b, Value x) {
+  Floats f(b, x);
+  // GPUs and RISC-V keep denormals.
+  Value isDenormal =
+      b.compare(arith::CmpFPredicate::OLT, x, f.constant(0x1p-126));
+  Scientific parts =
+      splitNearOne(b, b.select(isDenormal, f.mul(x, f.constant(0x1p23)), x));
+  parts.exponent = b.select(
+      isDenormal, b.apply<arith::SubIOp>(parts.exponent, 23), parts.exponent);
+  return finishLog(b, x, parts, f.constant(-0.0));
+}
+
+Value xlac::approximateLog1p(KernelBuilder &b, Value x) {
+  Floats f(b, x);
+  Value sum = f.add(x, 1), lost = f.sub(x, f.add(sum, -1));
+  return b.select(b.compare(arith::CmpFPredicate::OEQ, sum, f.constant(1)), x,
+                  finishLog(b, sum, splitNearOne(b, sum), f.div(lost, sum)));
+}
+
 Value xlac::approximateTanh(KernelBuilder &b, Value x) {
   Floats f(b, x);
+  if (!f.isWide())
+    return f.saturate(x, 10, tanhNumerator, tanhDenominator);
+  // As g / (g + 2) for g = exp(2x) - 1, which has no cancellation.
   Value size = f.atMost(math::AbsFOp::create(b, x), 20);
   Value growth = approximateExpm1(b, f.mul(size, f.constant(2)));
   return math::CopySignOp::create(b, f.div(growth, f.add(growth, 2)), x);
 }
 
 Value xlac::approximateErf(KernelBuilder &b, Value x) {
-  Floats f(b, x);
-  // Past its interval the fraction rises above 1.
-  x = f.clamp(x, -6, 6);
-  Value square = f.mul(x, x);
-  return f.clamp(f.div(f.mul(x, f.evaluate(erfNumerator, square)),
-                       f.evaluate(erfDenominator, square)),
-                 -1, 1);
+  return Floats(b, x).saturate(x, 6, erfNumerator, erfDenominator);
 }
 
 Value xlac::approximateErfc(KernelBuilder &b, Value x) {
@@ -183,14 +264,14 @@ Value xlac::approximateErfc(KernelBuilder &b, Value x) {
   Value exponent = f.mul(opposite, size);
   auto [half, rest] = f.splitExp(exponent);
   // What the square lost in rounding would grow with the exponent.
-  rest = b.apply<arith::SubFOp>(rest, f.fma(size, size, exponent));
+  rest = f.sub(rest, f.fma(size, size, exponent));
 
   Value inverse = f.div(f.constant(1), f.add(size, 2));
   Value factor =
       f.mul(inverse, f.evaluate(scaledErfc, f.mul(size, inverse), 4));
   Value tail = f.mul(f.mul(factor, f.evaluate(narrowExp, rest)), half);
   return b.select(b.compare(arith::CmpFPredicate::OLT, x, f.constant(0)),
-                  b.apply<arith::SubFOp>(f.constant(2), tail), tail);
+                  f.sub(f.constant(2), tail), tail);
 }
 
 /// Takes whole quadrants off in f64, where their product with the first part of
@@ -234,15 +315,8 @@ Value xlac::approximatePow(KernelBuilder &b, Value x, Value y,
   x = b.splat(x, width);
   y = b.splat(y, width);
   Floats f(b, x);
-  Value bits = b.castTo<arith::BitcastOp>(x, b.getI32Type());
   auto usual = [&] {
-    // x = 2^n * m, with m within a factor of sqrt(2) of 1.
-    constexpr int64_t rootOfHalf = 0x3f3504f3;
-    Value n =
-        b.apply<arith::ShRSIOp>(b.apply<arith::SubIOp>(bits, rootOfHalf), 23);
-    Value m = b.castTo<arith::BitcastOp>(
-        b.apply<arith::SubIOp>(bits, b.apply<arith::ShLIOp>(n, 23)),
-        b.getF32Type());
+    auto [n, m] = splitNearOne(b, x);
     m = b.castTo<arith::ExtFOp>(m, b.getF64Type());
     Floats wide(b, m);
     Value s = wide.div(wide.add(m, -1), wide.add(m, 1));
@@ -257,10 +331,15 @@ Value xlac::approximatePow(KernelBuilder &b, Value x, Value y,
         b, wide.mul(logarithm, b.castTo<arith::ExtFOp>(y, b.getF64Type())));
     return b.castTo<arith::TruncFOp>(power, b.getF32Type());
   };
-  constexpr int64_t infinityBits = 0x7f800000;
+  constexpr int64_t leastNormalBits = 0x00800000, infinityBits = 0x7f800000;
+  Value bits = b.castTo<arith::BitcastOp>(x, b.getI32Type());
+  Value isNormal = b.compare(arith::CmpIPredicate::ult,
+                             b.apply<arith::SubIOp>(bits, leastNormalBits),
+                             infinityBits - leastNormalBits);
+  Value isZero = b.compare(arith::CmpIPredicate::eq, bits, 0);
   Value isPlain =
-      b.both(b.compare(arith::CmpIPredicate::ult, bits, infinityBits),
+      b.both(b.apply<arith::OrIOp>(isNormal, isZero),
              b.compare(arith::CmpFPredicate::OLT, math::AbsFOp::create(b, y),
-                       f.constant(std::numeric_limits<double>::infinity())));
+                       f.constant(infinity)));
   return b.ifAll(isPlain, x.getType(), usual, fallback);
 }

@@ -1,7 +1,7 @@
 //===- Approximations.h - Transcendental functions on vectors -------------===//
 //
 // Each gives NaN for NaN, and the limit for an infinity. Their errors are in
-// docs/architecture.md.
+// docs/numerics.md.
 //
 //===----------------------------------------------------------------------===//
 
@@ -15,12 +15,13 @@ namespace xlac {
 /// Of f32 or f64. A result below 1.5 times the least normal number may be zero.
 mlir::Value approximateExp(KernelBuilder &b, mlir::Value x);
 
+/// Of f32 or f64.
 mlir::Value approximateExpm1(KernelBuilder &b, mlir::Value x);
-
-/// Of f64.
 mlir::Value approximateTanh(KernelBuilder &b, mlir::Value x);
 
 /// Of f32.
+mlir::Value approximateLog(KernelBuilder &b, mlir::Value x);
+mlir::Value approximateLog1p(KernelBuilder &b, mlir::Value x);
 mlir::Value approximateErf(KernelBuilder &b, mlir::Value x);
 mlir::Value approximateErfc(KernelBuilder &b, mlir::Value x);
 

@@ -17,9 +17,20 @@ using namespace xlac::core;
 using arith::CmpFPredicate;
 using arith::CmpIPredicate;
 
+/// Makes a true zero of a denormal that the CPU treats as one. The C library
+/// would tell the two apart by their bits, and then compute nonsense.
+static Value flushDenormal(KernelBuilder &b, Value x) {
+  Value zero = b.real(x.getType(), 0);
+  return b.select(b.compare(CmpFPredicate::OEQ, x, zero),
+                  math::CopySignOp::create(b, zero, x), x);
+}
+
 /// Calls the C library's function for `type` on each lane.
 static Value callLibrary(KernelBuilder &b, StringRef name, DType type,
-                         ArrayRef<Value> arguments) {
+                         Values arguments) {
+  if (b.hasVectorUnits())
+    for (Value &argument : arguments)
+      argument = flushDenormal(b, argument);
   std::string symbol = (name + (type == DType::F32 ? "f" : "")).str();
   int64_t width =
       std::max(getWidth(arguments.front()), getWidth(arguments.back()));
@@ -30,13 +41,6 @@ static Value callLibrary(KernelBuilder &b, StringRef name, DType type,
                              return b.getLane(argument, lane);
                            })));
   return b.fromLanes(lanes);
-}
-
-/// `Op` for f32, which lowering turns into a polynomial on whole vectors.
-template <typename Op>
-static Value approximate(KernelBuilder &b, StringRef name, DType type,
-                         Value x) {
-  return type == DType::F32 ? Op::create(b, x) : callLibrary(b, name, type, x);
 }
 
 /// Whether a function of f32 that is computed in f64 is worth it.
@@ -105,18 +109,19 @@ Value xlac::emitUnary(KernelBuilder &b, UnaryKind kind, DType type, Value x) {
   case UnaryKind::Expm1:
     return approximateExpm1(b, x);
   case UnaryKind::Log:
-    return approximate<math::LogOp>(b, "log", type, x);
+    return type == DType::F32 ? approximateLog(b, x)
+                              : callLibrary(b, "log", type, {x});
   case UnaryKind::Log1p:
-    return approximate<math::Log1pOp>(b, "log1p", type, x);
+    return type == DType::F32 ? approximateLog1p(b, x)
+                              : callLibrary(b, "log1p", type, {x});
   case UnaryKind::Tanh:
-    return type == DType::F32 ? math::TanhOp::create(b, x)
-                              : approximateTanh(b, x);
+    return approximateTanh(b, x);
   case UnaryKind::Erf:
     return type == DType::F32 ? approximateErf(b, x)
-                              : callLibrary(b, "erf", type, x);
+                              : callLibrary(b, "erf", type, {x});
   case UnaryKind::Erfc:
     return type == DType::F32 ? approximateErfc(b, x)
-                              : callLibrary(b, "erfc", type, x);
+                              : callLibrary(b, "erfc", type, {x});
   case UnaryKind::Logistic: {
     Value power =
         emitUnary(b, UnaryKind::Exp, type, arith::NegFOp::create(b, x));
@@ -127,7 +132,7 @@ Value xlac::emitUnary(KernelBuilder &b, UnaryKind kind, DType type, Value x) {
   case UnaryKind::Cos: {
     bool isCos = kind == UnaryKind::Cos;
     auto byLanes = [&] {
-      return callLibrary(b, isCos ? "cos" : "sin", type, x);
+      return callLibrary(b, isCos ? "cos" : "sin", type, {x});
     };
     return beatsLibrary(b, type) ? approximateSin(b, x, isCos, byLanes)
                                  : byLanes();

@@ -15,7 +15,6 @@
 #include "mlir/Dialect/ControlFlow/IR/ControlFlow.h"
 #include "mlir/Dialect/LLVMIR/LLVMDialect.h"
 #include "mlir/Dialect/Math/IR/Math.h"
-#include "mlir/Dialect/Math/Transforms/Passes.h"
 #include "mlir/Dialect/SCF/IR/SCF.h"
 #include "mlir/Dialect/Vector/IR/VectorOps.h"
 #include "mlir/IR/Verifier.h"
@@ -23,7 +22,6 @@
 #include "mlir/Target/LLVMIR/Dialect/LLVMIR/LLVMToLLVMIRTranslation.h"
 #include "mlir/Target/LLVMIR/Export.h"
 #include "mlir/Transforms/DialectConversion.h"
-#include "mlir/Transforms/GreedyPatternRewriteDriver.h"
 
 using namespace mlir;
 using namespace xlac;
@@ -40,21 +38,6 @@ void xlac::loadEmitterDialects(MLIRContext &context) {
   context.loadDialect<arith::ArithDialect, cf::ControlFlowDialect,
                       LLVM::LLVMDialect, math::MathDialect, scf::SCFDialect,
                       vector::VectorDialect>();
-}
-
-static LogicalResult expandTranscendentals(ModuleOp module) {
-  RewritePatternSet patterns(module.getContext());
-  populateMathPolynomialApproximationPatterns(patterns,
-                                              [](StringRef) { return true; });
-  SmallVector<Operation *> ops;
-  module.walk([&](Operation *op) {
-    if (isa<math::MathDialect>(op->getDialect()))
-      ops.push_back(op);
-  });
-  return applyOpPatternsGreedily(
-      ops, std::move(patterns),
-      GreedyRewriteConfig().setStrictness(
-          GreedyRewriteStrictness::ExistingAndNewOps));
 }
 
 /// An exact FMA is a library call on a target that has no such instruction.
@@ -87,7 +70,7 @@ static LogicalResult convertDialects(ModuleOp module) {
 
 Expected<std::unique_ptr<llvm::Module>>
 xlac::lowerToLlvm(ModuleOp module, llvm::LLVMContext &context) {
-  if (failed(verify(module)) || failed(expandTranscendentals(module)))
+  if (failed(verify(module)))
     return internalError("an emitted kernel is not valid");
   relaxFma(module);
   if (failed(convertDialects(module)))

@@ -111,7 +111,7 @@ static Expr buildZeta(Expr x, Expr q) {
   Expr fraction = q - floor(q), isEven = isWhole(x / 2);
   Expr result = buildPositiveZeta(x, select(q < 0, fraction, q));
   Expr negative =
-      buildPositiveZeta(x, 1 - fraction) - buildPositiveZeta(x, 1 - q);
+      buildPositiveZeta(x, ceil(q) - q) - buildPositiveZeta(x, 1 - q);
   result = select(q < 0, result + select(isEven, negative, -negative), result);
   result = select((q <= 0) & isWhole(q),
                   replaceWhere(isEven, INFINITY, x.splat(NAN)), result);
@@ -184,7 +184,7 @@ static Expr buildContinuedFraction(Expr first,
 /// Whichever of the integrals below and above x converges faster is computed,
 /// and the other is its complement.
 static Expr buildIncompleteGamma(Expr a, Expr x, bool wantsUpper) {
-  Expr isInvalid = (x < 0) | (a <= 0), isLower = x < a + 1;
+  Expr isInvalid = (x < 0) | (a <= 0) | isNan(a), isLower = x < a + 1;
   x = replaceWhere(isInvalid, NAN, x);
   Expr fraction =
       buildContinuedFraction(select(isLower, a, x + 1 - a), [&](Expr n) {
@@ -194,7 +194,7 @@ static Expr buildIncompleteGamma(Expr a, Expr x, bool wantsUpper) {
             select(isLower, a + n, x + 2 * n + 1 - a)};
       });
   Expr part =
-      replaceWhere(x == INFINITY, 0,
+      replaceWhere(max(a, x) == INFINITY, 0,
                    exp(a * log(x) - x - buildPositiveLgamma(a)) / fraction);
   return wantsUpper ? select(isLower, 1 - part, part)
                     : select(isLower, part, 1 - part);
@@ -217,12 +217,12 @@ static Expr buildBetainc(Expr a, Expr b, Expr x) {
   Expr fraction = buildContinuedFraction(x.splat(1), [&](Expr n) {
     Expr m = floor(n / 2);
     Expr factor = select(m * 2 == n, m * (q - m), -(p + m) * (p + q + m));
-    return PartialFraction{factor * y / ((p + n - 1) * (p + n)), n.splat(1)};
+    return PartialFraction{factor * y / ((p + (n - 1)) * (p + n)), n.splat(1)};
   });
   Expr logBeta = buildPositiveLgamma(a) + buildPositiveLgamma(b) -
                  buildPositiveLgamma(a + b);
   Expr part = exp(a * log(x) + b * log1p(-x) - logBeta) / (p * fraction);
-  return select(isDirect, part, 1 - part);
+  return select((x == 0) | (x == 1), abs(x), select(isDirect, part, 1 - part));
 }
 
 //===----------------------------------------------------------------------===//

@@ -32,7 +32,8 @@ static Expr buildSign(Expr x) {
     Expr length = abs(x);
     return select(length == 0, x, complex(real(x) / length, imag(x) / length));
   }
-  return select(x > 0, x.splat(1), select(x < 0, x.splat(-1), x));
+  // NaN stays, and either zero gives the positive one.
+  return select(x > 0, x.splat(1), select(x < 0, x.splat(-1), abs(x)));
 }
 
 static Expr buildLeakyRelu(Expr x) {

@@ -32,6 +32,10 @@ class Tensor:
             raise ValueError(f"{file} is not row-major and little-endian")
         return Tensor(header["descr"][1:], header["shape"], content[start:])
 
+    def save(self, file: Path) -> None:
+        header = repr({"descr": f"<{self.dtype}", "fortran_order": False, "shape": self.shape}).encode() + b"\n"
+        file.write_bytes(b"\x93NUMPY\x01\x00" + len(header).to_bytes(2, "little") + header + self.data)
+
     @property
     def alignment(self) -> int:
         return struct.calcsize(FORMATS[self.dtype])

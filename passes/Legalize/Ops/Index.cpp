@@ -71,14 +71,18 @@ static Outputs lowerUnravelIndex(Node &node) {
   Expr indices(node, node.getInput(0));
   Shape dims = node.getInts("dims"), shape = {std::ssize(dims)};
   XLAC_TRY(node.checkShape(dims));
-  checkIndices(indices, getNumElements(dims));
+  // TensorFlow lets negative indices pass, and gives negative coordinates.
+  Expr wide = indices.to(DType::I64);
+  int64_t limit = getNumElements(dims);
+  node.checkAtRunTime((wide < limit) & (wide.splat(limit) > 0),
+                      "an index is not less than " + Twine(limit));
   llvm::append_range(shape, getShape(indices));
   auto spread = [&](ArrayRef<int64_t> perDimension) {
     return Expr(node, node.broadcast(node.integers(DType::I64, perDimension),
                                      shape, {0}));
   };
-  Expr steps = broadcastAlong(node, indices.to(DType::I64), shape, {0}) /
-               spread(computeStrides(dims));
+  Expr steps =
+      broadcastAlong(node, wide, shape, {0}) / spread(computeStrides(dims));
   return (steps % spread(dims)).to(indices.getDType());
 }
 
@@ -114,8 +118,12 @@ static Outputs lowerDataFormatDimMap(Node &node) {
   Expr x(node, node.getInput(0));
   Shape table = XLAC_TRY(matchFormats(node, node.getString("dst_format"),
                                       node.getString("src_format")));
-  x = select(x < 0, x + table.size(), x);
-  checkIndices(x, std::ssize(table));
+  if (table.empty())
+    return node.refuse("needs formats that are not empty");
+  // No dimension is an error in TensorFlow: large ones wrap around, and most
+  // that are too negative count as the last.
+  x = (x + table.size()) % table.size();
+  x = select(x < 0, x.splat(table.size() - 1), x);
   return gatherChecked(node, node.integers(x.getDType(), table), x, 0, 0);
 }
 

@@ -156,7 +156,7 @@ graph.func @main attributes {feeds = ["x", "n"], feed_types = [tensor<4xf32>, te
 // -----
 
 graph.func @main attributes {feeds = [], feed_types = [], fetches = ["out"]} {
-  %c0:2 = graph.node "Const"() {value = dense<[1000000, 1000000]> : tensor<2xi32>} -> 1
+  %c0:2 = graph.node "Const"() {value = dense<[100000, 100000]> : tensor<2xi32>} -> 1
   %c1:2 = graph.node "Const"() {value = dense<1> : tensor<i32>} -> 1
   %n0:2 = graph.node "Fill"(%c0#0, %c1#0) {} -> 1
   %c2:2 = graph.node "Const"() {value = dense<[0, 1]> : tensor<2xi32>} -> 1

@@ -14,7 +14,7 @@ from .generate import Sample
 from .planted import BUGS, build_with
 from .shrink import shrink
 from .tensorflow_client import TensorFlow
-from .xlac import WAYS, possible_ways
+from .xlac import CPU_WAY, WAYS, possible_ways
 
 
 def natural(text: str) -> int:
@@ -104,7 +104,7 @@ def main() -> int:
         return int(not coverage.report(Sample(Plan(seed)) for seed in seeds))
     if arguments.command == "write":
         for seed in seeds:
-            save([Sample(Plan(seed))], "host-3-threads", arguments.keep / str(seed))
+            save([Sample(Plan(seed))], CPU_WAY, arguments.keep / str(seed))
         return 0
     with tempfile.TemporaryDirectory(prefix="xlac-random-") as scratch:
         run = run_check if arguments.command == "check" else run_plant

@@ -7,7 +7,7 @@ from pathlib import Path
 from .builder import Plan
 from .check import Checker, Failure
 from .generate import Sample
-from .xlac import INTERPRETER, WAYS, Model
+from .xlac import CPU_WAY, INTERPRETER, WAYS, Model
 
 PACK = 20
 """Graphs in a model. The seeds of one pack share a way, so that a seed always runs in the same one."""
@@ -22,8 +22,17 @@ class Campaign:
         for pack in range(seeds.start // PACK, -(-seeds.stop // PACK)):
             samples = [Sample(Plan(seed)) for seed in range(pack * PACK, (pack + 1) * PACK) if seed in seeds]
             way = self.ways[pack % len(self.ways)]
-            self.counts[way] += len(samples)
-            yield from self.checker.failures(samples, way)
+            groups: dict[str, list[Sample]] = {}
+            for sample in samples:
+                groups.setdefault(CPU_WAY if way == "cuda-sim" and has_strings(sample) else way, []).append(sample)
+            for way, group in groups.items():
+                self.counts[way] += len(group)
+                yield from self.checker.failures(group, way)
+
+
+def has_strings(sample: Sample) -> bool:
+    """Only a CPU takes those."""
+    return any(array.dtype.kind == "S" for array in sample.feeds.values())
 
 
 def describe(failure: Failure) -> str:

@@ -27,6 +27,8 @@ WAYS = {
 TURNS = [
     *("sse", "avx2-2-threads", "cuda-sim", "avx512", "sse-4-threads", "cuda-sim", "avx2", "host-3-threads", "cuda-sim")
 ]
+CPU_WAY = "host-3-threads"
+"""One that every machine has."""
 INTERPRETER = "--backend interpreter"
 
 

@@ -6,7 +6,7 @@ from functools import partial, reduce
 
 from .. import UnfitError, require
 from ..builder import Builder
-from ..dtypes import ANY, BOOL, C64, I32
+from ..dtypes import ANY, BOOL, I32, REAL
 from ..facts import ANYTHING, TRUTH, ZERO, Facts, Need, whole
 from ..graph import Scope, Value
 from ..nodes import Result
@@ -90,7 +90,7 @@ def counted(g: Builder, op: str, rounds: Value, initial: list[Value], body: Call
 
 def carried(g: Builder) -> Value:
     """A first value, with facts that `computed` can keep true."""
-    x = g.pick([t for t in ANY if t is not C64], need=CARRIED)
+    x = g.pick((*REAL, BOOL), need=CARRIED)
     facts = whole(x.dtype).clipped(-8, 8) if x.dtype.is_integer else Facts(-8, 8)
     return g.op("Identity", [x], (x.dtype, x.shape, facts))
 
@@ -101,8 +101,15 @@ def repeat(g: Builder, op: str) -> list[Value]:
     if g.draw.chance(0.3):
         initial.append(g.move("Identity", initial[:1], initial[0].shape))
 
+    first = initial[0]
+    # A temporary that every round reads, and whose buffer nothing in the body may take.
+    kept = g.op("Square", [g.like(first, Need(-2, 2, grain=1))], (first.dtype, first.shape, Facts(0, 4)))
+
     def body(counter: Value, *values: Value) -> list[Value]:
         g.pool += [counter, *g.draw.shuffled(values)]
+        if first.dtype is not BOOL and g.draw.chance(0.7):
+            facts = (first.facts - kept.facts).rounded(first.dtype)
+            g.pool.append(g.op("Sub", [values[0], kept], (first.dtype, first.shape, facts)))
         return computed(g, initial, CARRIED)
 
     return counted(g, op, g.operand(I32, (), Need(0, 4)), initial, body)

@@ -2,6 +2,7 @@
 
 import os
 import pickle
+import re
 import sys
 from typing import Any, BinaryIO
 
@@ -10,14 +11,10 @@ import tensorflow as tf
 from google.protobuf import text_format
 
 # How TensorFlow says that it has no CPU kernel for a type, a layout or a rank.
-GAPS = (
-    *("No OpKernel was registered", "No registered '", "not in the list of allowed values", "not in list of allowed"),
-    *(
-        "has constraint on attr",
-        "only supports dilated rates of 1",
-        "lists with uninitialized tensors is not supported",
-    ),
-    *("NHWC", "NDHWC", "dilation rates larger than 1", "does not yet support dilat", "does not support dilat"),
+GAP = re.compile(
+    r"No OpKernel was registered|No registered '|not in (the )?list of allowed values|has constraint on attr"
+    r"|only support(s|ed for)( the)? ND?HWC|dilation rates larger than 1|only supports dilated rates of 1"
+    r"|lists with uninitialized tensors is not supported"
 )
 
 
@@ -42,7 +39,7 @@ def serve(answers: BinaryIO) -> None:
             answer = "results", run(*pickle.load(sys.stdin.buffer))
         except (tf.errors.OpError, ValueError, TypeError) as error:
             message = getattr(error, "message", str(error))
-            gap = isinstance(error, tf.errors.UnimplementedError) or any(words in message for words in GAPS)
+            gap = isinstance(error, tf.errors.UnimplementedError) or GAP.search(message)
             answer = "gap" if gap else "error", message[:500]
         pickle.dump(answer, answers)
         answers.flush()

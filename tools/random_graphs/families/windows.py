@@ -54,7 +54,7 @@ class Window:
 
 
 def slide(g: Builder, shape: Shape, options: str) -> Window:
-    """`options` says what the op allows (layouts, explicit, dilated) and what it needs (equal strides, pool)."""
+    """`options` says what the op allows (layouts, explicit, dilated) and needs (equal strides, modest sizes)."""
     first = "layouts" in options and g.draw.chance(0.12)
     padding = g.draw.one_of(["VALID", "SAME", "SAME", *(["EXPLICIT"] if "explicit" in options else [])])
     window = Window(shape[0], shape[1 if first else -1], first, padding)
@@ -65,8 +65,8 @@ def slide(g: Builder, shape: Shape, options: str) -> Window:
         stride = window.strides[0] if window.strides and "equal" in options else stride
         taps = g.draw.one_of([1, 2, 3, 3, 3, 4, 5])
         taps = taps if padding == "SAME" else min(taps, (size - 1) // dilation + 1)
-        if len(shape) == 5 and "pool" in options:
-            # Beyond these bounds, TensorFlow pads a volume for pooling otherwise than it does an image.
+        if "modest" in options:
+            # Beyond these bounds, some of TensorFlow's own pooling kernels disagree with those that use oneDNN.
             taps = min(taps, size)
             stride = min(stride, taps)
         pads = (g.draw.between(0, taps - 1), g.draw.between(0, taps - 1)) if padding == "EXPLICIT" else (0, 0)
@@ -97,8 +97,8 @@ def image(g: Builder, op: str, exact: bool = False) -> Value:
 def convolution(g: Builder, op: str) -> Value:
     x, depthwise = image(g, op), op.startswith("Depthwise")
     options = "layouts" + " explicit" * (x.rank == 4) + " equal" * depthwise
-    # TensorFlow's depthwise kernels for the CPU ignore a dilation.
-    window = slide(g, x.shape, options + " dilated" * (not depthwise))
+    # TensorFlow's kernels for the gradients of a depthwise convolution ignore a dilation.
+    window = slide(g, x.shape, options + " dilated" * (not depthwise or "Backprop" not in op))
     groups = g.draw.one_of([n for n in (1, 1, 1, 1, 2, 3) if window.channels % n == 0]) if op == "Conv2D" else 1
     width = g.size(3 if depthwise else min(g.limit // 40, 48)) * groups
     weights, taps = (*window.taps, window.channels // groups, width), math.prod(window.taps)
@@ -159,7 +159,8 @@ def pooling_arguments(g: Builder, op: str, window: Window) -> tuple[list[Value],
 @recipe("MaxPoolV2 MaxPool3D AvgPool3D AvgPoolGrad AvgPool3DGrad")
 def pool(g: Builder, op: str) -> Value:
     x = image(g, op)
-    window = slide(g, x.shape, "pool layouts" + " explicit" * (op == "MaxPool"))
+    modest = " modest" * (x.rank == 5 or op == "AvgPoolGrad")
+    window = slide(g, x.shape, "layouts" + " explicit" * (op == "MaxPool") + modest)
     (sizes, attributes), shape = pooling_arguments(g, op, window), window.result(window.channels)
     if op.startswith("Max"):
         return g.move(op, [x, *sizes], shape, **attributes)
@@ -174,7 +175,7 @@ def pool(g: Builder, op: str) -> Value:
 @recipe("MaxPoolGrad MaxPoolGradV2 MaxPool3DGrad")
 def max_pool_gradient(g: Builder, op: str) -> Value:
     x = image(g, op, exact=True)
-    window = slide(g, x.shape, "pool" + " explicit" * (op == "MaxPoolGrad"))
+    window = slide(g, x.shape, "modest" * (x.rank == 5) + " explicit" * (op == "MaxPoolGrad"))
     sizes, attributes = pooling_arguments(g, op, window)
     y = g.move(op.replace("Grad", ""), [x, *sizes], window.result(window.channels), **attributes)
     gradient = g.like(y)

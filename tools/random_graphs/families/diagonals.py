@@ -3,7 +3,7 @@
 from ..builder import Builder
 from ..dtypes import ANY, INDEX, NUMBER
 from ..facts import ZERO, Need
-from ..graph import Value
+from ..graph import Dims, Value
 from .registry import recipe
 
 
@@ -31,6 +31,9 @@ def matrix_diagonals(g: Builder, op: str) -> Value:
     if "Part" in op:
         return g.op(op, [x, *k, padding] if versioned else [x], (x.dtype, band, x.facts | padding.facts), align=align)
     y = g.operand(x.dtype, band)
+    if "Set" in op and high > low:
+        # Unless it knows every size, TensorFlow infers a wrong rank from a band.
+        x = g.move("EnsureShape", [x], x.shape, shape=Dims(x.shape))
     inputs = [x, y, *k] if "Set" in op else [y, *k, g.constant(rows), g.constant(columns), padding]
     return g.op(op, inputs, (x.dtype, x.shape, x.facts | y.facts | padding.facts), align=align)
 

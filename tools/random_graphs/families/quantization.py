@@ -65,7 +65,9 @@ def fake_quantize(g: Builder, op: str) -> list[Value]:
 
 @recipe("QuantizeAndDequantize QuantizeAndDequantizeV2 QuantizeAndDequantizeV3 QuantizeAndDequantizeV4", 0.6)
 def quantize_and_back(g: Builder, op: str) -> Value:
-    x, bits, signed = g.pick([F32, F64], need=OPERAND, empty=False), g.draw.between(2, 6), g.draw.chance()
+    # TensorFlow's third version refuses a scalar.
+    x = g.pick([F32, F64], int(op.endswith("V3")), need=OPERAND, empty=False)
+    bits, signed = g.draw.between(2, 6), g.draw.chance()
     ends = [-(2 ** (bits - 1)), 2 ** (bits - 1) - 1] if signed else [0, 2**bits - 1]
     inputs = [x, *(g.given(end / 4, x.dtype) for end in ends)]
     attributes: dict[str, object] = {"signed_input": signed, "range_given": True}

@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent.parent
-MAX_BYTES = 8192
+MAX_BYTES = 16384
 # Of the time. A graph has by far the most code behind it.
 SHARES = {"npy": 0.04, "config": 0.04, "device": 0.04, "checkpoint": 0.13, "graph": 0.75}
 PATTERNS = {
@@ -17,7 +17,7 @@ PATTERNS = {
     "config": ["test/Tfcompile/Inputs/config.pbtxt", "test/Fuzz/Inputs/config.pb"],
     "device": ["backends/cost/Devices/*.json"],
     "checkpoint": ["test/Import/Inputs/**/*.index"],
-    "graph": ["test/**/*.pb", "test/**/*.pbtxt", "test/**/*.meta", "examples/**/*.pbtxt"],
+    "graph": ["test/**/*.pb", "test/**/*.pbtxt", "test/**/*.meta", "examples/**/*.pbtxt", "build/seeds/*/graph.pbtxt"],
 }
 
 

@@ -15,6 +15,10 @@ foreach(parser Checkpoint Config Device Graph Npy)
   endif()
 endforeach()
 
+target_sources(XlacFuzzGraph PRIVATE Mutator.cpp)
+target_include_directories(XlacFuzzGraph SYSTEM PRIVATE
+  ${PROJECT_BINARY_DIR}/lib/Import)
+
 if(XLAC_SANITIZE)
   foreach(library XlacNpy XlacImport XlacCost XlacGraph XlacLegalize)
     target_compile_options(${library} PRIVATE

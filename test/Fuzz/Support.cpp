@@ -23,7 +23,8 @@ struct Folder {
 std::string fuzz::writeFile(StringRef name, StringRef content) {
   static Folder folder;
   std::string path = (folder.path + "/" + name).str();
-  std::error_code error;
+  // A file system may flush a file that is rewritten, which is slow.
+  std::error_code error = llvm::sys::fs::remove(path);
   llvm::raw_fd_ostream(path, error) << content;
   return path;
 }

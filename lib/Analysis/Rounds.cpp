@@ -94,18 +94,12 @@ static std::optional<Progression> findProgression(Value scalar, WhileOp loop) {
   return Progression{*start + offset, step};
 }
 
-/// The number, from 1, of the first round at whose end `test` fails.
-static std::optional<int64_t> findLastRound(CompareOp test, WhileOp loop) {
-  if (!test || !isCounterType(test.getLhs()))
-    return std::nullopt;
-  auto lhs = findProgression(test.getLhs(), loop),
-       rhs = findProgression(test.getRhs(), loop);
-  if (!lhs || !rhs)
-    return std::nullopt;
-
+/// The number, from 1, of the first round at whose end the two do not compare
+/// so.
+static std::optional<int64_t> findLastRound(Predicate predicate,
+                                            Progression lhs, Progression rhs) {
   // The loop goes on while a gap is left, which shrinks by `step`.
-  int64_t gap = rhs->first - lhs->first, step = lhs->step - rhs->step;
-  Predicate predicate = test.getPredicate();
+  int64_t gap = rhs.first - lhs.first, step = lhs.step - rhs.step;
   if (predicate == Predicate::Eq ||
       (predicate == Predicate::Ne &&
        (step == 0 || gap % step != 0 || gap / step < 0)))
@@ -121,6 +115,23 @@ static std::optional<int64_t> findLastRound(CompareOp test, WhileOp loop) {
   if (step <= 0)
     return std::nullopt;
   return llvm::divideCeilSigned(gap, step) + 1;
+}
+
+static std::optional<int64_t> findLastRound(CompareOp test, WhileOp loop) {
+  if (!test || !isCounterType(test.getLhs()))
+    return std::nullopt;
+  auto lhs = findProgression(test.getLhs(), loop),
+       rhs = findProgression(test.getRhs(), loop);
+  if (!lhs || !rhs)
+    return std::nullopt;
+  std::optional<int64_t> last = findLastRound(test.getPredicate(), *lhs, *rhs);
+  // A counter may have 32 bits, and would then wrap around.
+  auto fits = [&](Progression counter) {
+    double end = counter.first + (*last - 1.0) * counter.step;
+    return llvm::isInt<32>(counter.first) && end >= INT32_MIN &&
+           end <= INT32_MAX;
+  };
+  return last && fits(*lhs) && fits(*rhs) ? last : std::nullopt;
 }
 
 Rounds xlac::countRounds(WhileOp loop) {

@@ -7,7 +7,6 @@
 #include "xlac/Analysis/Indexing.h"
 #include "xlac/Dialect/Core/CoreBuilder.h"
 #include "xlac/Passes/Fusion/Passes.h"
-#include "xlac/Reference/Evaluate.h"
 #include "xlac/Support/Constants.h"
 
 #include "mlir/IR/Matchers.h"
@@ -60,24 +59,6 @@ static Value pack(CoreBuilder &b, Value rhs, int64_t batchDims,
   dims.insert(dims.begin() + batchDims, shape.groups * panels);
   dims.back() = width;
   return b.reshape(packed, dims);
-}
-
-/// The value that `build` makes of the constant `weights`, worked out now.
-static Tensor evaluateOn(ConstantOp weights,
-                         function_ref<Value(CoreBuilder &)> build) {
-  Block scratch;
-  OpBuilder builder(weights.getContext());
-  builder.setInsertionPointToEnd(&scratch);
-  CoreBuilder b(builder, weights.getLoc());
-  Value result = build(b);
-
-  DenseMap<Value, Tensor> values = {{weights, toTensor(weights.getValue())}};
-  for (Operation &op : scratch)
-    values[op.getResult(0)] =
-        evaluate(&op, llvm::map_to_vector(op.getOperands(), [&](Value operand) {
-          return values[operand];
-        }));
-  return values[result];
 }
 
 static bool isZeroSplat(Value value) {

@@ -1,6 +1,7 @@
 add_xlac_library(XlacFusion
   AssignLayouts.cpp
   Fuse.cpp
+  FuseAttention.cpp
   FuseReductions.cpp
   Grouping.cpp
   Layouts.cpp
@@ -11,7 +12,9 @@ add_xlac_library(XlacFusion
   Reductions.cpp
   SequenceReductions.cpp
   SplitConcats.cpp
+  SplitDepth.cpp
   SplitReduction.cpp
   UseWinograd.cpp
+  Weights.cpp
   LINK XlacAnalysis XlacCoreDialect XlacReference
 )

@@ -72,13 +72,32 @@ static SmallVector<Value> getStreamedInputs(FusionOp kernel) {
   return inputs;
 }
 
+/// Whether one loop can do the work of two, of which `later` reads `earlier`.
+static bool runInStep(FusionOp earlier, FusionOp later) {
+  SmallVector<int64_t> sizes;
+  for (FusionOp loop : {earlier, later}) {
+    if (loop.getNumResults() == 0 || !loop.getBody()->getOps<CheckOp>().empty())
+      return false;
+    for (Value result : loop.getResults())
+      sizes.push_back(getNumElements(result));
+  }
+  return llvm::all_equal(sizes) &&
+         llvm::all_of(
+             later.getBody()->getArguments(), [&](BlockArgument argument) {
+               Value input = later.getInputs()[argument.getArgNumber()];
+               return input.getDefiningOp() != earlier ||
+                      isReadInOrder(argument);
+             });
+}
+
 /// The producers of `kernel`, and then its siblings.
 llvm::SetVector<FusionOp> Merger::findCandidates(FusionOp kernel) const {
   llvm::SetVector<FusionOp> candidates;
   for (Operation *producer : getProducers(kernel))
     if (FusionOp fusion = asLoopOrReduction(producer))
       if (fusion.getKind() == FusionKind::Reduction ||
-          kernel.getKind() == FusionKind::Reduction)
+          kernel.getKind() == FusionKind::Reduction ||
+          (target.isGpu && runInStep(fusion, kernel)))
         candidates.insert(fusion);
 
   for (Value input : getStreamedInputs(kernel)) {
@@ -119,6 +138,8 @@ StringRef Merger::findObstacle(const MergedFusion &merged) const {
   if (fusion.getBody()->getOperations().size() > maxOps ||
       llvm::range_size(getReductions(fusion)) > maxReductionsInGroup)
     return "the kernel would be too large";
+  if (fusion.getKind() == FusionKind::Loop)
+    return "";
   if (StringRef obstacle = findReductionObstacle(fusion, merged.joints);
       !obstacle.empty())
     return obstacle;
@@ -142,7 +163,9 @@ FusionOp Merger::merge(FusionOp earlier, FusionOp later) {
     return refuse("the kernel would be too large");
 
   OpBuilder builder(later);
-  MergedFusion merged(builder, FusionKind::Reduction, {earlier, later});
+  FusionKind kind =
+      later.getKind() == FusionKind::Loop ? earlier.getKind() : later.getKind();
+  MergedFusion merged(builder, kind, {earlier, later});
   if (StringRef obstacle = findObstacle(merged); !obstacle.empty()) {
     merged.fusion.erase();
     return refuse(obstacle);

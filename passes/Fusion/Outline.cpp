@@ -5,6 +5,7 @@
 #include "xlac/Analysis/Indexing.h"
 
 #include "mlir/IR/IRMapping.h"
+#include "llvm/ADT/SetVector.h"
 
 using namespace mlir;
 using namespace xlac;
@@ -128,4 +129,15 @@ SmallVector<Block *> xlac::getKernelBlocks(func::FuncOp function) {
       blocks.push_back(block);
   });
   return blocks;
+}
+
+bool xlac::isReadInOrder(Value tensor) {
+  llvm::SetVector<Operation *> users(llvm::from_range, tensor.getUsers());
+  for (size_t next = 0; next < users.size(); ++next) {
+    if (keepsOffsets(users[next]))
+      users.insert_range(users[next]->getUsers());
+    else if (!isa<ReduceOp, YieldOp>(users[next]))
+      return false;
+  }
+  return true;
 }

@@ -32,6 +32,10 @@ struct MergedFusion {
   SmallVector<mlir::Value> joints;
 };
 
+/// Whether each element of `tensor` in a fusion, and of all that follows from
+/// it before a reduction, is used only at its own offset.
+bool isReadInOrder(mlir::Value tensor);
+
 /// Moves each op of `block` that comes after a user up to before it.
 void restoreDependencyOrder(mlir::Block &block);
 

@@ -1,12 +1,16 @@
-//===- Weights.h - Freeing weights that have been laid out anew -----------===//
+//===- Weights.h - Laying weights out anew --------------------------------===//
 
 #ifndef XLAC_PASSES_FUSION_WEIGHTS_H
 #define XLAC_PASSES_FUSION_WEIGHTS_H
 
-#include "xlac/Dialect/Core/CoreOps.h"
+#include "xlac/Dialect/Core/CoreBuilder.h"
 #include "xlac/Support/Constants.h"
 
 namespace xlac {
+
+/// The value that `build` makes of the constant `weights`, worked out now.
+Tensor evaluateOn(core::ConstantOp weights,
+                  function_ref<mlir::Value(core::CoreBuilder &)> build);
 
 /// Counts the constant ops that hold each attribute, so that a blob can be
 /// freed with the last of them and the weights are never held twice.

@@ -23,4 +23,6 @@ void xlac::buildSimplifyPhase(mlir::OpPassManager &passes) {
   passes.addPass(mlir::createCSEPass());
   passes.addPass(createSimplifyAlgebraPass());
   passes.addPass(mlir::createCSEPass());
+  // Algebra would turn the rounds' gathers into slices, each with its own code.
+  passes.addPass(createUnrollLoopsPass());
 }

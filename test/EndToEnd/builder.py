@@ -24,6 +24,8 @@ class Builder:
         self.tolerance: float | None = None
         # Whether the model has so much work that it must use all the threads it is given.
         self.parallel = False
+        # The values of --precision that change none of its results. A pack for a GPU has it once more for each.
+        self.precisions: list[str] = []
 
     def feed(self, value: ArrayLike, dtype: DTypeLike = None, shape: list[int | None] | None = None) -> tf.Tensor:
         """An input with this value. `shape` is what the graph declares, if not the value's."""

@@ -85,6 +85,7 @@ def record(name: str, model: Model) -> None:
         "fetches": save("out", [(output.name, value) for output, value in zip(outputs, values, strict=True)]),
         "tolerance": tolerance if builder.tolerance is None else builder.tolerance,
         "parallel": builder.parallel,
+        **({"precisions": builder.precisions} if builder.precisions else {}),
         "ops": sorted({node.op for node in nodes}),
     }
     lines = ",\n".join(f"  {json.dumps(key)}: {json.dumps(value)}" for key, value in case.items())

@@ -30,7 +30,15 @@ struct Timing {
 } // namespace
 
 static Expected<Timing> measure(Executable &executable, ArrayRef<Tensor> inputs,
-                                double duration) {
+                                const Options &options) {
+  // The simulator is slow, and its time says nothing.
+  if (options.backend == Backend::CudaSimulator) {
+    Expected<double> seconds = executable.time(inputs, 1);
+    if (!seconds)
+      return seconds.takeError();
+    return Timing{*seconds, *seconds, 1};
+  }
+
   // Finding the length of a sample also warms the caches.
   int64_t count = 1;
   for (; count < maxRunsPerSample; count *= 4) {
@@ -42,7 +50,7 @@ static Expected<Timing> measure(Executable &executable, ArrayRef<Tensor> inputs,
   }
 
   using Clock = std::chrono::steady_clock;
-  auto end = Clock::now() + std::chrono::duration<double>(duration);
+  auto end = Clock::now() + std::chrono::duration<double>(options.seconds);
   std::vector<double> samples;
   while (samples.size() < minSamples || Clock::now() < end) {
     Expected<double> seconds = executable.time(inputs, count);
@@ -55,6 +63,10 @@ static Expected<Timing> measure(Executable &executable, ArrayRef<Tensor> inputs,
                 count * std::ssize(samples)};
 }
 
+static double getExcess(int64_t count, int64_t least) {
+  return least > 0 ? divide(count, least) : 1;
+}
+
 static void printProfile(ArrayRef<KernelProfile> kernels) {
   double total = 0;
   size_t width = StringRef("kernel").size();
@@ -62,16 +74,27 @@ static void printProfile(ArrayRef<KernelProfile> kernels) {
     total += kernel.seconds;
     width = std::max(width, kernel.description.size());
   }
-  llvm::outs() << "\n      time  share  GFLOP/s    GB/s  "
+  // The simulator's rates would say nothing, but it counts instead.
+  bool isSimulated = !kernels.empty() && kernels.front().traffic;
+  llvm::outs() << "\n      time  share  "
+               << (isSimulated ? "sectors  passes  " : "GFLOP/s    GB/s  ")
                << llvm::left_justify("kernel", width) << "  nodes\n";
-  for (const KernelProfile &kernel : kernels)
-    llvm::outs() << llvm::formatv("{0,10} {1,5:f1}% {2,8:f1} {3,7:f1}  ",
+  for (const KernelProfile &kernel : kernels) {
+    llvm::outs() << llvm::formatv("{0,10} {1,5:f1}% ",
                                   formatSeconds(kernel.seconds),
-                                  100 * divide(kernel.seconds, total),
-                                  divide(kernel.flops, kernel.seconds) / 1e9,
-                                  divide(kernel.bytes, kernel.seconds) / 1e9)
-                 << llvm::left_justify(kernel.description, width) << "  "
+                                  100 * divide(kernel.seconds, total));
+    if (const std::optional<Traffic> &traffic = kernel.traffic)
+      llvm::outs() << llvm::formatv(
+          "{0,7:f2}x {1,6:f2}x  ",
+          getExcess(traffic->sectors, traffic->leastSectors),
+          getExcess(traffic->passes, traffic->leastPasses));
+    else
+      llvm::outs() << llvm::formatv("{0,8:f1} {1,7:f1}  ",
+                                    divide(kernel.flops, kernel.seconds) / 1e9,
+                                    divide(kernel.bytes, kernel.seconds) / 1e9);
+    llvm::outs() << llvm::left_justify(kernel.description, width) << "  "
                  << formatNodes(kernel.nodes) << '\n';
+  }
   llvm::outs() << llvm::formatv("{0,10} in {1} kernel{2}\n",
                                 formatSeconds(total), kernels.size(),
                                 kernels.size() == 1 ? "" : "s");
@@ -83,6 +106,12 @@ static void printKernel(llvm::json::OStream &json,
   json.attribute("seconds", kernel.seconds);
   json.attribute("flops", kernel.flops);
   json.attribute("bytes", kernel.bytes);
+  if (const std::optional<Traffic> &traffic = kernel.traffic) {
+    json.attribute("sectors", traffic->sectors);
+    json.attribute("least_sectors", traffic->leastSectors);
+    json.attribute("passes", traffic->passes);
+    json.attribute("least_passes", traffic->leastPasses);
+  }
   json.attributeArray("nodes", [&] {
     for (const std::string &node : kernel.nodes)
       json.value(toUtf8(node));
@@ -116,7 +145,7 @@ Error xlac::benchCommand(Compilation &compilation, const Options &options) {
   // Zero and one are valid as almost any index.
   SmallVector<Tensor> inputs =
       getGivenOrRandomInputs(compilation, options.seed, /*integerLimit=*/2);
-  Expected<Timing> timing = measure(**executable, inputs, options.seconds);
+  Expected<Timing> timing = measure(**executable, inputs, options);
   if (!timing)
     return timing.takeError();
 

@@ -96,8 +96,7 @@ bool Search::matches(Executable &executable, ArrayRef<Tensor> expected) const {
   if (!outputs)
     return !llvm::errorToBool(outputs.takeError());
   return llvm::all_of(llvm::zip_equal(*outputs, expected), [&](auto pair) {
-    return Comparison::of(std::get<0>(pair), std::get<1>(pair),
-                          options.tolerance)
+    return Comparison::of(std::get<0>(pair), std::get<1>(pair), options)
                .mismatches == 0;
   });
 }

@@ -70,7 +70,8 @@ static std::string describeSettings(Compilation &compilation,
                     options.checkpoint.empty()));
   if (options.isForCuda()) {
     const cuda::Machine &machine = compilation.getCudaOptions().machine;
-    add(machine.host.str() + " " + machine.getGpuName());
+    add(llvm::formatv("{0} {1} {2}", machine.host.str(), machine.getGpuName(),
+                      static_cast<int>(options.precision)));
     return text;
   }
   const cpu::Machine &machine = compilation.getCpuOptions().machine;

@@ -106,6 +106,19 @@ static void addModelOptions(CLI::App &app, Options &options) {
   app.add_option("--gpu", options.gpu,
                  "The oldest GPU to run on, sm_75 to sm_90 (default: sm_80)")
       ->option_text("NAME");
+  app.add_option_function<std::string>(
+         "--precision",
+         [&options](const std::string &name) {
+           using enum cuda::Precision;
+           options.precision = llvm::StringSwitch<cuda::Precision>(name)
+                                   .Case("tf32", TF32)
+                                   .Case("f16", F16)
+                                   .Case("bf16", BF16)
+                                   .Default(F32);
+         },
+         "For products on a GPU: f32 (the default), tf32, f16 or bf16")
+      ->check(CLI::IsMember({"f32", "tf32", "f16", "bf16"}))
+      ->option_text("NAME");
   app.add_option("-j,--jobs", options.jobs,
                  "Threads to compile on (default: all cores)")
       ->check(CLI::Range(1, 1024))

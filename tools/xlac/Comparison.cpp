@@ -69,10 +69,16 @@ static Comparison compareExactly(const Tensor &actual, const Tensor &expected) {
 }
 
 Comparison Comparison::of(const Tensor &actual, const Tensor &expected,
-                          std::optional<double> tolerance) {
+                          const Options &options) {
   DType type = expected.getDType();
   if (!isFloat(type) && !isComplex(type))
     return compareExactly(actual, expected);
-  return compareFloats(actual, expected,
-                       tolerance.value_or(getDefaultTolerance(type)));
+  double usual = getDefaultTolerance(type);
+  // TF32 has as many digits as f16.
+  if (options.precision != cuda::Precision::F32 && type != DType::F64)
+    usual = std::max(
+        usual, getDefaultTolerance(options.precision == cuda::Precision::BF16
+                                       ? DType::BF16
+                                       : DType::F16));
+  return compareFloats(actual, expected, options.tolerance.value_or(usual));
 }

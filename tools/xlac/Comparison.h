@@ -4,14 +4,16 @@
 #ifndef XLAC_TOOLS_XLAC_COMPARISON_H
 #define XLAC_TOOLS_XLAC_COMPARISON_H
 
+#include "Options.h"
 #include "xlac/Support/Tensor.h"
 
 namespace xlac {
 
 struct Comparison {
-  /// Without a `tolerance`, it takes that of the type. Integers have none.
+  /// The tolerance is that of `options`, or else that of the type or of the
+  /// precision. Integers have none.
   static Comparison of(const Tensor &actual, const Tensor &expected,
-                       std::optional<double> tolerance);
+                       const Options &options);
 
   std::optional<double> tolerance;
   int64_t mismatches = 0;

@@ -30,9 +30,9 @@ static constexpr llvm::StringLiteral phaseAttrName = "xlac.phase";
 /// The passes without which the code is still right.
 static constexpr std::array optionalPasses = std::to_array<llvm::StringLiteral>(
     {"assign-layouts", "batch-loop-products", "cse", "fold-constants",
-     "fold-into-weights", "fold-symmetry", "fuse-reductions",
+     "fold-into-weights", "fold-symmetry", "fuse-attention", "fuse-reductions",
      "parallelize-reductions", "restore-dilation", "simplify-algebra",
-     "sink-transposes", "use-winograd"});
+     "sink-transposes", "split-depth", "unroll-loops", "use-winograd"});
 
 /// The name of the phase that makes `count` finished ones.
 static StringRef getPhaseName(size_t count) {
@@ -107,13 +107,17 @@ Expected<TargetDescription> Compilation::resolveTarget() {
     if (Error error = cuda::Machine::resolve(options.triple, options.gpu)
                           .moveInto(cudaOptions.machine))
       return error;
+    cudaOptions.precision = options.precision;
+    if (options.precision != cuda::Precision::F32 &&
+        cudaOptions.machine.capability < cuda::ampereCapability)
+      return usageError("--precision needs --gpu sm_80 or later");
     return TargetDescription::forGpu();
   }
-  if (!options.gpu.empty())
-    return usageError(Twine("--gpu needs ") +
-                      (options.command == Command::Compile
-                           ? "--target cuda"
-                           : "--backend cuda or cuda-sim"));
+  if (!options.gpu.empty() || options.precision != cuda::Precision::F32)
+    return usageError(
+        Twine(options.gpu.empty() ? "--precision" : "--gpu") + " needs " +
+        (options.command == Command::Compile ? "--target cuda"
+                                             : "--backend cuda or cuda-sim"));
   cpuOptions.dumpFolder = options.dumpFolder;
   cpuOptions.jobs = options.jobs;
   cpuOptions.progress = [](size_t done, size_t all) {

@@ -4,6 +4,7 @@
 #define XLAC_TOOLS_XLAC_OPTIONS_H
 
 #include "xlac/Backends/Cost/Device.h"
+#include "xlac/Backends/Cuda/Precision.h"
 #include "xlac/Support/LLVM.h"
 
 #include <optional>
@@ -63,6 +64,7 @@ struct Options {
   std::string cpu;
   std::string features;
   std::string gpu;
+  cuda::Precision precision = cuda::Precision::F32;
   std::string dumpFolder;
   std::vector<std::string> disabledPasses;
   /// 0 is all cores.

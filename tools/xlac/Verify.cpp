@@ -22,7 +22,7 @@ struct Sample {
 static bool check(StringRef name, const Tensor &actual, const Tensor &expected,
                   const Options &options) {
   DType type = expected.getDType();
-  Comparison result = Comparison::of(actual, expected, options.tolerance);
+  Comparison result = Comparison::of(actual, expected, options);
 
   llvm::raw_ostream &os = llvm::outs();
   os << escape(name) << ": " << formatType(type, expected.getShape())

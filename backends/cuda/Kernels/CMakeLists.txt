@@ -1,14 +1,17 @@
 add_xlac_library(XlacCudaKernels
+  Attention.cpp
   Contraction.cpp
   Grid.cpp
   Kernel.cpp
   Loop.cpp
   Nvvm.cpp
+  OperandTile.cpp
   Reduction.cpp
   Scan.cpp
   Scatter.cpp
   Sort.cpp
   Team.cpp
+  TensorCores.cpp
   Tiling.cpp
   Transpose.cpp
   Window.cpp

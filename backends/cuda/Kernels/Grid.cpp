@@ -57,6 +57,11 @@ Confined Grid::confine(const Index &index, int64_t size) {
   return {b.min(index, size - 1), b.isBelow(index, size)};
 }
 
+Value Grid::getZero(DType type, int64_t width) {
+  return arith::ConstantOp::create(
+      b, b.getZeroAttr(b.withWidth(b.getRegisterType(type), width)));
+}
+
 void Grid::computeRoots(const Index &offset,
                         function_ref<bool(Value)> selects) {
   for (Value root : elements.getRoots())

@@ -6,12 +6,17 @@
 #include "Nvvm.h"
 
 #include "xlac/Backends/Common/ElementEmitter.h"
+#include "xlac/Backends/Cuda/Kernel.h"
 
 namespace xlac::cuda {
 
 // Limits of every supported GPU.
 inline constexpr int64_t maxBlocks = (int64_t{1} << 31) - 1;
 inline constexpr int64_t maxSharedBytes = int64_t{48} * 1024;
+/// The least that is read from memory at a time.
+inline constexpr int64_t sectorBytes = 32;
+/// One word of each bank of shared memory.
+inline constexpr int64_t bankBytes = 128;
 /// The widest access of a thread, and the alignment of buffers.
 inline constexpr int64_t vectorBytes = 16;
 
@@ -47,9 +52,10 @@ public:
 
   /// `block` counts from the fusion's first block.
   Grid(ElementEmitter &elements, mlir::Value block, mlir::Value shared,
-       Limits limits)
+       Limits limits, KernelOptions options)
       : elements(elements), b(elements.getBuilder()), space(b.getSpace()),
-        nvvm(b), block(block), shared(shared), limits(limits) {}
+        nvvm(b), options(options), block(block), shared(shared),
+        limits(limits) {}
 
   /// Asks for blocks of `wanted` threads, rounded up to whole warps, and
   /// returns the size that they get. A skeleton calls this first.
@@ -68,6 +74,8 @@ public:
                function_ref<void(const Index &)> body);
   /// `index`, which is not negative, forced below `size`.
   Confined confine(const Index &index, int64_t size);
+
+  mlir::Value getZero(DType type, int64_t width = 1);
 
   /// Does all of `ElementEmitter::emitRoots` but the stores and checks, since a
   /// load cannot start before a store that might change what it reads.
@@ -88,6 +96,7 @@ public:
   KernelBuilder &b;
   IndexSpace &space;
   const Nvvm nvvm;
+  const KernelOptions options;
 
 private:
   mlir::Value block, shared;
@@ -115,6 +124,8 @@ bool emitTransposeKernel(Grid &grid);
 void emitConcatKernel(Grid &grid);
 void emitReductionKernel(Grid &grid);
 void emitContractionKernel(Grid &grid);
+/// Emits a contraction that holds two products, and tells whether it was one.
+bool emitAttentionKernel(Grid &grid);
 void emitWindowKernel(Grid &grid);
 void emitScanKernel(Grid &grid);
 void emitScatterKernel(Grid &grid);

@@ -56,7 +56,9 @@ static void emitSkeleton(Grid &grid) {
   case FusionKind::Reduction:
     return emitReductionKernel(grid);
   case FusionKind::Contraction:
-    return emitContractionKernel(grid);
+    if (!emitAttentionKernel(grid))
+      emitContractionKernel(grid);
+    return;
   case FusionKind::Window:
     return emitWindowKernel(grid);
   case FusionKind::Scan:
@@ -99,7 +101,7 @@ static LLVM::LLVMFuncOp startFunction(KernelBuilder &b, ModuleOp module,
 }
 
 static Body emitBody(const GroupRun &run, StringRef name, Grid::Limits limits,
-                     ModuleOp module) {
+                     KernelOptions options, ModuleOp module) {
   MLIRContext *context = module.getContext();
   KernelBuilder b(UnknownLoc::get(context), chooseIndexBits(run.fusion),
                   /*vectorUnits=*/false);
@@ -129,7 +131,8 @@ static Body emitBody(const GroupRun &run, StringRef name, Grid::Limits limits,
                {call, toNumber(group * run.checks + (run.firstCheck + check))});
       });
 
-  Grid grid(elements, function.getArgument(2), function.getArgument(3), limits);
+  Grid grid(elements, function.getArgument(2), function.getArgument(3), limits,
+            options);
   emitSkeleton(grid);
   LLVM::ReturnOp::create(b, ValueRange());
   return {function,
@@ -197,7 +200,7 @@ static KernelInfo emitDispatch(ArrayRef<Body> bodies, bool sequential,
 }
 
 KernelInfo cuda::emitKernel(Operation *kernel, StringRef name,
-                            ModuleOp module) {
+                            KernelOptions options, ModuleOp module) {
   loadEmitterDialects(*module.getContext());
   SmallVector<GroupRun> runs = getGroupRuns(kernel);
   int64_t groups = 0;
@@ -209,7 +212,7 @@ KernelInfo cuda::emitKernel(Operation *kernel, StringRef name,
 
   SmallVector<Body> bodies;
   for (auto [number, run] : llvm::enumerate(runs))
-    bodies.push_back(
-        emitBody(run, (name + "_body" + Twine(number)).str(), limits, module));
+    bodies.push_back(emitBody(run, (name + "_body" + Twine(number)).str(),
+                              limits, options, module));
   return emitDispatch(bodies, isSequential(kernel), name, module);
 }

@@ -4,6 +4,7 @@
 #define XLAC_BACKENDS_CUDA_KERNELS_NVVM_H
 
 #include "xlac/Backends/Common/KernelBuilder.h"
+#include "xlac/Backends/Cuda/Precision.h"
 
 #include "mlir/IR/DialectRegistry.h"
 
@@ -28,7 +29,28 @@ public:
   /// of `mask`. Every thread of the warp must reach it.
   mlir::Value shuffle(mlir::Value value, int64_t mask) const;
 
+  /// Starts copying 4, 8 or 16 `bytes` from global to shared memory, or zeros
+  /// if `isValid` is false. It may be null.
+  void copyAsync(mlir::Value to, mlir::Value from, int64_t bytes,
+                 mlir::Value isValid) const;
+  /// Makes one group of the copies that this thread has started since the last.
+  void commitCopies() const;
+  /// Waits until at most `pending` of its groups are under way.
+  void waitForCopies(int64_t pending) const;
+
+  /// Rounds f32 lanes to `precision`, and packs them in order into registers.
+  Values pack(Precision precision, mlir::Value lanes) const;
+  /// Adds to a warp's 16 by 8 `sums` the product of two fragments. Each thread
+  /// gives four registers of `left`, two of `right` and four of `sums`. Every
+  /// thread of the warp must reach it.
+  Values multiply(Precision precision, ArrayRef<mlir::Value> left,
+                  ArrayRef<mlir::Value> right,
+                  ArrayRef<mlir::Value> sums) const;
+
 private:
+  /// `result` may be null.
+  mlir::Value call(const Twine &name, mlir::Type result,
+                   mlir::ValueRange arguments) const;
   KernelBuilder &b;
 };
 

@@ -8,6 +8,7 @@ add_xlac_library(XlacCuda
   HostModule.cpp
   Load.cpp
   Machine.cpp
+  Order.cpp
   Plan.cpp
   PlanJson.cpp
   LINK XlacAnalysis XlacCudaKernels XlacCudaMath XlacCudaSimulator

@@ -132,8 +132,8 @@ static void defineEntryPoint(llvm::Module &module,
 }
 
 static Expected<std::unique_ptr<llvm::Module>>
-emitBodies(Plan &plan, StringRef dumpFolder, mlir::MLIRContext &mlirContext,
-           llvm::LLVMContext &llvmContext) {
+emitBodies(Plan &plan, const CompileOptions &options,
+           mlir::MLIRContext &mlirContext, llvm::LLVMContext &llvmContext) {
   mlir::DialectRegistry registry;
   registerKernelDialects(registry);
   mlirContext.appendDialectRegistry(registry);
@@ -141,10 +141,12 @@ emitBodies(Plan &plan, StringRef dumpFolder, mlir::MLIRContext &mlirContext,
 
   mlir::OwningOpRef<mlir::ModuleOp> module =
       mlir::ModuleOp::create(mlir::UnknownLoc::get(&mlirContext));
+  KernelOptions own = {options.precision,
+                       options.machine.capability >= ampereCapability};
   for (PlannedKernel &kernel : plan.kernels)
     if (kernel.op)
-      kernel.info = emitKernel(kernel.op, getBodyName(kernel), *module);
-  if (Error error = dump(dumpFolder, "kernels.mlir",
+      kernel.info = emitKernel(kernel.op, getBodyName(kernel), own, *module);
+  if (Error error = dump(options.dumpFolder, "kernels.mlir",
                          [&](llvm::raw_ostream &os) { module->print(os); }))
     return error;
   return lowerKernels(*module, llvmContext);
@@ -159,8 +161,8 @@ Expected<DeviceModule> DeviceModule::create(mlir::ModuleOp module,
       createTargetMachine(llvm::Triple("nvptx64-nvidia-cuda"),
                           options.machine.getGpuName(), ptxVersion);
   result.context = std::make_unique<llvm::LLVMContext>();
-  if (Error error = emitBodies(result.plan, options.dumpFolder,
-                               *module.getContext(), *result.context)
+  if (Error error = emitBodies(result.plan, options, *module.getContext(),
+                               *result.context)
                         .moveInto(result.code))
     return error;
 

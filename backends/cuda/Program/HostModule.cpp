@@ -20,6 +20,9 @@ alignas(4) static constexpr char aarch64Launcher[] = {
 #include "xlac/Embedded/Launcher.aarch64.bc.inc"
 };
 
+/// Fewer kernels are launched as soon as a graph is.
+static constexpr size_t leastGraphNodes = 3;
+
 static StringRef getLauncher(const llvm::Triple &triple) {
   return triple.isX86() ? StringRef(x86Launcher, sizeof(x86Launcher))
                         : StringRef(aarch64Launcher, sizeof(aarch64Launcher));
@@ -72,10 +75,12 @@ static std::vector<std::string> getMessages(const Program &program,
   return messages;
 }
 
-static void defineSteps(llvm::Module &module, ArrayRef<Step> steps) {
+static void defineSteps(llvm::Module &module, const Plan &plan) {
+  ArrayRef<Step> steps = plan.program.steps;
   std::vector<xlac_cuda_step> rows;
+  std::vector<uint32_t> dependencies;
   size_t buffers = 0;
-  for (const Step &step : steps) {
+  for (auto [index, step] : llvm::enumerate(steps)) {
     xlac_cuda_step &row = rows.emplace_back();
     row.kind = toRow(step.kind);
     row.target = step.target;
@@ -83,7 +88,12 @@ static void defineSteps(llvm::Module &module, ArrayRef<Step> steps) {
     row.buffer_count = step.buffers.size();
     row.first_check = step.firstFailure;
     buffers += step.buffers.size();
+    row.first_dependency = dependencies.size();
+    if (plan.isCapturable())
+      llvm::append_range(dependencies, plan.dependencies[index]);
+    row.dependency_count = dependencies.size() - row.first_dependency;
   }
+  defineTable<uint32_t>(module, "xlac_dependencies", dependencies);
   defineTable<xlac_cuda_step>(module, "xlac_steps", rows);
   defineBuffers(module, steps);
 }
@@ -115,9 +125,12 @@ static void defineTables(llvm::Module &module, const Plan &plan, StringRef ptx,
   row.step_count = program.steps.size();
   row.kernel_count = plan.kernels.size();
   row.check_count = program.failures.size();
+  row.is_graph = plan.isCapturable() && program.steps.size() >= leastGraphNodes;
+  for (ArrayRef<unsigned> after : plan.dependencies)
+    row.max_dependencies = std::max<size_t>(row.max_dependencies, after.size());
   row.capability = options.machine.capability;
   defineTable<xlac_cuda_program>(module, "xlac_program", row);
-  defineSteps(module, program.steps);
+  defineSteps(module, plan);
   defineKernels(module, plan.kernels);
   defineGlobal(module, "xlac_ptx",
                llvm::ConstantDataArray::getString(module.getContext(), ptx));

@@ -14,8 +14,9 @@
 #include "xlac/Backends/Cuda/Simulator.h"
 #include "xlac/Support/Error.h"
 
+#include "llvm/ADT/MapVector.h"
+
 #include <dlfcn.h>
-#include <limits>
 
 using namespace xlac;
 using namespace xlac::cuda;
@@ -72,6 +73,8 @@ private:
   Tensor state;
   xlac_context context = {};
   std::vector<void *> inputs, outputs, events;
+  /// Of each kernel's last launch in the simulator.
+  DenseMap<mlir::Operation *, Traffic> traffic;
 };
 } // namespace
 
@@ -250,6 +253,9 @@ Expected<std::vector<int64_t>> LoadedModel::runWithEvents() {
       return;
     if (step >= 0)
       steps.push_back(step);
+    if (simulator)
+      traffic[step >= 0 ? program.steps[step].op : nullptr] =
+          simulator->takeTraffic();
     failure = record(steps.size());
   };
   xlac_observer observer = {[](void *state, int64_t step) {
@@ -271,8 +277,8 @@ Expected<std::vector<KernelProfile>>
 LoadedModel::profile(ArrayRef<Tensor> tensors, int64_t count) {
   if (Error error = upload(tensors))
     return error;
-  constexpr double never = std::numeric_limits<double>::infinity();
-  std::vector<double> least(program.steps.size(), never);
+  // An unrolled loop has a step for each round of a kernel.
+  llvm::MapVector<mlir::Operation *, double> least;
   for (int64_t i = 0; i < count; ++i) {
     Expected<std::vector<int64_t>> steps = runWithEvents();
     if (!steps)
@@ -281,14 +287,18 @@ LoadedModel::profile(ArrayRef<Tensor> tensors, int64_t count) {
       Expected<double> seconds = getSeconds(index);
       if (!seconds)
         return seconds.takeError();
-      least[step] = std::min(least[step], *seconds);
+      double &own =
+          least.try_emplace(program.steps[step].op, *seconds).first->second;
+      own = std::min(own, *seconds);
     }
   }
 
   std::vector<KernelProfile> profiles;
-  for (auto [step, seconds] : llvm::zip_equal(program.steps, least))
-    if (seconds != never)
-      profiles.push_back(KernelProfile::of(step.op, seconds));
+  for (auto [op, seconds] : least) {
+    profiles.push_back(KernelProfile::of(op, seconds));
+    if (simulator)
+      profiles.back().traffic = traffic.lookup(op);
+  }
   return profiles;
 }
 

@@ -4,6 +4,7 @@
 
 #include "xlac/Support/Error.h"
 
+#include "Order.h"
 #include "xlac/Backends/Cuda/Driver.h"
 
 using namespace mlir;
@@ -108,15 +109,16 @@ Expected<Plan> Plan::build(ModuleOp module) {
   plan.program.arenaBytes = llvm::alignTo(plan.program.arenaBytes, 64);
   for (auto [index, op] : llvm::enumerate(plan.program.kernels))
     plan.kernels.push_back(planKernel(op, index));
-  if (llvm::any_of(plan.kernels, [](const PlannedKernel &kernel) {
-        return kernel.entry.isIndirect;
-      }))
-    addTables(plan, module.getContext());
-  return plan;
-}
-
-bool Plan::isCapturable() const {
-  return llvm::none_of(program.steps, [](const Step &step) {
-    return step.kind == Step::Kind::JumpUnless;
+  unrollLoops(plan.program, module);
+  bool hasTables = llvm::any_of(plan.kernels, [](const PlannedKernel &kernel) {
+    return kernel.entry.isIndirect;
   });
+  if (hasTables)
+    addTables(plan, module.getContext());
+  if (llvm::all_of(plan.program.steps, [](const Step &step) {
+        return step.kind == Step::Kind::Run;
+      }))
+    plan.dependencies =
+        findDependencies(plan.program.steps, /*isSerial=*/hasTables);
+  return plan;
 }

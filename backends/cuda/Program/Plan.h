@@ -29,11 +29,16 @@ struct Plan {
   static Expected<Plan> build(mlir::ModuleOp module);
 
   /// Whether a run only enqueues, without reading a condition back.
-  bool isCapturable() const;
+  bool isCapturable() const {
+    return dependencies.size() == program.steps.size();
+  }
 
   /// The targets of its steps are indices into `kernels`.
   Program program;
   std::vector<PlannedKernel> kernels;
+  /// For each step, the earlier ones that it must wait for. Empty if the model
+  /// branches.
+  std::vector<SmallVector<unsigned, 2>> dependencies;
 };
 
 /// The launch plan that docs/cuda.md describes.

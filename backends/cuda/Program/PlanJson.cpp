@@ -108,10 +108,14 @@ void cuda::writePlan(const Plan &plan, const Machine &machine,
         json.object([&] { writeKernel(json, kernel); });
     });
     json.attributeArray("launches", [&] {
-      for (const Step &step : program.steps)
+      for (auto [index, step] : llvm::enumerate(program.steps))
         if (step.kind == Step::Kind::Run)
-          json.object(
-              [&] { writeLaunch(json, step, plan.kernels[step.target]); });
+          json.object([&] {
+            writeLaunch(json, step, plan.kernels[step.target]);
+            if (plan.isCapturable())
+              json.attribute("after",
+                             llvm::json::Array(plan.dependencies[index]));
+          });
     });
     if (!plan.isCapturable())
       json.attributeArray("steps", [&] { writeSteps(json, program.steps); });

@@ -1,8 +1,10 @@
 add_xlac_library(XlacCudaSimulator
   Fiber.cpp
+  Fragments.cpp
   Memory.cpp
   Processor.cpp
   Retarget.cpp
   Simulator.cpp
+  TrafficCounter.cpp
   LINK XlacObject
 )

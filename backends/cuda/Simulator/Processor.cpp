@@ -49,8 +49,25 @@ void Processor::faultShared(Access access, Hazard hazard) {
 // What kernels call
 //===----------------------------------------------------------------------===//
 
+/// Counting is slow, so it takes the first block and three more.
+void Processor::count(uint32_t site, uint64_t address, uint64_t bytes,
+                      bool isShared) {
+  if (traffic && site != 0 && bytes > 0 &&
+      block % llvm::divideCeil(launch.blocks, 4) == 0)
+    traffic->add(site, thread, address, bytes, isShared);
+}
+
+void Processor::endBlock() {
+  if (traffic)
+    traffic->endBlock();
+}
+
 void *Processor::accessGlobal(Processor *self, uint64_t address, uint64_t bytes,
-                              uint32_t alignment, AccessKind kind) {
+                              uint32_t alignment, AccessKind kind,
+                              uint32_t site) {
+  // A GPU reads parameters from a cache of their own.
+  if (Place(address).region != Place(self->launch.parameters).region)
+    self->count(site, address, bytes, /*isShared=*/false);
   char *data =
       self->launch.memory->find({Place(address), bytes, alignment, kind});
   if (!data)
@@ -59,7 +76,9 @@ void *Processor::accessGlobal(Processor *self, uint64_t address, uint64_t bytes,
 }
 
 void *Processor::accessShared(Processor *self, uint64_t address, uint64_t bytes,
-                              uint32_t alignment, AccessKind kind) {
+                              uint32_t alignment, AccessKind kind,
+                              uint32_t site) {
+  self->count(site, address, bytes, /*isShared=*/true);
   Access access = {Place(address), bytes, alignment, kind};
   char *data = self->shared->find(access);
   Hazard hazard =
@@ -118,6 +137,45 @@ uint32_t Processor::shuffle(Processor *self, uint32_t site, ShuffleKind kind,
   return own.received;
 }
 
+void Processor::copyAsync(Processor *self, uint64_t to, uint64_t from,
+                          uint32_t bytes, uint32_t validBytes, uint32_t site) {
+  Thread &own = *self->running;
+  Copy copy = {to, SmallVector<char, 16>(bytes), own.groups};
+  if (validBytes > 0)
+    std::memcpy(copy.bytes.data(),
+                accessGlobal(self, from, bytes, bytes, AccessKind::Read, site),
+                std::min(validBytes, bytes));
+  std::memset(accessShared(self, to, bytes, bytes, AccessKind::Write, site + 1),
+              0xff, bytes);
+  own.copies.push_back(std::move(copy));
+}
+
+void Processor::commitCopies(Processor *self) { ++self->running->groups; }
+
+void Processor::waitForCopies(Processor *self, uint32_t pending) {
+  Thread &own = *self->running;
+  for (; !own.copies.empty() && own.copies.front().group + pending < own.groups;
+       own.copies.pop_front()) {
+    const auto &[to, bytes, group] = own.copies.front();
+    std::memcpy(accessShared(self, to, bytes.size(), bytes.size(),
+                             AccessKind::Write, /*site=*/0),
+                bytes.data(), bytes.size());
+  }
+}
+
+uint32_t Processor::round(Processor *self, Precision precision, float value) {
+  return roundTo(precision, value);
+}
+
+void Processor::multiply(Processor *self, uint32_t site, Precision precision,
+                         Fragment *fragment) {
+  Thread &own = *self->running;
+  own.fragment = fragment;
+  own.precision = precision;
+  self->suspend(State::AtShuffle, site);
+  own.fragment = nullptr;
+}
+
 //===----------------------------------------------------------------------===//
 // Scheduling
 //===----------------------------------------------------------------------===//
@@ -132,6 +190,7 @@ void Processor::runIndependentThreads(void *processor) {
     for (self.thread = 0; self.thread < launch.threads; ++self.thread)
       launch.function(launch.parameters);
     self.endPhase();
+    self.endBlock();
   }
   self.suspend(State::Exited, 0);
 }
@@ -140,6 +199,8 @@ void Processor::runIndependentThreads(void *processor) {
 void Processor::runCooperativeThread(void *processor) {
   auto &self = *static_cast<Processor *>(processor);
   for (;;) {
+    self.running->fragment = nullptr;
+    self.running->copies.clear();
     self.launch.function(self.launch.parameters);
     self.suspend(State::Exited, 0);
   }
@@ -161,6 +222,18 @@ bool Processor::haveConverged(uint32_t first, uint32_t count, StringRef what) {
   return true;
 }
 
+/// Does the instruction at which all `lanes` of a warp wait.
+void Processor::exchange(MutableArrayRef<Thread> lanes) {
+  if (!lanes.front().fragment) {
+    for (Thread &lane : lanes)
+      lane.received = lanes[lane.sourceLane].offered;
+    return;
+  }
+  std::array<Fragment *, warpSize> fragments{};
+  llvm::transform(lanes, fragments.begin(), std::mem_fn(&Thread::fragment));
+  multiplyFragments(lanes.front().precision, fragments);
+}
+
 /// Runs the warp until no lane can go on without the other warps.
 void Processor::runWarp(uint32_t first) {
   MutableArrayRef<Thread> lanes = MutableArrayRef(threads).slice(
@@ -180,8 +253,7 @@ void Processor::runWarp(uint32_t first) {
     if (lanes.size() < warpSize)
       return report("shuffle in a warp of only " + Twine(lanes.size()) +
                     " threads");
-    for (Thread &lane : lanes)
-      lane.received = lanes[lane.sourceLane].offered;
+    exchange(lanes);
   }
 }
 
@@ -211,8 +283,10 @@ Error Processor::run(const Launch &next) {
   if (launch.isCooperative) {
     for (uint32_t index = 0; index < launch.threads; ++index)
       threads[index].fiber.start(runCooperativeThread, this);
-    for (block = 0; block < launch.blocks && fault.empty(); ++block)
+    for (block = 0; block < launch.blocks && fault.empty(); ++block) {
       runBlock();
+      endBlock();
+    }
   } else {
     running = &threads.front();
     running->fiber.start(runIndependentThreads, this);

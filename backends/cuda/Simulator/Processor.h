@@ -4,7 +4,10 @@
 #define XLAC_BACKENDS_CUDA_SIMULATOR_PROCESSOR_H
 
 #include "Fiber.h"
+#include "Fragments.h"
 #include "Memory.h"
+#include "TrafficCounter.h"
+#include <deque>
 
 namespace xlac::cuda {
 
@@ -35,17 +38,36 @@ public:
 
   // What retargeted kernels call. A `site` tells the calls of a module apart.
   static void *accessGlobal(Processor *self, uint64_t address, uint64_t bytes,
-                            uint32_t alignment, AccessKind kind);
+                            uint32_t alignment, AccessKind kind, uint32_t site);
   static void *accessShared(Processor *self, uint64_t address, uint64_t bytes,
-                            uint32_t alignment, AccessKind kind);
+                            uint32_t alignment, AccessKind kind, uint32_t site);
   static uint32_t readRegister(Processor *self, Register name);
   static void barrier(Processor *self, uint32_t site);
   /// The last three are the operands `a`, `b` and `c` of PTX's `shfl.sync`.
   static uint32_t shuffle(Processor *self, uint32_t site, ShuffleKind kind,
                           uint32_t value, uint32_t lane, uint32_t bounds);
+  /// The copy lands when it is waited for. Until then, its target holds NaNs.
+  /// It has two sites.
+  static void copyAsync(Processor *self, uint64_t to, uint64_t from,
+                        uint32_t bytes, uint32_t validBytes, uint32_t site);
+  static void commitCopies(Processor *self);
+  static void waitForCopies(Processor *self, uint32_t pending);
+  static uint32_t round(Processor *self, Precision precision, float value);
+  static void multiply(Processor *self, uint32_t site, Precision precision,
+                       Fragment *fragment);
+
+  /// Counts while it has a value.
+  std::optional<TrafficCounter> traffic;
 
 private:
   enum class State : uint8_t { AtBarrier, AtShuffle, Exited };
+
+  struct Copy {
+    uint64_t to;
+    SmallVector<char, 16> bytes;
+    /// How many commits came before it.
+    uint64_t group;
+  };
 
   struct Thread {
     explicit Thread(unsigned number) : fiber(number) {}
@@ -56,6 +78,11 @@ private:
     uint32_t offered = 0;
     uint32_t sourceLane = 0;
     uint32_t received = 0;
+    /// Set while it waits at an `mma.sync`, and not at a shuffle.
+    Fragment *fragment = nullptr;
+    Precision precision = Precision::F32;
+    std::deque<Copy> copies;
+    uint64_t groups = 0;
   };
 
   static void runIndependentThreads(void *processor);
@@ -64,6 +91,9 @@ private:
   void runWarp(uint32_t first);
   /// Whether `count` threads from `first` on have all stopped at one place.
   bool haveConverged(uint32_t first, uint32_t count, StringRef what);
+  void exchange(MutableArrayRef<Thread> lanes);
+  void count(uint32_t site, uint64_t address, uint64_t bytes, bool isShared);
+  void endBlock();
   void endPhase();
   void suspend(State state, uint32_t site);
 

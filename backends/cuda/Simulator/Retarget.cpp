@@ -66,6 +66,9 @@ private:
   /// Null if the simulator does not model `call`.
   Value *emulate(IntrinsicInst &call);
   Value *emulateShuffle(IntrinsicInst &call, ShuffleKind kind);
+  Value *emulateCopy(IntrinsicInst &call, uint32_t bytes);
+  Value *emulateRounding(IntrinsicInst &call, Precision precision);
+  Value *emulateProduct(IntrinsicInst &call, Precision precision);
   Value *nextSite();
   void placeSharedVariables();
   KernelNeeds getNeeds(Function &kernel);
@@ -95,6 +98,7 @@ private:
   MapVector<GlobalVariable *, Align> cellOf;
   llvm::DenseMap<Function *, SmallPtrSet<const GlobalVariable *, 4>> sharedOf;
   llvm::DenseSet<Function *> cooperative;
+  llvm::DenseMap<Function *, Value *> fragmentOf;
   /// Site 0 is the end of a kernel.
   uint32_t sites = 0;
 };
@@ -125,11 +129,12 @@ void Retargeter::guard(Use &pointer, Value *bytes, Align alignment,
     noteShared(objects, bytes, alignment);
   else if (all_of(objects, isHostMemory))
     return;
-  pointer.set(callHook(
-      isInShared ? Processor::accessShared : Processor::accessGlobal,
-      pointer->getType(),
-      {pointer, b.CreateZExt(bytes, b.getInt64Ty()),
-       b.getInt32(alignment.value()), b.getInt32(to_underlying(kind))}));
+  pointer.set(
+      callHook(isInShared ? Processor::accessShared : Processor::accessGlobal,
+               pointer->getType(),
+               {pointer, b.CreateZExt(bytes, b.getInt64Ty()),
+                b.getInt32(alignment.value()), b.getInt32(to_underlying(kind)),
+                b.getInt32(++sites)}));
 }
 
 void Retargeter::guardAccesses(Instruction &instruction) {
@@ -175,6 +180,51 @@ Value *Retargeter::emulateShuffle(IntrinsicInst &call, ShuffleKind kind) {
       call.getType());
 }
 
+Value *Retargeter::emulateCopy(IntrinsicInst &call, uint32_t bytes) {
+  SmallVector<const Value *> objects;
+  getUnderlyingObjects(call.getArgOperand(0), objects, /*LI=*/nullptr,
+                       /*MaxLookup=*/0);
+  Value *size = b.getInt32(bytes), *site = nextSite();
+  ++sites;
+  noteShared(objects, size, Align(bytes));
+  return callHook(Processor::copyAsync, b.getVoidTy(),
+                  {call.getArgOperand(0), call.getArgOperand(1), size,
+                   call.arg_size() > 2 ? call.getArgOperand(2) : size, site});
+}
+
+/// Of two operands, the first goes into the upper half.
+Value *Retargeter::emulateRounding(IntrinsicInst &call, Precision precision) {
+  Value *bits = b.getInt32(0);
+  for (Value *operand : call.args())
+    bits =
+        b.CreateOr(b.CreateShl(bits, 16),
+                   callHook(Processor::round, b.getInt32Ty(),
+                            {b.getInt32(to_underlying(precision)), operand}));
+  return b.CreateBitCast(bits, call.getType());
+}
+
+Value *Retargeter::emulateProduct(IntrinsicInst &call, Precision precision) {
+  constexpr unsigned words = sizeof(Fragment) / 4,
+                     firstSum = offsetof(Fragment, sums) / 4;
+  Value *&fragment = fragmentOf[call.getFunction()];
+  if (!fragment)
+    fragment = IRBuilder<>(&call.getFunction()->front().front())
+                   .CreateAlloca(ArrayType::get(b.getInt32Ty(), words));
+  auto getWord = [&](unsigned index) {
+    return b.CreateConstGEP1_32(b.getInt32Ty(), fragment, index);
+  };
+  for (unsigned index = 0; index < words; ++index)
+    b.CreateStore(b.CreateBitCast(call.getArgOperand(index), b.getInt32Ty()),
+                  getWord(index));
+  callHook(Processor::multiply, b.getVoidTy(),
+           {nextSite(), b.getInt32(to_underlying(precision)), fragment});
+  Value *sums = PoisonValue::get(call.getType());
+  for (unsigned index = firstSum; index < words; ++index)
+    sums = b.CreateInsertValue(
+        sums, b.CreateLoad(b.getFloatTy(), getWord(index)), index - firstSum);
+  return sums;
+}
+
 Value *Retargeter::emulate(IntrinsicInst &call) {
   auto read = [&](cuda::Register name) {
     return callHook(Processor::readRegister, b.getInt32Ty(),
@@ -205,6 +255,32 @@ Value *Retargeter::emulate(IntrinsicInst &call) {
   case Intrinsic::nvvm_shfl_sync_idx_i32:
   case Intrinsic::nvvm_shfl_sync_idx_f32:
     return emulateShuffle(call, ShuffleKind::Index);
+  case Intrinsic::nvvm_cp_async_ca_shared_global_4:
+  case Intrinsic::nvvm_cp_async_ca_shared_global_4_s:
+    return emulateCopy(call, 4);
+  case Intrinsic::nvvm_cp_async_ca_shared_global_8:
+  case Intrinsic::nvvm_cp_async_ca_shared_global_8_s:
+    return emulateCopy(call, 8);
+  case Intrinsic::nvvm_cp_async_cg_shared_global_16:
+  case Intrinsic::nvvm_cp_async_cg_shared_global_16_s:
+    return emulateCopy(call, 16);
+  case Intrinsic::nvvm_cp_async_commit_group:
+    return callHook(Processor::commitCopies, b.getVoidTy(), {});
+  case Intrinsic::nvvm_cp_async_wait_group:
+    return callHook(Processor::waitForCopies, b.getVoidTy(),
+                    call.getArgOperand(0));
+  case Intrinsic::nvvm_f2tf32_rna:
+    return emulateRounding(call, Precision::TF32);
+  case Intrinsic::nvvm_ff2f16x2_rn:
+    return emulateRounding(call, Precision::F16);
+  case Intrinsic::nvvm_ff2bf16x2_rn:
+    return emulateRounding(call, Precision::BF16);
+  case Intrinsic::nvvm_mma_m16n8k8_row_col_tf32:
+    return emulateProduct(call, Precision::TF32);
+  case Intrinsic::nvvm_mma_m16n8k16_row_col_f32_f32:
+    return emulateProduct(call, Precision::F16);
+  case Intrinsic::nvvm_mma_m16n8k16_row_col_bf16:
+    return emulateProduct(call, Precision::BF16);
   case Intrinsic::fmuladd:
     // A GPU always fuses it.
     return b.CreateFMA(call.getArgOperand(0), call.getArgOperand(1),

@@ -37,11 +37,28 @@ struct Kernel {
   void (*function)(uint64_t) = nullptr;
 };
 
+struct Node {
+  Kernel *kernel;
+  unsigned blocks, threads;
+  std::string parameters;
+  std::vector<Node *> after;
+  bool hasRun = false;
+};
+
+/// Serves as its own instance.
+using Graph = std::deque<Node>;
+
 /// Device addresses are those of the host.
 class Gpu final : public Simulator {
 public:
   Error load(llvm::Module &module, ArrayRef<EntryPoint> entries,
              llvm::CodeGenOptLevel level);
+
+  Traffic takeTraffic() override {
+    Traffic counted = processor.traffic ? processor.traffic->total : Traffic();
+    processor.traffic.emplace();
+    return counted;
+  }
 
   uint64_t allocate(size_t bytes);
   /// The memory at `address`, which must lie in one allocation.
@@ -55,6 +72,7 @@ public:
   llvm::StringMap<Kernel> kernels;
   std::map<uint64_t, Tensor> allocations;
   std::deque<Clock::time_point> events;
+  std::deque<Graph> graphs;
   std::string errorText;
 
 private:
@@ -264,6 +282,50 @@ static int launch(void *function, unsigned gridX, unsigned gridY,
   return gpu->toResult(std::move(error), XLAC_CU_LAUNCH_FAILED);
 }
 
+static int updateNode(void *, void *handle, const xlac_kernel_node *from) {
+  Node &node = *static_cast<Node *>(handle);
+  node.kernel = static_cast<Kernel *>(from->function);
+  node.blocks = from->grid[0];
+  node.threads = from->block[0];
+  node.parameters.assign(static_cast<const char *>(*from->parameters),
+                         node.kernel->needs.parameterBytes);
+  return XLAC_CU_SUCCESS;
+}
+
+static int addNode(void **handle, void *graph, void *const *after, size_t count,
+                   const xlac_kernel_node *from) {
+  Node &node = static_cast<Graph *>(graph)->emplace_back();
+  for (void *earlier : ArrayRef(after, count))
+    node.after.push_back(static_cast<Node *>(earlier));
+  return updateNode(graph, *handle = &node, from);
+}
+
+/// Runs each node as early as its edges allow, from the last one back, so that
+/// a missing edge shows in the results.
+static int replay(void *instance, void *stream) {
+  std::vector<Node *> stack;
+  for (Node &node : *static_cast<Graph *>(instance)) {
+    node.hasRun = false;
+    stack.push_back(&node);
+  }
+  while (!stack.empty()) {
+    Node &node = *stack.back();
+    size_t depth = stack.size();
+    llvm::copy_if(node.after, std::back_inserter(stack),
+                  [](Node *earlier) { return !earlier->hasRun; });
+    if (stack.size() > depth)
+      continue;
+    stack.pop_back();
+    if (std::exchange(node.hasRun, true))
+      continue;
+    void *parameters = node.parameters.data();
+    if (int result = launch(node.kernel, node.blocks, 1, 1, node.threads, 1, 1,
+                            0, stream, &parameters, nullptr))
+      return result;
+  }
+  return XLAC_CU_SUCCESS;
+}
+
 static int getMilliseconds(float *milliseconds, void *start, void *end) {
   Clock::duration time = *static_cast<Clock::time_point *>(end) -
                          *static_cast<Clock::time_point *>(start);
@@ -298,6 +360,18 @@ xlac_tool_driver Simulator::getDriver() {
   model.download = download;
   model.launch = launch;
   model.synchronize = succeed;
+  model.is_capturing = [](void *, int *status) { return give(status, 0); };
+  model.create_graph = [](void **graph, unsigned) {
+    return give(graph, &gpu->graphs.emplace_back());
+  };
+  model.destroy_graph = succeed;
+  model.add_node = addNode;
+  model.instantiate = [](void **instance, void *graph, unsigned long long) {
+    return give(instance, graph);
+  };
+  model.destroy_instance = succeed;
+  model.update_node = updateNode;
+  model.replay = replay;
 
   driver.get_device = [](int *device, int) { return give(device, 0); };
   driver.retain_context = [](void **context, int) {

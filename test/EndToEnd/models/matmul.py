@@ -59,3 +59,12 @@ def fused(b: Builder) -> Outputs:
         b.internal_op("_FusedMatMul", [x, weights, bias], num_args=1, transpose_b=True, fused_ops=["BiasAdd", name])
         for name in ("Relu", "Relu6", "Elu", "LeakyRelu", "Tanh", "Sigmoid")
     ]
+
+
+def fragments(b: Builder) -> Outputs:
+    """Small integers lose nothing on tensor cores, so only a wrong layout of a fragment could change a result."""
+    b.tolerance, b.precisions = 0, ["tf32", "f16", "bf16"]
+    x, y, image, weights = (
+        b.integers(-8, 9, *shape, dtype="float32") for shape in [(37, 136), (136, 40), (1, 7, 7, 16), (3, 3, 16, 24)]
+    )
+    return [tf.matmul(x, y), tf.matmul(y, x, True, True), tf.nn.conv2d(image, weights, 1, "SAME")]

@@ -19,6 +19,7 @@ FROM_COMPILER const struct xlac_cuda_program xlac_program;
 FROM_COMPILER const struct xlac_cuda_step xlac_steps[];
 FROM_COMPILER const struct xlac_buffer xlac_buffers[];
 FROM_COMPILER const struct xlac_cuda_kernel xlac_kernels[];
+FROM_COMPILER const uint32_t xlac_dependencies[];
 FROM_COMPILER const char xlac_kernel_names[];
 FROM_COMPILER const char xlac_ptx[];
 FROM_COMPILER const char xlac_constants[];
@@ -54,10 +55,34 @@ struct state {
   uint64_t failure;
   /// How many launches with checks there have been since the last wait.
   uint32_t launches;
+  void *graph, *instance;
+  /// Whether the nodes of `instance` have the addresses of get_bound(), and the
+  /// tickets that follow `bound_launches`.
+  bool is_bound;
+  uint32_t bound_launches;
   /// The driver copies them as it launches.
   uint64_t parameters[XLAC_MAX_PARAMETER_WORDS];
+  /// And for a graph what the three functions below give.
   void *functions[];
 };
+
+static void **get_nodes(struct state *state) {
+  return state->functions + xlac_program.kernel_count;
+}
+
+/// Room for the dependencies of one node.
+static void **get_scratch(struct state *state) {
+  return get_nodes(state) + xlac_program.step_count;
+}
+
+/// The addresses of a space, by slot.
+static const void **get_bound(struct state *state, uint32_t space) {
+  const void **bound =
+      (const void **)get_scratch(state) + xlac_program.max_dependencies;
+  if (space == XLAC_ARENA)
+    return bound;
+  return bound + 1 + (space == XLAC_OUTPUT ? xlac_description.input_count : 0);
+}
 
 static const uint64_t no_failure = UINT64_MAX;
 
@@ -122,6 +147,14 @@ static int32_t load_driver(struct xlac_driver *driver) {
     return XLAC_CUDA_DRIVER_TOO_OLD;
   XLAC_DRIVER_FUNCTIONS(BIND)
 #undef BIND
+  bool has_graphs = true;
+#define BIND(field, symbol, ...)                                               \
+  driver->field = (int (*)(__VA_ARGS__))dlsym(driver->library, #symbol);       \
+  has_graphs &= driver->field != NULL;
+  XLAC_GRAPH_FUNCTIONS(BIND)
+#undef BIND
+  if (!has_graphs)
+    driver->create_graph = NULL;
   return XLAC_CUDA_SUCCESS;
 }
 
@@ -156,6 +189,38 @@ static int32_t place(struct state *state, uint64_t *address, const void *data,
   return CALL(state, upload, allocated, data, bytes, stream);
 }
 
+/// The launch of `step` with the parameters that `state` holds.
+static struct xlac_kernel_node describe(const struct state *state,
+                                        const struct xlac_cuda_step *step,
+                                        void **parameters) {
+  const struct xlac_cuda_kernel *kernel = &xlac_kernels[step->target];
+  *parameters = (void *)state->parameters;
+  return (struct xlac_kernel_node){.function = state->functions[step->target],
+                                   .grid = {kernel->blocks, 1, 1},
+                                   .block = {kernel->threads, 1, 1},
+                                   .parameters = parameters};
+}
+
+/// The nodes get their addresses in the first run.
+static int32_t build_graph(struct state *state) {
+  void *graph = NULL, *instance = NULL, *parameters = NULL;
+  TRY(CALL(state, create_graph, &graph, 0));
+  state->graph = graph;
+  void **nodes = get_nodes(state), **after = get_scratch(state);
+  for (uint32_t index = 0; index < xlac_program.step_count; ++index) {
+    const struct xlac_cuda_step *step = &xlac_steps[index];
+    for (uint32_t i = 0; i < step->dependency_count; ++i)
+      after[i] = nodes[xlac_dependencies[step->first_dependency + i]];
+    struct xlac_kernel_node node = describe(state, step, &parameters);
+    TRY(CALL(state, add_node, &nodes[index], graph,
+             step->dependency_count ? after : NULL, step->dependency_count,
+             &node));
+  }
+  TRY(CALL(state, instantiate, &instance, graph, 0));
+  state->instance = instance;
+  return XLAC_CUDA_SUCCESS;
+}
+
 static int32_t acquire(struct state *state, void *stream) {
   TRY(CALL(state, get_context, &state->context));
   if (!state->context)
@@ -174,12 +239,18 @@ static int32_t acquire(struct state *state, void *stream) {
               xlac_program.constant_bytes, stream));
   if (xlac_program.check_count > 0)
     TRY(place(state, &state->failure, &no_failure, sizeof(no_failure), stream));
+  if (xlac_program.is_graph && state->driver.create_graph)
+    TRY(build_graph(state));
   // Runs may use another stream.
   return CALL(state, synchronize, stream);
 }
 
 /// Nobody could act on an error here, and one must not keep the rest alive.
 static void give_back(struct state *state) {
+  if (state->instance)
+    (void)state->driver.destroy_instance(state->instance);
+  if (state->graph)
+    (void)state->driver.destroy_graph(state->graph);
   if (state->failure)
     (void)state->driver.deallocate(state->failure);
   if (state->constants)
@@ -224,21 +295,74 @@ static uint64_t get_address(const struct run *run, uint32_t index) {
   return (uintptr_t)run->spaces[buffer->space][buffer->slot] + buffer->offset;
 }
 
+static void set_parameters(const struct run *run,
+                           const struct xlac_cuda_step *step) {
+  struct state *state = run->state;
+  uint64_t *word = state->parameters;
+  for (uint32_t i = 0; i < step->buffer_count; ++i)
+    *word++ = get_address(run, step->first_buffer + i);
+  if (xlac_kernels[step->target].has_checks) {
+    word[0] = state->failure;
+    word[1] = (uint64_t)state->launches << 32 | step->first_check;
+  }
+}
+
+static void count_launch(struct state *state,
+                         const struct xlac_cuda_step *step) {
+  state->launches +=
+      xlac_kernels[step->target].has_checks && state->launches < UINT32_MAX;
+}
+
 static int32_t launch(const struct run *run,
                       const struct xlac_cuda_step *step) {
   struct state *state = run->state;
   const struct xlac_cuda_kernel *kernel = &xlac_kernels[step->target];
-  uint64_t *word = state->parameters;
-  for (uint32_t i = 0; i < step->buffer_count; ++i)
-    *word++ = get_address(run, step->first_buffer + i);
-  if (kernel->has_checks) {
-    word[0] = state->failure;
-    word[1] = (uint64_t)state->launches << 32 | step->first_check;
-    state->launches += state->launches < UINT32_MAX;
-  }
+  set_parameters(run, step);
+  count_launch(state, step);
   void *parameters = state->parameters;
   return CALL(state, launch, state->functions[step->target], kernel->blocks, 1,
               1, kernel->threads, 1, 1, 0, run->stream, &parameters, NULL);
+}
+
+/// Whether the node of `step` has other addresses than this run needs.
+static bool is_stale(const struct run *run, const struct xlac_cuda_step *step) {
+  for (uint32_t i = 0; i < step->buffer_count; ++i) {
+    const struct xlac_buffer *buffer = &xlac_buffers[step->first_buffer + i];
+    if (buffer->space != XLAC_CONSTANTS &&
+        run->spaces[buffer->space][buffer->slot] !=
+            get_bound(run->state, buffer->space)[buffer->slot])
+      return true;
+  }
+  return false;
+}
+
+/// Updates the nodes that need it, which leaves earlier runs as they were.
+static int32_t replay(const struct run *run) {
+  struct state *state = run->state;
+  bool was_bound = state->is_bound,
+       has_tickets = state->launches == state->bound_launches;
+  state->is_bound = false;
+  state->bound_launches = state->launches;
+  for (uint32_t index = 0; index < xlac_program.step_count; ++index) {
+    const struct xlac_cuda_step *step = &xlac_steps[index];
+    if (!was_bound || is_stale(run, step) ||
+        (!has_tickets && xlac_kernels[step->target].has_checks)) {
+      void *parameters = NULL;
+      set_parameters(run, step);
+      struct xlac_kernel_node node = describe(state, step, &parameters);
+      TRY(CALL(state, update_node, state->instance, get_nodes(state)[index],
+               &node));
+    }
+    count_launch(state, step);
+  }
+  const int32_t counts[] = {[XLAC_INPUT] = xlac_description.input_count,
+                            [XLAC_OUTPUT] = xlac_description.output_count,
+                            [XLAC_ARENA] = 1};
+  for (uint32_t space = XLAC_INPUT; space <= XLAC_ARENA; ++space)
+    for (int32_t slot = 0; slot < counts[space]; ++slot)
+      get_bound(state, space)[slot] = run->spaces[space][slot];
+  state->is_bound = true;
+  return CALL(state, replay, state->instance, run->stream);
 }
 
 /// Waits for `stream`, and sets `*failure` if the model has checks.
@@ -268,6 +392,13 @@ static int32_t branch(const struct run *run, uint32_t *index) {
 
 static int32_t enqueue(const struct run *run,
                        const struct xlac_observer *observer) {
+  // A caller's own graph cannot take a launch of ours, but it can take kernels.
+  if (run->state->instance && !observer) {
+    int is_capturing = 0;
+    TRY(CALL(run->state, is_capturing, run->stream, &is_capturing));
+    if (!is_capturing)
+      return replay(run);
+  }
   if (observer)
     observer->notify(observer->state, -1);
   for (uint32_t index = 0; index < xlac_program.step_count;) {
@@ -357,9 +488,12 @@ size_t model_workspace_bytes(int32_t threads) {
 }
 
 size_t model_state_bytes(void) {
-  size_t bytes =
-      sizeof(struct state) + xlac_program.kernel_count * sizeof(void *);
-  return (bytes + 63) / 64 * 64;
+  size_t words = xlac_program.kernel_count;
+  if (xlac_program.is_graph)
+    words += xlac_program.step_count + xlac_program.max_dependencies + 1 +
+             (size_t)xlac_description.input_count +
+             (size_t)xlac_description.output_count;
+  return (sizeof(struct state) + words * sizeof(void *) + 63) / 64 * 64;
 }
 
 int32_t model_init(const xlac_context *context) {

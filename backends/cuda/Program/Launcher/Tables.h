@@ -39,6 +39,9 @@ struct xlac_cuda_step {
   uint32_t first_buffer;
   uint32_t buffer_count;
   uint32_t first_check;
+  /// Its part of `xlac_dependencies`: the steps that it must follow in a graph.
+  uint32_t first_dependency;
+  uint32_t dependency_count;
 };
 
 struct xlac_cuda_kernel {
@@ -56,6 +59,10 @@ struct xlac_cuda_program {
   uint32_t step_count;
   uint32_t kernel_count;
   uint32_t check_count;
+  /// The most of any step.
+  uint32_t max_dependencies;
+  /// Whether a run is replayed as a CUDA graph, with a node for each step.
+  uint32_t is_graph;
   /// Ten times the major version, plus the minor.
   uint32_t capability;
 };

@@ -3,6 +3,7 @@
 #ifndef XLAC_BACKENDS_COMMON_EXECUTABLE_H
 #define XLAC_BACKENDS_COMMON_EXECUTABLE_H
 
+#include "xlac/Backends/Common/Traffic.h"
 #include "xlac/Support/Tensor.h"
 
 #include <string>
@@ -19,6 +20,8 @@ struct KernelProfile {
   double seconds = 0;
   int64_t flops = 0;
   int64_t bytes = 0;
+  /// Only from the simulator.
+  std::optional<Traffic> traffic;
 
   /// Of a kernel or a core op.
   static KernelProfile of(mlir::Operation *op, double seconds = 0);

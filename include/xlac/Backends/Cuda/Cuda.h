@@ -5,6 +5,7 @@
 
 #include "xlac/Backends/Common/Executable.h"
 #include "xlac/Backends/Common/Output.h"
+#include "xlac/Backends/Cuda/Precision.h"
 
 #include "llvm/TargetParser/Triple.h"
 
@@ -29,6 +30,7 @@ struct Machine {
 
 struct CompileOptions {
   Machine machine;
+  Precision precision = Precision::F32;
   /// The prefix of every symbol; a C identifier.
   std::string name = "model";
   /// If not empty, a folder that receives the kernels as MLIR and LLVM IR.

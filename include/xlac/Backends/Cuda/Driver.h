@@ -64,6 +64,28 @@ enum { XLAC_MIN_DRIVER_VERSION = 11080 };
     void **extra)                                                              \
   F(synchronize, cuStreamSynchronize, void *stream)
 
+/// The first version of CUDA_KERNEL_NODE_PARAMS.
+struct xlac_kernel_node {
+  void *function;
+  unsigned grid[3], block[3];
+  unsigned dynamic_shared_bytes;
+  void **parameters, **extra;
+};
+
+/// What a model replays its launches with. It does without, if one is missing.
+#define XLAC_GRAPH_FUNCTIONS(F)                                                \
+  F(is_capturing, cuStreamIsCapturing, void *stream, int *status)              \
+  F(create_graph, cuGraphCreate, void **graph, unsigned flags)                 \
+  F(destroy_graph, cuGraphDestroy, void *graph)                                \
+  F(add_node, cuGraphAddKernelNode, void **node, void *graph,                  \
+    void *const *after, size_t count, const struct xlac_kernel_node *launch)   \
+  F(instantiate, cuGraphInstantiateWithFlags, void **instance, void *graph,    \
+    unsigned long long flags)                                                  \
+  F(destroy_instance, cuGraphExecDestroy, void *instance)                      \
+  F(update_node, cuGraphExecKernelNodeSetParams, void *instance, void *node,   \
+    const struct xlac_kernel_node *launch)                                     \
+  F(replay, cuGraphLaunch, void *instance, void *stream)
+
 /// What xlac also calls when it runs a model itself.
 #define XLAC_TOOL_FUNCTIONS(F)                                                 \
   F(get_device, cuDeviceGet, int *device, int ordinal)                         \
@@ -83,6 +105,7 @@ struct xlac_driver {
   /// From dlopen.
   void *library;
   XLAC_DRIVER_FUNCTIONS(XLAC_DRIVER_FIELD)
+  XLAC_GRAPH_FUNCTIONS(XLAC_DRIVER_FIELD)
 };
 
 struct xlac_tool_driver {

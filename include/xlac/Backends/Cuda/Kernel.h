@@ -17,13 +17,15 @@
 //
 // It also calls functions of the C math library by their usual names, which the
 // device math library defines. Of NVVM it uses the thread and block numbers,
-// `barrier0`, full-warp `shfl.sync`, and static shared memory.
+// `barrier0`, full-warp `shfl.sync`, static shared memory, `cp.async`, and
+// `mma.sync` with its conversions.
 //
 //===----------------------------------------------------------------------===//
 
 #ifndef XLAC_BACKENDS_CUDA_KERNEL_H
 #define XLAC_BACKENDS_CUDA_KERNEL_H
 
+#include "xlac/Backends/Cuda/Precision.h"
 #include "xlac/Support/LLVM.h"
 
 #include "mlir/IR/BuiltinOps.h"
@@ -39,13 +41,18 @@ struct KernelInfo {
   int64_t sharedBytes = 0;
 };
 
+struct KernelOptions {
+  Precision precision = Precision::F32;
+  bool hasAsyncCopies = false;
+};
+
 /// Adds the dialects that kernels are written in, and their translations.
 void registerKernelDialects(mlir::DialectRegistry &registry);
 
 /// Adds the function `name` for `kernel`, a `core.fusion` or a `core.parallel`,
 /// to `module`.
 KernelInfo emitKernel(mlir::Operation *kernel, StringRef name,
-                      mlir::ModuleOp module);
+                      KernelOptions options, mlir::ModuleOp module);
 
 /// Lowers the functions of `module` in place, and translates them.
 Expected<std::unique_ptr<llvm::Module>>

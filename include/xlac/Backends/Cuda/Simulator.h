@@ -3,6 +3,7 @@
 #ifndef XLAC_BACKENDS_CUDA_SIMULATOR_H
 #define XLAC_BACKENDS_CUDA_SIMULATOR_H
 
+#include "xlac/Backends/Common/Traffic.h"
 #include "xlac/Backends/Cuda/Driver.h"
 #include "xlac/Backends/Cuda/EntryPoint.h"
 #include "xlac/Support/LLVM.h"
@@ -27,6 +28,10 @@ public:
   static xlac_tool_driver getDriver();
 
   virtual ~Simulator() = default;
+
+  /// Returns the traffic of some blocks of each launch since the last call.
+  /// Before the first, none is counted.
+  virtual Traffic takeTraffic() = 0;
 };
 
 } // namespace xlac::cuda

@@ -82,6 +82,31 @@ def Fuse : Pass<"fuse", "::mlir::func::FuncOp"> {
   ];
 }
 
+def SplitDepth : Pass<"split-depth", "::mlir::func::FuncOp"> {
+  let summary = "Share out the depth of a thin product among a GPU's blocks";
+  let description = [{
+    On a GPU, a product with few results and a long depth would leave most
+    multiprocessors idle. It becomes a batch of products over parts of the depth,
+    and their sum, which has a fixed order. A convolution with constant weights
+    becomes one with a group for each part of its channels.
+
+        dot([m, s * k], [s * k, n])  ->  sum(dot([s, m, k], [s, k, n]))
+  }];
+}
+
+def FuseAttention : Pass<"fuse-attention", "::mlir::func::FuncOp"> {
+  let summary = "Make one GPU kernel of two products and a softmax";
+  let description = [{
+    Expects the kernels of `fuse-reductions`. On a GPU, it merges a product, a
+    kernel that only reduces and scales the rows of that, and a product that
+    takes those rows on its left, if nothing else reads what passes between them.
+    The elements are f32, a row has at most 512, and the depth of the first
+    product and the columns of the second are at most 128.
+
+    The result is a `contraction` fusion with two `core.dot` ops.
+  }];
+}
+
 def SplitConcats : Pass<"split-concats", "::mlir::func::FuncOp"> {
   let summary = "Turn a concatenation of very many tensors into a tree";
   let description = [{
@@ -102,7 +127,8 @@ def LiftConstants : Pass<"lift-constants", "::mlir::func::FuncOp"> {
   let description = [{
     Expects the kernels that `fuse` makes. Where at least `min-variants` loops or
     concatenations differ in nothing but their splats, each splat that varies
-    becomes a scalar input. The kernels are then equal, and compiled once.
+    becomes a scalar input. The kernels are then equal, and compiled once. On a
+    GPU it takes kernels of any kind, such as the rounds of an unrolled loop.
 
     ```mlir
     %0 = core.fusion loop(%x) { ... core.constant dense<2.0> ... }
@@ -127,7 +153,8 @@ def FuseReductions : Pass<"fuse-reductions", "::mlir::func::FuncOp"> {
     tensor, and chains such as softmax, whose later parts need the results of
     the earlier ones only for their own row. A reduction that is long enough to
     be split takes only siblings and an epilogue. With `explain`, a remark gives
-    the reason for each merge that is refused.
+    the reason for each merge that is refused. On a GPU it also merges a loop with
+    one of the same size whose result it reads in order, to save a launch.
 
     Then it packs reductions that are equally far from the inputs, and so are
     independent, into one `multi` fusion, whatever their number and shapes. Loops

@@ -119,11 +119,11 @@ func.func @main(%x: tensor<8x4096xf32>) -> tensor<8x4096xf32> {
 }
 
 //--- dot.mlir
-// CHECK: ld.global{{(.nc)?}}.{{v4.b32|v2.b64}}
-// CHECK: st.shared.{{v4.b32|v2.b64}}
-// CHECK: {{bar(rier)?}}.sync
-// CHECK: ld.shared.{{v4.b32|v2.b64}}
-// CHECK: fma.rn.f32
+// CHECK: cp.async.cg.shared.global {{.*}}, 16
+// CHECK-DAG: cp.async.wait_group
+// CHECK-DAG: {{bar(rier)?}}.sync
+// CHECK-DAG: ld.shared.{{v4.b32|v2.b64}}
+// CHECK-DAG: fma.rn.f32
 func.func @main(%x: tensor<4096x1024xf32>, %y: tensor<1024x2048xf32>) -> tensor<4096x2048xf32> {
   %z = core.dot %x, %y : tensor<4096x1024xf32>, tensor<1024x2048xf32> -> tensor<4096x2048xf32>
   return %z : tensor<4096x2048xf32>

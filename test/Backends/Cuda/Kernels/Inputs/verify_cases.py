@@ -24,7 +24,8 @@ def main():
     for case in cases:
         print(case, flush=True)
         Path(scratch).write_text(instantiate(template, case))
-        if subprocess.run(["xlac", "verify", "--backend", "cuda-sim", scratch, *options], check=False).returncode:
+        backend = [] if "--backend" in options else ["--backend", "cuda-sim"]
+        if subprocess.run(["xlac", "verify", *backend, scratch, *options], check=False).returncode:
             failed.append(case)
     sys.exit("\n".join(f"failed: {case}" for case in failed) or None)
 

@@ -93,6 +93,25 @@ DEFINE(cuLaunchKernel,
         void *stream, void **parameters, void **extra),
        launch(parameters[0], stream))
 #endif
+#ifdef HAS_GRAPHS
+struct node { void *function; unsigned sizes[7]; void **parameters, **extra; };
+DEFINE(cuStreamIsCapturing, (void *stream, int *status),
+       *status = mock.is_capturing)
+DEFINE(cuGraphCreate, (void **graph, unsigned flags),
+       *graph = &mock, ++mock.graphs)
+DEFINE(cuGraphDestroy, (void *graph), --mock.graphs)
+DEFINE(cuGraphAddKernelNode,
+       (void **node, void *graph, void **after, size_t count, struct node *what),
+       *node = &mock, ++mock.nodes, mock.edges += (int)count)
+DEFINE(cuGraphInstantiateWithFlags,
+       (void **instance, void *graph, unsigned long long flags),
+       *instance = &mock, ++mock.graphs)
+DEFINE(cuGraphExecDestroy, (void *instance), --mock.graphs)
+DEFINE(cuGraphExecKernelNodeSetParams,
+       (void *instance, void *node, struct node *what), ++mock.updates,
+       memcpy(mock.launch_words, *what->parameters, sizeof(mock.launch_words)))
+DEFINE(cuGraphLaunch, (void *instance, void *stream), ++mock.replays)
+#endif
 // clang-format on
 
 // NOLINTEND(readability-identifier-naming,performance-no-int-to-ptr)

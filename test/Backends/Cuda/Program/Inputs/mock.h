@@ -16,10 +16,13 @@ struct mock {
   void *context;
   /// Bit i makes the check of launch i fail, in kernels of one operand.
   unsigned failing_checks;
+  bool is_capturing;
 
   int calls;
   bool has_failed;
   int allocations, modules, launches, waits;
+  /// Graphs and their instances that exist, and what was done with them.
+  int graphs, nodes, edges, updates, replays;
   /// Of the last launch.
   void *launch_context, *launch_stream;
   uint64_t launch_words[2];

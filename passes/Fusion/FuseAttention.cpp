@@ -1,0 +1,100 @@
+//===- FuseAttention.cpp - The fuse-attention pass ------------------------===//
+
+#include "Outline.h"
+
+#include "xlac/Analysis/Contraction.h"
+#include "xlac/Analysis/Indexing.h"
+#include "xlac/Passes/Fusion/Passes.h"
+
+namespace xlac {
+#define GEN_PASS_DEF_FUSEATTENTION
+#include "xlac/Passes/Fusion/Passes.h.inc"
+} // namespace xlac
+
+using namespace mlir;
+using namespace xlac;
+using namespace xlac::core;
+
+/// What a block has room for, in registers and in shared memory.
+static constexpr int64_t maxKeys = 512, maxWidth = 128;
+
+/// Its product, if `fusion` is one of f32 with a single result.
+static DotOp findProduct(FusionOp fusion) {
+  if (!fusion || fusion.getKind() != FusionKind::Contraction ||
+      fusion.getNumResults() != 1)
+    return nullptr;
+  auto products = fusion.getBody()->getOps<DotOp>();
+  return llvm::hasSingleElement(products) &&
+                 getDType(*products.begin()) == DType::F32
+             ? *products.begin()
+             : nullptr;
+}
+
+/// The kernel that makes `tensor` and nothing else, for one reader.
+static FusionOp findOnlySource(Value tensor, FusionOp reader) {
+  auto source = tensor.getDefiningOp<FusionOp>();
+  return source && source.getNumResults() == 1 && tensor.hasOneUse() &&
+                 source->getBlock() == reader->getBlock() &&
+                 source.getBody()->getOps<CheckOp>().empty()
+             ? source
+             : nullptr;
+}
+
+static bool reducesRowsOf(FusionOp rows, const ContractionShape &shape) {
+  return rows.getKind() == FusionKind::Reduction &&
+         llvm::all_of(rows.getBody()->getOps<ReduceOp>(), [&](ReduceOp op) {
+           ReductionForm form(op);
+           return form.isRow() && form.getMinorSize() == shape.depth &&
+                  form.getReducedSize() == shape.depth &&
+                  form.getKeptSize() == shape.batch * shape.rows;
+         });
+}
+
+static void fuseInto(FusionOp last) {
+  DotOp second = findProduct(last);
+  auto weights =
+      second ? dyn_cast<BlockArgument>(skipReshapes(second.getLhs())) : nullptr;
+  if (!weights)
+    return;
+  for (Value tensor = second.getLhs();;
+       tensor = tensor.getDefiningOp()->getOperand(0)) {
+    if (!tensor.hasOneUse())
+      return;
+    if (tensor == weights)
+      break;
+  }
+  ContractionShape shape = ContractionShape::of(second);
+  FusionOp rows =
+      findOnlySource(last.getInputs()[weights.getArgNumber()], last);
+  if (!rows || shape.depth > maxKeys || shape.columns > maxWidth ||
+      !reducesRowsOf(rows, shape))
+    return;
+
+  for (auto [input, argument] :
+       llvm::zip_equal(rows.getInputs(), rows.getBody()->getArguments())) {
+    FusionOp source = findOnlySource(input, last);
+    DotOp first = findProduct(source);
+    if (!first || !isReadInOrder(argument))
+      continue;
+    ContractionShape scores = ContractionShape::of(first);
+    if (scores.batch != shape.batch || scores.rows != shape.rows ||
+        scores.columns != shape.depth || scores.depth > maxWidth)
+      continue;
+    OpBuilder builder(last);
+    return MergedFusion(builder, FusionKind::Contraction, {source, rows, last})
+        .replaceParts();
+  }
+}
+
+namespace {
+struct FuseAttention : xlac::impl::FuseAttentionBase<FuseAttention> {
+  void runOnOperation() override {
+    if (!TargetDescription::of(getOperation()).isGpu)
+      return;
+    for (Block *block : getKernelBlocks(getOperation()))
+      for (FusionOp fusion :
+           llvm::make_early_inc_range(block->getOps<FusionOp>()))
+        fuseInto(fusion);
+  }
+};
+} // namespace

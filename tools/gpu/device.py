@@ -50,25 +50,29 @@ class Device:
         self.call(name, byref(handle), *arguments)
         return handle
 
-    def capture(self, enqueue: Callable[[], None]) -> Callable[[], float]:
-        """Records the work as a graph. The result replays it and returns the microseconds between two events."""
+    def capture(self, enqueue: Callable[[], None]) -> Callable[[], None]:
+        """Records the work as a graph. The result enqueues that."""
         graph = c_void_p()
         self.call("cuStreamBeginCapture_v2", self.stream, 0)
         enqueue()
         self.call("cuStreamEndCapture", self.stream, byref(graph))
         executable = self.create("cuGraphInstantiateWithFlags", graph, c_uint64(0))
+        return lambda: self.call("cuGraphLaunch", executable, self.stream)
+
+    def stopwatch(self, enqueue: Callable[[], None]) -> Callable[[], float]:
+        """The result does the work between two events, and returns the microseconds from one to the other."""
         start, end = self.create("cuEventCreate", 0), self.create("cuEventCreate", 0)
 
-        def replay() -> float:
+        def measure() -> float:
             milliseconds = c_float()
             self.call("cuEventRecord", start, self.stream)
-            self.call("cuGraphLaunch", executable, self.stream)
+            enqueue()
             self.call("cuEventRecord", end, self.stream)
             self.call("cuEventSynchronize", end)
             self.call("cuEventElapsedTime", byref(milliseconds), start, end)
             return 1000 * milliseconds.value
 
-        return replay
+        return measure
 
 
 class Buffer:

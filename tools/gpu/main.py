@@ -1,4 +1,4 @@
-"""Checks the packed cases on this machine's GPU, and times the reduction models. See docs/gpu-checks.md.
+"""Checks the packed cases on this machine's GPU, and times the zoo. See docs/gpu-checks.md.
 
 This is the `__main__.py` of a pack. Workers do all work on the device, as a fault there ruins its process.
 """
@@ -11,14 +11,15 @@ import signal
 import subprocess
 import sys
 import tempfile
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any
 from zipfile import ZipFile
 
 from check import check_case
+from computations.variants import TOLERANCES, peer_variants, xlac_variants
+from computations.zoo import BENCHMARKS
 from device import Device, DeviceError
-from graphs import BENCHMARKS, VARIANTS
 from timing import PEERS, time_model
 
 Record = dict[str, Any]
@@ -38,7 +39,7 @@ def work(scratch: Path) -> int:
             result: Record = {}
             try:
                 if "who" in job:
-                    time_model(Path(job["folder"]), job["who"], job["seed"], job["samples"], result)
+                    time_model(Path(job["folder"]), job["who"], job["seed"], job["samples"], job["runs"], result)
                 else:
                     device = device or Device()
                     result["problem"] = check_case(device, Path(job["folder"]), job["margin"])
@@ -91,26 +92,38 @@ def cell(times: Record | None) -> str:
     return "{median:.2f} ({min:.2f}-{max:.2f})".format(**times) if times else "-"
 
 
-def time_models(scratch: Path, args: argparse.Namespace) -> Record:
-    peers = [peer for peer in PEERS if importlib.util.find_spec(peer)]
-    for peer in sorted(PEERS.keys() - peers):
-        print(f"time: {peer} is not installed")
-    rows = []
-    for name in BENCHMARKS:
-        folder = scratch / "benchmarks" / name
-        if args.only not in name or not folder.exists():
-            continue
-        common = {"folder": str(folder), "timeout": args.timeout, "seed": args.seed, "samples": args.samples}
-        for who in [*(variant for variant in VARIANTS if (folder / f"{variant}.so").exists()), *peers]:
-            (result,), _ = delegate(scratch, [{"who": who, **common}])
-            rows.append({"model": name, "who": who, **result})
+def list_timings(scratch: Path, only: str) -> Iterator[tuple[Path, str]]:
+    """The folder of a model at a precision, and who is to compute it."""
+    missing = [module for module in ("jax", "torch") if not importlib.util.find_spec(module)]
+    for module in missing:
+        print(f"time: {module} is not installed")
+    for name, benchmark in BENCHMARKS.items():
+        peers = [who for module, names in peer_variants(benchmark).items() if module not in missing for who in names]
+        for precision in TOLERANCES:
+            folder = scratch / "benchmarks" / name / precision
+            if only in name and folder.exists():
+                packed = [who for who in xlac_variants(benchmark, precision) if (folder / f"{who}.so").exists()]
+                yield from ((folder, who) for who in packed + peers)
 
-    line = "{:18} {:20} {:28} {:28} {}".format
-    print(line("model", "computed by", "device us (min-max)", "call us (min-max)", "").rstrip())
-    for row in rows:
-        times = cell(row.get("device_us")), cell(row.get("call_us"))
-        print(line(row["model"], row["who"], *times, row["problem"] or "").rstrip())
-    return {"ok": not any(row["problem"] for row in rows if row["who"] in VARIANTS), "count": len(rows), "rows": rows}
+
+def time_models(scratch: Path, args: argparse.Namespace) -> Iterator[Record]:
+    """Yields the step's record so far, after each row."""
+    timings = list(list_timings(scratch, args.only))
+    line = "{:18} {:9} {:20} {:28} {:28} {:8} {}".format
+    print(line("model", "precision", "computed by", "device us (min-max)", "call us (min-max)", "error", "").rstrip())
+    common = {"timeout": args.timeout, "seed": args.seed, "samples": args.samples, "runs": args.runs}
+    rows: list[Record] = []
+    ok = True
+    yield {"ok": ok, "count": 0, "rows": rows}
+    for folder, who in timings:
+        (result,), _ = delegate(scratch, [{"folder": str(folder), "who": who, **common}])
+        labels = {"model": folder.parent.name, "precision": folder.name, "who": who}
+        rows.append(labels | result)
+        ok &= who in PEERS or not result["problem"]
+        times = cell(result.get("device_us")), cell(result.get("call_us"))
+        error = f"{result['error']:.1e}" if "error" in result else "-"
+        print(line(*labels.values(), *times, error, result["problem"] or result.get("note", "")).rstrip())
+        yield {"ok": ok, "count": len(rows), "rows": rows}
 
 
 def positive(text: str) -> int:
@@ -124,8 +137,9 @@ def main() -> int:
     parser.add_argument("--steps", nargs="+", choices=STEPS, default=STEPS, help="default: all")
     parser.add_argument("--only", default="", metavar="TEXT", help="the cases and models whose names contain it")
     parser.add_argument("--json", type=Path, default=Path("gpu-checks.json"), help="default: gpu-checks.json")
-    parser.add_argument("--seed", type=positive, default=1, help="of the timed models' inputs; default: 1")
+    parser.add_argument("--seed", type=positive, default=1, help="of the timed models' data; default: 1")
     parser.add_argument("--samples", type=positive, default=20, help="of each time; default: 20")
+    parser.add_argument("--runs", type=positive, default=64, help="in each sample; default: 64")
     parser.add_argument("--timeout", type=positive, default=120, help="seconds for one case or timing; default: 120")
     parser.add_argument("--worker", type=Path, help=argparse.SUPPRESS)
     args = parser.parse_args()
@@ -140,10 +154,12 @@ def main() -> int:
     with tempfile.TemporaryDirectory() as folder, ZipFile(PACK) as archive:
         archive.extractall(scratch := Path(folder))
         for step in args.steps:
-            steps[step] = time_models(scratch, args) if step == "time" else check_cases(scratch, step, args)
-            # After each step, in case the machine's time runs out.
-            args.json.write_text(json.dumps({"device": description, "seed": args.seed, **steps}, indent=1) + "\n")
-            sys.stdout.flush()
+            records = time_models(scratch, args) if step == "time" else [check_cases(scratch, step, args)]
+            for record in records:
+                steps[step] = record
+                # As soon as it is known, in case the machine's time runs out.
+                args.json.write_text(json.dumps({"device": description, "seed": args.seed, **steps}, indent=1) + "\n")
+                sys.stdout.flush()
     if not any(step.get("count") for step in steps.values()):
         sys.exit("gpu-checks: nothing ran; check --only and --steps")
     return 0 if all(step["ok"] for step in steps.values()) else 1

@@ -7,14 +7,16 @@ import os
 import subprocess
 import sys
 import tempfile
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
 from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
 
-from graphs import BENCHMARKS, VARIANTS, Graph
+from computations.in_graphdef import write_graph
+from computations.variants import TOLERANCES, precisions, xlac_variants
+from computations.zoo import BENCHMARKS
 
 HERE = Path(__file__).resolve().parent
 ROOT = HERE.parent.parent
@@ -33,32 +35,35 @@ class Item:
     is_failure: bool = False
 
 
-def compile_item(name: str, command: list[str], library: str) -> Item:
+def compile_item(name: str, command: list[str], place: str, suffixes: Sequence[str] = (".so",)) -> Item:
+    """`place` is the library's path in the pack, without a suffix."""
     with tempfile.TemporaryDirectory() as scratch:
         output = Path(scratch) / "model.so"
         result = subprocess.run([*command, "-o", output], capture_output=True, text=True, errors="replace")
         if result.returncode:
             message = " ".join(result.stderr.split())[:200]
             return Item(name, problem=message or f"status {result.returncode}", is_failure=result.returncode != REFUSED)
-        return Item(name, {library: output.read_bytes()})
+        return Item(name, {place + suffix: output.with_suffix(suffix).read_bytes() for suffix in suffixes})
 
 
-def compile_benchmark(xlac: list[str], name: str, variant: str) -> Item:
-    graph, benchmark = Graph(), BENCHMARKS[name]
-    feeds = [graph.input(shape) for shape in benchmark.shapes]
-    fetches = benchmark.build(graph, feeds)
-    options = [*(f"--feed={feed}" for feed in feeds), *(f"--fetch={fetch}" for fetch in fetches), *VARIANTS[variant]]
+def compile_benchmark(xlac: list[str], name: str, precision: str, variant: str) -> Item:
+    graph = write_graph(BENCHMARKS[name].build)
+    options = [*(f"--feed={feed}" for feed in graph.feeds), *(f"--fetch={fetch}" for fetch in graph.fetches)]
+    options += xlac_variants(BENCHMARKS[name], precision)[variant]
     with tempfile.NamedTemporaryFile("w", suffix=".pbtxt") as model:
-        model.writelines(graph.nodes)
+        model.write(graph.text)
         model.flush()
-        item = compile_item(f"{name} ({variant})", [*xlac, model.name, *options], f"benchmarks/{name}/{variant}.so")
+        place = f"benchmarks/{name}/{precision}/{variant}"
+        # The header says whether a CUDA graph can capture the model.
+        item = compile_item(f"{name} ({precision}, {variant})", [*xlac, model.name, *options], place, (".so", ".h"))
     item.is_failure = bool(item.problem)
     return item
 
 
-def compile_case(xlac: list[str], folder: Path, index: int) -> Item:
+def compile_case(xlac: list[str], folder: Path, precision: str, index: int) -> Item:
     spec = json.loads((folder / "case.json").read_text())
-    command = [*xlac, str(folder / spec["model"])]
+    name = f"{folder.parent.name}/{folder.name}" + (f" ({precision})" if precision != "f32" else "")
+    command = [*xlac, str(folder / spec["model"]), "--precision", precision]
     if signature := spec.get("signature"):
         command += ["--signature", signature]
     if tags := spec.get("tags_set"):
@@ -67,7 +72,7 @@ def compile_case(xlac: list[str], folder: Path, index: int) -> Item:
     command += [f"--fetch={fetch['name']}" for fetch in spec["fetches"]]
 
     place = f"cases/{index:05}"
-    item = compile_item(f"{folder.parent.name}/{folder.name}", command, f"{place}/model.so")
+    item = compile_item(name, command, f"{place}/model")
     if item.problem:
         return item
     summary = {"name": item.name, "tolerance": spec["tolerance"], "per_element": folder.is_relative_to(OWN_CASES)}
@@ -92,16 +97,26 @@ def packed_size(files: dict[str, bytes]) -> int:
 
 
 def scripts() -> Item:
-    files = {file.name: file.read_bytes() for file in sorted(HERE.glob("*.py")) if file.name != "pack.py"}
+    files = {str(file.relative_to(HERE)): file.read_bytes() for file in sorted(HERE.rglob("*.py"))}
+    del files["pack.py"]
     files["__main__.py"] = files.pop("main.py")
     return Item("the scripts", files)
 
 
-def compile_all(xlac: list[str], folders: list[Path], benchmarks: bool) -> Iterator[Item]:
-    jobs: list[Callable[[], Item]] = []
-    if benchmarks:
-        jobs += [partial(compile_benchmark, xlac, name, variant) for name in BENCHMARKS for variant in VARIANTS]
-    jobs += [partial(compile_case, xlac, folder, index) for index, folder in enumerate(folders)]
+def compile_all(xlac: list[str], folders: list[Path], models: list[str], wanted: list[str]) -> Iterator[Item]:
+    jobs: list[Callable[[], Item]] = [
+        partial(compile_benchmark, xlac, name, precision, variant)
+        for name, benchmark in BENCHMARKS.items()
+        if name in models
+        for precision in precisions(benchmark, wanted)
+        for variant in xlac_variants(benchmark, precision)
+    ]
+    cases = [(folder, "f32") for folder in folders]
+    if wanted != ["f32"]:
+        cases += [
+            (f, name) for f in folders for name in json.loads((f / "case.json").read_text()).get("precisions", [])
+        ]
+    jobs += [partial(compile_case, xlac, *case, index) for index, case in enumerate(cases)]
     with ThreadPoolExecutor(len(os.sched_getaffinity(0))) as pool:
         yield from pool.map(lambda job: job(), jobs)
 
@@ -114,7 +129,11 @@ def main() -> int:
     parser.add_argument("--gpu", help="the oldest GPU to run on, such as sm_90; default: xlac's")
     parser.add_argument("--target", choices=["cuda", "cpu"], default="cuda", help="cpu serves to test these tools")
     parser.add_argument("--limit", type=float, default=60, metavar="MIB", help="the pack stays under it; default: 60")
-    parser.add_argument("--no-benchmarks", action="store_true")
+    parser.add_argument("--precisions", nargs="+", choices=TOLERANCES, default=list(TOLERANCES), help="default: all")
+    models = parser.add_mutually_exclusive_group()
+    models.add_argument("--models", nargs="+", choices=BENCHMARKS, metavar="NAME", help="to time; default: all")
+    models.add_argument("--no-benchmarks", dest="models", action="store_const", const=[], help="pack only the cases")
+    parser.set_defaults(models=list(BENCHMARKS))
     args = parser.parse_args()
 
     folders: list[Path] = []
@@ -133,7 +152,7 @@ def main() -> int:
     buffer = io.BytesIO()
     with ZipFile(buffer, "w") as archive:
         add(archive, runner.files)
-        for item in compile_all(xlac, folders, not args.no_benchmarks):
+        for item in compile_all(xlac, folders, args.models, args.precisions):
             size = packed_size(item.files)
             if not item.problem and size >= room:
                 item.problem = f"its {size} bytes do not fit in {args.limit:g} MiB"

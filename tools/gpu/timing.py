@@ -1,96 +1,151 @@
-"""Times one reduction model as xlac, JAX or PyTorch computes it."""
+"""Checks and times one model as xlac, JAX or PyTorch computes it."""
 
-import importlib
+import importlib.util
+import logging
 import statistics
+import sys
 import time
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
+from types import ModuleType
 from typing import Any
 
 import numpy as np
 
-import computations
 from check import mismatch
+from computations.example import Example, make_example
+from computations.layers import Builder
+from computations.variants import TOLERANCES
+from computations.zoo import BENCHMARKS
 from device import Array, Device, Model
-from graphs import BENCHMARKS
 
-TOLERANCE = 2e-4
-# Runs take turns among copies of the inputs, so that the larger models do not live in the L2 cache.
-COPIES = 8
-RUNS_PER_SAMPLE = 64
+# The runs of a reduction model take turns among copies of its inputs, so that those do not live in the L2 cache.
+# A network mostly reads its weights, of which a server has one copy.
+REDUCTION_COPIES = 8
 WARM_UP_SAMPLES = 1
 
 
 @dataclass(frozen=True)
+class Task:
+    build: Builder
+    example: Example
+    copies: int
+    # In one sample.
+    runs: int
+    tf32: bool
+
+    def enqueue_sample(self, enqueue: Callable[[int], object]) -> None:
+        for run in range(self.runs):
+            enqueue(run % self.copies)
+
+
+@dataclass(frozen=True)
 class Subject:
-    version: str
+    # What the report says about it.
+    facts: dict[str, str]
     # Enqueues a run on the given copy, and waits for all runs.
     enqueue: Callable[[int], object]
     wait: Callable[[], object]
-    # Runs once and returns the outputs.
+    # Runs once, in the way that is timed, and returns the outputs.
     compute: Callable[[], list[Array]]
     # Returns a function that measures the microseconds of one run on the device.
     make_timer: Callable[[], Callable[[], float]]
 
 
-def enqueue_sample(enqueue: Callable[[int], object]) -> None:
-    for run in range(RUNS_PER_SAMPLE):
-        enqueue(run % COPIES)
-
-
-def xlac_subject(library: Path, inputs: list[Array], expected: list[Array]) -> Subject:
-    device = Device()
-    like = [output.astype(np.float32) for output in expected]
-    models = [Model(device, library, inputs, like, margin=0) for _ in range(COPIES)]
+def xlac_subject(task: Task, library: Path) -> Subject:
+    device, example = Device(), task.example
+    like = [output.astype(np.float32) for output in example.expected]
+    models = [Model(device, library, example.inputs + example.weights, like, margin=0) for _ in range(task.copies)]
+    capturable = "#define MODEL_CAPTURABLE" in library.with_suffix(".h").read_text()
 
     def enqueue(copy: int) -> None:
         models[copy].enqueue()
 
     def compute() -> list[Array]:
+        for output in models[0].outputs:
+            output.reset()
         enqueue(0)
         return models[0].results()
 
     def make_timer() -> Callable[[], float]:
-        replay = device.capture(lambda: enqueue_sample(enqueue))
-        return lambda: replay() / RUNS_PER_SAMPLE
+        sample = partial(task.enqueue_sample, enqueue)
+        measure = device.stopwatch(device.capture(sample) if capturable else sample)
+        return lambda: measure() / task.runs
 
-    return Subject("", enqueue, lambda: device.call("cuCtxSynchronize"), compute, make_timer)
+    facts = {} if capturable else {"note": "not captured"}
+    return Subject(facts, enqueue, lambda: device.call("cuCtxSynchronize"), compute, make_timer)
 
 
-def jax_subject(name: str, inputs: list[Array]) -> Subject:
-    jax = importlib.import_module("jax")
+def jax_profiler() -> ModuleType:
+    # Its package imports absl's logging, which JAX does not install. Python's has the same functions.
+    if not importlib.util.find_spec("absl"):
+        sys.modules["absl"] = ModuleType("absl")
+        sys.modules["absl.logging"] = logging
+    return importlib.import_module("jax.experimental.mosaic.gpu.profiler")
+
+
+def jax_subject(task: Task) -> Subject:
+    import jax
+
+    from computations.in_jax import jax_function
+
     gpu = jax.devices("gpu")[0]
-    copies = [jax.device_put(inputs, gpu) for _ in range(COPIES)]
-    function = jax.jit(computations.for_numpy(jax.numpy)[name])
+    copies = [jax.device_put((task.example.inputs, task.example.weights), gpu) for _ in range(task.copies)]
+    function = jax_function(task.build, task.tf32)
     latest: list[Any] = []
 
     def enqueue(copy: int) -> None:
         latest[:] = function(*copies[copy])
 
+    def compute() -> list[Array]:
+        enqueue(0)
+        return [np.asarray(output) for output in latest]
+
     def make_timer() -> Callable[[], float]:
         # JAX's streams cannot be captured from outside. This adds up its kernels' durations, in milliseconds.
-        measure = importlib.import_module("jax.experimental.mosaic.gpu.profiler").measure(function)
+        measure = jax_profiler().measure(function)
         return lambda: 1000 * float(measure(*copies[0])[1])
 
-    def compute() -> list[Array]:
-        return [np.asarray(output) for output in function(*copies[0])]
-
-    return Subject(jax.__version__, enqueue, lambda: jax.block_until_ready(latest), compute, make_timer)
+    return Subject({"version": jax.__version__}, enqueue, lambda: jax.block_until_ready(latest), compute, make_timer)
 
 
-def torch_subject(name: str, inputs: list[Array]) -> Subject:
-    torch = importlib.import_module("torch")
-    copies = [[torch.from_numpy(x).cuda() for x in inputs] for _ in range(COPIES)]
-    function = computations.for_torch(torch, "cuda")[name]
+def torch_subject(task: Task, channels_last: bool) -> Subject:
+    import torch
 
-    def enqueue(copy: int) -> list[Any]:
+    from computations.in_torch import torch_function
+
+    def upload(arrays: list[Array]) -> list[Any]:
+        return [torch.from_numpy(array).cuda() for array in arrays]
+
+    function = torch_function(task.build, upload(task.example.weights), task.tf32, channels_last)
+    copies = [upload(task.example.inputs) for _ in range(task.copies)]
+    stream = torch.cuda.Stream()
+
+    def run(copy: int) -> list[Any]:
         return function(*copies[copy])
 
-    def make_timer() -> Callable[[], float]:
+    def capture(work: Callable[[], Any]) -> tuple[Any, Any]:
+        # The libraries choose their kernels and allocate during a first run, which a capture would not allow.
+        torch.cuda.synchronize()
+        with torch.cuda.stream(stream):
+            work()
         graph = torch.cuda.CUDAGraph()
-        with torch.cuda.graph(graph):
-            enqueue_sample(enqueue)
+        with torch.cuda.graph(graph, stream=stream):
+            outputs = work()
+        return graph, outputs
+
+    graphs, outputs = zip(*(capture(partial(run, copy)) for copy in range(task.copies)), strict=True)
+
+    def compute() -> list[Array]:
+        for output in outputs[0]:
+            output.fill_(torch.nan)
+        graphs[0].replay()
+        return [output.cpu().numpy() for output in outputs[0]]
+
+    def make_timer() -> Callable[[], float]:
+        graph, _ = capture(partial(task.enqueue_sample, run))
         start, end = (torch.cuda.Event(enable_timing=True) for _ in range(2))
 
         def replay() -> float:
@@ -98,17 +153,19 @@ def torch_subject(name: str, inputs: list[Array]) -> Subject:
             graph.replay()
             end.record()
             end.synchronize()
-            return 1000 * float(start.elapsed_time(end)) / RUNS_PER_SAMPLE
+            return 1000 * float(start.elapsed_time(end)) / task.runs
 
         return replay
 
-    def compute() -> list[Array]:
-        return [output.cpu().numpy() for output in enqueue(0)]
-
-    return Subject(str(torch.__version__), enqueue, torch.cuda.synchronize, compute, make_timer)
+    facts = {"version": str(torch.__version__)}
+    return Subject(facts, lambda copy: graphs[copy].replay(), torch.cuda.synchronize, compute, make_timer)
 
 
-PEERS = {"jax": jax_subject, "torch": torch_subject}
+PEERS: dict[str, Callable[[Task], Subject]] = {
+    "jax": jax_subject,
+    "torch": partial(torch_subject, channels_last=False),
+    "torch-nhwc": partial(torch_subject, channels_last=True),
+}
 
 
 def summarize(sample: Callable[[], float], count: int) -> dict[str, float]:
@@ -116,24 +173,38 @@ def summarize(sample: Callable[[], float], count: int) -> dict[str, float]:
     return {"median": statistics.median(times), "min": min(times), "max": max(times)}
 
 
-def time_model(folder: Path, who: str, seed: int, samples: int, result: dict[str, Any]) -> None:
-    """Fills in `result` step by step, so that a late failure keeps the earlier figures."""
-    name, generator = folder.name, np.random.default_rng(seed)
-    benchmark = BENCHMARKS[name]
-    inputs = [(benchmark.mean + generator.standard_normal(shape)).astype(np.float32) for shape in benchmark.shapes]
-    expected = [np.asarray(y) for y in computations.for_numpy(np)[name](*(x.astype(np.float64) for x in inputs))]
-    subject = PEERS[who](name, inputs) if who in PEERS else xlac_subject(folder / f"{who}.so", inputs, expected)
-    if subject.version:
-        result["version"] = subject.version
-    result["problem"] = mismatch(subject.compute(), expected, TOLERANCE, per_element=False)
-    if result["problem"]:
-        return
+def relative_error(outputs: list[Array], expected: list[Array]) -> float:
+    return max(
+        float(np.abs(got - want).max() / np.abs(want).max()) for got, want in zip(outputs, expected, strict=True)
+    )
+
+
+def time_model(folder: Path, who: str, seed: int, samples: int, runs: int, result: dict[str, Any]) -> None:
+    """The folder is MODEL/PRECISION. Fills in `result` step by step, so that a late failure keeps earlier figures."""
+    benchmark, precision = BENCHMARKS[folder.parent.name], folder.name
+    example = make_example(benchmark.build, seed)
+    task = Task(benchmark.build, example, 1 if benchmark.is_network else REDUCTION_COPIES, runs, precision == "tf32")
+    subject = PEERS[who](task) if who in PEERS else xlac_subject(task, folder / f"{who}.so")
+    result.update(subject.facts)
+
+    def is_right() -> bool:
+        outputs = subject.compute()
+        result["problem"] = mismatch(outputs, example.expected, TOLERANCES[precision], per_element=False)
+        if not result["problem"]:
+            result["error"] = relative_error(outputs, example.expected)
+        return not result["problem"]
 
     def time_calls() -> float:
         start = time.perf_counter()
-        enqueue_sample(subject.enqueue)
+        task.enqueue_sample(subject.enqueue)
         subject.wait()
-        return 1e6 * (time.perf_counter() - start) / RUNS_PER_SAMPLE
+        return 1e6 * (time.perf_counter() - start) / task.runs
 
-    result["call_us"] = summarize(time_calls, samples)
+    if not is_right():
+        return
+    calls = summarize(time_calls, samples)
+    # Later runs may take another path than the first, such as the replay of a graph.
+    if not is_right():
+        return
+    result["call_us"] = calls
     result["device_us"] = summarize(subject.make_timer(), samples)

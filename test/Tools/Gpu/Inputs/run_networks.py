@@ -1,0 +1,32 @@
+"""Runs small versions of the zoo's large networks through xlac, in the given folder, and compares them with NumPy."""
+
+import subprocess
+import sys
+from functools import partial
+from pathlib import Path
+
+import numpy as np
+
+from check import mismatch
+from computations import zoo
+from computations.example import make_example
+from computations.in_graphdef import write_graph
+from computations.variants import TOLERANCES
+
+NETWORKS = {
+    "resnet": partial(zoo.resnet, side=16, stages=[(4, 2), (8, 1)]),
+    "mobilenet": partial(zoo.mobilenet, side=8, stages=[(4, 2, 2), (8, 1, 1)]),
+    "encoder": partial(zoo.encoder, tokens=13, width=12, heads=3, depth=2, vocabulary=17),
+}
+
+folder = Path(sys.argv[1])
+for name, build in NETWORKS.items():
+    graph, example = write_graph(build), make_example(build, seed=1)
+    (folder / "model.pbtxt").write_text(graph.text)
+    model = [folder / "model.pbtxt", *(f"--fetch={fetch}" for fetch in graph.fetches)]
+    for feed, value in zip(graph.feeds, example.inputs + example.weights, strict=True):
+        np.save(folder / f"{feed}.npy", value)
+        model.append(f"--feed={feed}={folder / feed}.npy")
+    subprocess.run(["xlac", "run", *model, *sys.argv[2:], "--out-dir", folder], check=True, stdout=subprocess.DEVNULL)
+    outputs = [np.load(folder / "out0.npy")]
+    print(f"{name}: {mismatch(outputs, example.expected, TOLERANCES['f32'], per_element=False) or 'right'}")

@@ -22,7 +22,7 @@ class Bug:
         return text.replace(self.right, self.wrong)
 
 
-# None of these makes the compiler fail. Each gives wrong numbers, for some graphs.
+# Each gives wrong numbers for some graphs, and leaves most alone.
 BUGS = {
     # A fused value that is needed at two offsets is computed at only one.
     "fusion-one-offset": Bug(

@@ -207,6 +207,7 @@ static Tensor widenBF16(const Tensor &tensor) {
 
 void xlac::writeNpy(const Tensor &tensor, llvm::raw_ostream &os) {
   DType type = tensor.getDType();
+  assert(!isString(type) && "no model gives strings");
   if (type == DType::BF16)
     return writeNpy(widenBF16(tensor), os);
 

@@ -10,6 +10,7 @@ Error fuzz::parse(StringRef data) {
   Expected<Tensor> tensor = readNpy(writeFile("x.npy", data));
   if (!tensor)
     return tensor.takeError();
-  writeNpy(*tensor, llvm::nulls());
+  if (!isString(tensor->getDType()))
+    writeNpy(*tensor, llvm::nulls());
   return Error::success();
 }

@@ -286,6 +286,10 @@ Error Compilation::checkResumedSelection() {
     llvm::append_range(types,
                        entry.getFeedTypes()->getAsValueRange<TypeAttr>());
   } else {
+    if (llvm::any_of(getEntry().getResultTypes(),
+                     [](Type type) { return isString(getDType(type)); }))
+      return refusal("'" + options.model +
+                     "': @main gives strings, which a model can only take");
     feeds = getFeedNames();
     fetches = getFetchNames();
     llvm::append_range(types, getEntry().getArgumentTypes());

@@ -13,6 +13,7 @@ namespace xlac {
 Expected<Tensor> readNpy(StringRef path);
 
 /// NumPy has no bf16, so such a tensor is written as f32, which is exact.
+/// `tensor` holds no strings.
 void writeNpy(const Tensor &tensor, llvm::raw_ostream &os);
 
 } // namespace xlac

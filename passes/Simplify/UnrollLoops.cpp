@@ -1,5 +1,8 @@
 //===- UnrollLoops.cpp - The unroll-loops pass ----------------------------===//
 
+#include "Matching.h"
+#include "Rewriting.h"
+
 #include "xlac/Analysis/Rounds.h"
 #include "xlac/Passes/Simplify/Passes.h"
 #include "xlac/Support/TargetDescription.h"
@@ -14,6 +17,10 @@ namespace xlac {
 using namespace mlir;
 using namespace xlac;
 using namespace xlac::core;
+using namespace xlac::simplify;
+
+/// Each is a parameter of the kernel that joins them.
+static constexpr int64_t maxJoinedRows = 256;
 
 static void unroll(WhileOp loop, int64_t rounds) {
   OpBuilder builder(loop);
@@ -30,6 +37,29 @@ static void unroll(WhileOp loop, int64_t rounds) {
   }
   loop.replaceAllUsesWith(values);
   loop.erase();
+}
+
+/// The rows, if `op` ends a series of scatters that replace them one by one.
+static Value joinRows(Operation *op, CoreBuilder &b) {
+  auto last = dyn_cast<ScatterOp>(op);
+  if (!last || getShape(last).front() > maxJoinedRows)
+    return nullptr;
+  SmallVector<Value> rows(getShape(last).front());
+  size_t missing = rows.size();
+  for (ScatterOp write = last; missing > 0;
+       write = llvm::dyn_cast_if_present<ScatterOp>(
+           getProducerBeforeReshapes(write.getInput()))) {
+    if (!write || write.getCombiner() != Combiner::Replace ||
+        write.getType() != last.getType() ||
+        getNumElements(write.getIndices()) != 1)
+      return nullptr;
+    std::optional<double> index = getRealSplat(write.getIndices());
+    if (!index || *index < 0 || *index >= rows.size() || rows[*index])
+      return nullptr;
+    rows[*index] = write.getUpdates();
+    --missing;
+  }
+  return b.concat(rows, 0);
 }
 
 namespace {
@@ -54,7 +84,10 @@ struct UnrollLoops : xlac::impl::UnrollLoopsPassBase<UnrollLoops> {
     OpPassManager folding(ModuleOp::getOperationName());
     folding.addPass(createFoldConstantsPass());
     if (failed(runPipeline(folding, getOperation())))
-      signalPassFailure();
+      return signalPassFailure();
+    rewriteInOrder(getOperation(), [](Operation *op, RewriterBase &rewriter) {
+      std::ignore = applyRule(joinRows, op, rewriter);
+    });
   }
 };
 } // namespace

@@ -114,6 +114,10 @@ static void defineEntryPoint(llvm::Module &module,
   function->setConvergent();
   function->setDoesNotThrow();
   function->addFnAttr("nvvm.maxntid", std::to_string(kernel.info.threads));
+  // Few such blocks fit a multiprocessor, so ptxas must not spill to fit more.
+  constexpr int64_t muchSharedBytes = 32768;
+  if (kernel.info.sharedBytes >= muchSharedBytes)
+    function->addFnAttr("nvvm.minctasm", "1");
   // A grid constant can be indexed where it is, without a copy in each thread.
   function->addParamAttrs(0, llvm::AttrBuilder(context)
                                  .addByValAttr(llvm::ArrayType::get(

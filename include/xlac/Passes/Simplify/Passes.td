@@ -153,7 +153,8 @@ def UnrollLoopsPass : Pass<"unroll-loops", "::mlir::ModuleOp"> {
   let description = [{
     Replaces each `core.while` by its rounds, inner loops first, as long as all
     stay within `max-ops`, and folds constants. Counters, their checks and the
-    copies between rounds then need no launches.
+    copies between rounds then need no launches, and a list whose rows are all
+    written becomes one concatenation.
 
         core.while(%true, %zero, %x) { %y = core.dot %x, %w ... }
 

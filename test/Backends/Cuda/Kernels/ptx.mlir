@@ -119,6 +119,7 @@ func.func @main(%x: tensor<8x4096xf32>) -> tensor<8x4096xf32> {
 }
 
 //--- dot.mlir
+// CHECK: .minnctapersm 1
 // CHECK: cp.async.cg.shared.global {{.*}}, 16
 // CHECK-DAG: cp.async.wait_group
 // CHECK-DAG: {{bar(rier)?}}.sync

@@ -372,7 +372,6 @@ LogicalResult Selector::select(const Selection &selection) {
     return failure();
   // A placeholder that only a dead branch reads needs no feed.
   if (failed(keepNeededNodes(func)) ||
-
       (!isForPartition &&
        failed(foldBranches(func, SymbolTable(func->getParentOp())))) ||
       failed(feedPlaceholders(placeholders, selection.feeds.empty())))

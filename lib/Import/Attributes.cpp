@@ -36,7 +36,8 @@ Attribute AttributeConverter::convert(const proto::TensorShapeProto &shape) {
 }
 
 Attribute AttributeConverter::convert(proto::TensorProto &tensor) {
-  Expected<ElementsAttr> elements = convertTensor(tensor, builder.getContext());
+  Expected<ElementsAttr> elements =
+      convertTensor(tensor, expandedBytes, builder.getContext());
   if (!elements)
     return getInvalid(toString(elements.takeError()));
   return *elements;

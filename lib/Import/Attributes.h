@@ -39,6 +39,7 @@ private:
   mlir::Builder builder;
   int32_t producer;
   mlir::StringAttr renamedMain;
+  int64_t expandedBytes = 0;
 };
 
 } // namespace xlac

@@ -17,8 +17,8 @@
 using namespace mlir;
 using namespace xlac;
 
-/// A short list may not stand for more than a GraphDef could spell out.
-static constexpr int64_t maxExpandedBytes = int64_t{1} << 31;
+/// Of all short lists together, so that a small file takes little memory.
+static constexpr int64_t maxExpandedBytes = int64_t{1} << 30;
 
 static proto::DataType dropReference(proto::DataType type) {
   constexpr int offset = proto::DT_FLOAT_REF - proto::DT_FLOAT;
@@ -162,6 +162,7 @@ static int64_t countListedNumbers(const proto::TensorProto &tensor) {
 
 static Expected<ElementsAttr> convertList(const proto::TensorProto &tensor,
                                           DType type, ArrayRef<int64_t> shape,
+                                          int64_t &expandedBytes,
                                           MLIRContext *context) {
   Tensor listed = getListedValues(tensor, type);
   int64_t given = listed.getNumElements();
@@ -178,18 +179,17 @@ static Expected<ElementsAttr> convertList(const proto::TensorProto &tensor,
   if (given <= 1)
     return toSplatAttribute(context,
                             given ? listed : Tensor::allocate(type, {}), shape);
-  if (count * width > maxExpandedBytes)
-    return refusal(
-        llvm::formatv("the tensor repeats a value to fill {0}, which "
-                      "is over 2 GB",
-                      formatType(type, shape)));
+  if (count * width > maxExpandedBytes - expandedBytes)
+    return refusal(llvm::formatv("the tensor repeats a value to fill {0}, and "
+                                 "a graph may have only 1 GiB of such tensors",
+                                 formatType(type, shape)));
+  expandedBytes += count * width;
 
   Tensor full = Tensor::allocate(type, shape);
   MutableArrayRef<char> bytes = full.getMutableBytes();
   char *next = llvm::copy(listed.getBytes(), bytes.begin());
-  ArrayRef<char> last = listed.getBytes().take_back(width);
-  while (next != bytes.end())
-    next = llvm::copy(last, next);
+  for (const char *last = next - width; next != bytes.end();)
+    next = std::copy_n(last, std::min(next - last, bytes.end() - next), next);
   return toAttribute(context, full);
 }
 
@@ -226,6 +226,7 @@ static Expected<ElementsAttr> convertStrings(const proto::TensorProto &tensor,
 }
 
 Expected<ElementsAttr> xlac::convertTensor(proto::TensorProto &tensor,
+                                           int64_t &expandedBytes,
                                            MLIRContext *context) {
   Shape shape;
   if (Error error = getStaticShape(tensor.tensor_shape()).moveInto(shape))
@@ -238,7 +239,7 @@ Expected<ElementsAttr> xlac::convertTensor(proto::TensorProto &tensor,
   if (!type)
     return type.takeError();
   if (tensor.tensor_content().empty())
-    return convertList(tensor, *type, shape, context);
+    return convertList(tensor, *type, shape, expandedBytes, context);
   return convertContent(std::move(*tensor.mutable_tensor_content()), *type,
                         shape, context);
 }

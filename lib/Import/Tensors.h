@@ -21,8 +21,10 @@ Expected<DType> getStorageType(proto::DataType type);
 
 Expected<Shape> getStaticShape(const proto::TensorShapeProto &shape);
 
-/// Moves the content out of `tensor`.
+/// Moves the content out of `tensor`. `expandedBytes` counts the graph's
+/// tensors that repeat their last value, and is limited.
 Expected<mlir::ElementsAttr> convertTensor(proto::TensorProto &tensor,
+                                           int64_t &expandedBytes,
                                            mlir::MLIRContext *context);
 
 } // namespace xlac

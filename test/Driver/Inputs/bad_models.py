@@ -78,6 +78,9 @@ MODELS = {
     "summed-fill": graph(integers("s", 2**38), ONE, ZERO, node("f", "Fill", "s", "one"), node("y", "Sum", "f", "axis")),
     "splat": graph(constant("y", "DT_FLOAT", [2**38], "float_val: 1")),
     "padded-list": graph(constant("y", "DT_FLOAT", [2**34], "float_val: [1, 2]")),
+    "padded-lists": graph(
+        *(constant(f"c{i}", "DT_INT8", [2**26], "int_val: [1, 2]") for i in range(100)), node("y", "Neg", "c99")
+    ),
     "tile": graph(X, integers("m", 2**30, 2**30), node("y", "Tile", "x", "m")),
     "doubling": doubling(60),
     "exponential": calls(40, twice=True),

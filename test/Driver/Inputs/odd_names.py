@@ -38,9 +38,8 @@ def find_strings(value):
 if sys.argv[1] == "write":
     shape = 'attr { key: "shape" value { shape { dim { size: 2 } } } }'
     for name in NAMES:
-        print(
-            f'node {{ name: {quote(name)} op: "Placeholder" attr {{ key: "dtype" value {{ type: DT_INT32 }} }} {shape} }}'
-        )
+        dtype = 'attr { key: "dtype" value { type: DT_INT32 } }'
+        print(f'node {{ name: {quote(name)} op: "Placeholder" {dtype} {shape} }}')
         print(f'node {{ name: {quote(name + "q" + name)} op: "Div" input: {quote(name)} input: {quote(name)} }}')
 elif sys.argv[1] == "json":
     strings = find_strings(json.loads(Path(sys.argv[2]).read_text()))

@@ -147,7 +147,7 @@ void cpu::defineProgramTables(llvm::Module &module, const Program &program,
   llvm::copy(features.words, row.features);
 
   defineTable<xlac_program>(module, "xlac_program", row);
-  std::vector<xlac_variable> variables;
+  SmallVector<xlac_variable> variables;
   for (const FirstValue &value : program.firstValues)
     variables.emplace_back(value.offset, value.bytes, value.sourceOffset,
                            value.sourceBytes);

@@ -43,10 +43,10 @@ void cuda::multiplyFragments(Precision precision,
   // right. Of each half of the depth, it has quarter t.
   unsigned packed = precision == Precision::TF32 ? 1 : 2, depth = 8 * packed;
   std::array<std::array<float, 16>, 16> rows{}, columns{};
-  for (unsigned lane = 0; lane < warpSize; ++lane) {
-    for (unsigned half = 0; half < 2; ++half) {
-      for (unsigned part = 0; part < packed; ++part) {
-        unsigned g = lane / 4, k = half * depth / 2 + lane % 4 * packed + part;
+  for (size_t lane = 0; lane < warpSize; ++lane) {
+    for (size_t half = 0; half < 2; ++half) {
+      for (size_t part = 0; part < packed; ++part) {
+        size_t g = lane / 4, k = half * depth / 2 + lane % 4 * packed + part;
         rows[g][k] = unpack(precision, lanes[lane]->left[2 * half], part);
         rows[g + 8][k] =
             unpack(precision, lanes[lane]->left[2 * half + 1], part);
@@ -55,9 +55,9 @@ void cuda::multiplyFragments(Precision precision,
     }
   }
   // It has the sums of its rows in the columns 2t and 2t + 1.
-  for (unsigned lane = 0; lane < warpSize; ++lane)
+  for (size_t lane = 0; lane < warpSize; ++lane)
     for (auto [index, sum] : llvm::enumerate(lanes[lane]->sums))
-      for (unsigned k = 0; k < depth; ++k)
+      for (size_t k = 0; k < depth; ++k)
         sum += rows[lane / 4 + index / 2 * 8][k] *
                columns[lane % 4 * 2 + index % 2][k];
 }

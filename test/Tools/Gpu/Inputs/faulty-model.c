@@ -34,8 +34,12 @@ int32_t model_run(void *const *inputs, void *const *outputs,
 const xlac_model *model_describe(void) {
   static const xlac_tensor tensors[] = {
       {.bytes = 16}, {.bytes = 12}, {.bytes = 12}};
-  static const xlac_model model = {sizeof(model), "model",    2, 1,
-                                   tensors,       tensors + 2};
+  static const xlac_model model = {.size = sizeof(model),
+                                   .name = "model",
+                                   .input_count = 2,
+                                   .output_count = 1,
+                                   .inputs = tensors,
+                                   .outputs = tensors + 2};
   return &model;
 }
 

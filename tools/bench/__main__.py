@@ -8,7 +8,7 @@ import sys
 import tempfile
 from pathlib import Path
 
-from . import ROOT, building, chart, cost, machine, processes, scale, tables
+from . import ROOT, building, chart, cost, gpu_code, machine, processes, scale, tables
 from .cache import Cache
 from .cases import Case
 from .models import SETS
@@ -86,6 +86,10 @@ def parse_arguments() -> argparse.Namespace:
     command = commands.add_parser("build", parents=[alone], help="time a call, compiling and the cache")
     command.add_argument("--batches", action="store_true", help="instead, time a batch size given at run time")
     command.set_defaults(action=time_building)
+    command = commands.add_parser("gpu-code", parents=[alone], help="count launches, spills and wasted accesses")
+    command.add_argument("--gpu", default="sm_90", help="default: sm_90")
+    command.add_argument("--precision", default="f32", help="default: f32")
+    command.set_defaults(action=judge_gpu_code)
     command = commands.add_parser("scale", help="compile graphs of up to half a million nodes")
     command.add_argument("--only", choices=scale.GRAPHS, nargs="+", default=[*scale.GRAPHS])
     command.add_argument("--xlac", type=program, default=str(ROOT / "build/bin/xlac"))
@@ -152,6 +156,12 @@ def compare_costs(args: argparse.Namespace) -> int:
 
 def time_building(args: argparse.Namespace) -> int:
     building.report(args.xlac, [Case(folder) for folder in find_cases(args.models, open_cache(args))], args.batches)
+    return 0
+
+
+def judge_gpu_code(args: argparse.Namespace) -> int:
+    cases = [Case(folder) for folder in find_cases(args.models, open_cache(args))]
+    gpu_code.report(args.xlac, cases, args.gpu, args.precision)
     return 0
 
 

@@ -96,6 +96,7 @@ GRAPHS: dict[str, tuple[Callable[[Graph, int], list[str]], int]] = {
 class Cost:
     nodes: int
     seconds: float
+    cpu_seconds: float
     megabytes: float
 
 
@@ -108,11 +109,10 @@ def write(name: str, size: int, model: Path) -> int:
 
 
 def compile_graph(xlac: Path, name: str, size: int, model: Path) -> Cost:
-    """The seconds are those of the CPU, on all threads together."""
     nodes = write(name, size, model)
-    output = processes.call("time", "-f", "%U %S %M", xlac, model, "-o", model.with_suffix(".o"))
-    user, system, kilobytes = map(float, output.split()[-3:])
-    return Cost(nodes, user + system, kilobytes / 1e3)
+    output = processes.call("time", "-f", "%e %U %S %M", xlac, model, "-o", model.with_suffix(".o"))
+    elapsed, user, system, kilobytes = map(float, output.split()[-4:])
+    return Cost(nodes, elapsed, user + system, kilobytes / 1e3)
 
 
 def time_run(xlac: Path, model: Path) -> float:
@@ -123,13 +123,15 @@ def time_run(xlac: Path, model: Path) -> float:
 
 
 def report(xlac: Path, names: Sequence[str], shrink: int) -> None:
-    print("| Graph | Nodes | CPU (s) | Memory (MB) | Run (ms) | Nodes, time and memory over a tenth's |")
-    print("|---|--:|--:|--:|--:|---|")
+    print("| Graph | Nodes | Time (s) | CPU (s) | Memory (MB) | Run (ms) | Nodes, CPU and memory over a tenth's |")
+    print("|---|--:|--:|--:|--:|--:|---|")
     with tempfile.TemporaryDirectory() as scratch:
         model = Path(scratch, "model.pb")
         for name in names:
             size = GRAPHS[name][1] // shrink
             small, large = (compile_graph(xlac, name, max(1, part), model) for part in (size // 10, size))
-            growth = (large.nodes / small.nodes, large.seconds / small.seconds, large.megabytes / small.megabytes)
-            figures = f"{large.nodes} | {large.seconds:.1f} | {large.megabytes:.0f} | {time_run(xlac, model) * 1e3:.3f}"
-            print(f"| {name} | {figures} | {', '.join(f'{ratio:.1f}' for ratio in growth)} |", flush=True)
+            work = large.cpu_seconds / small.cpu_seconds
+            growth = (large.nodes / small.nodes, work, large.megabytes / small.megabytes)
+            figures = f"{large.seconds:.1f} | {large.cpu_seconds:.1f} | {large.megabytes:.0f}"
+            ratios = ", ".join(f"{ratio:.1f}" for ratio in growth)
+            print(f"| {name} | {large.nodes} | {figures} | {time_run(xlac, model) * 1e3:.3f} | {ratios} |", flush=True)

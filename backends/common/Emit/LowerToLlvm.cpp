@@ -65,7 +65,10 @@ static LogicalResult convertDialects(ModuleOp module) {
   target.addLegalOp<ModuleOp>();
   // By name, as only kernels for a GPU load it.
   target.addLegalDialect("nvvm");
-  return applyFullConversion(module, target, std::move(patterns));
+  // No pattern fails halfway, and keeping track for that takes time.
+  ConversionConfig config;
+  config.allowPatternRollback = false;
+  return applyFullConversion(module, target, std::move(patterns), config);
 }
 
 Expected<std::unique_ptr<llvm::Module>>

@@ -2,6 +2,7 @@
 
 import json
 import random
+import statistics
 import subprocess
 import tempfile
 from collections.abc import Callable, Sequence
@@ -90,6 +91,8 @@ GRAPHS: dict[str, tuple[Callable[[Graph, int], list[str]], int]] = {
     "reductions": (reductions, 10_000),
     "unrolled_rnn": (unrolled_rnn, 1000),
 }
+# How often the smaller size is compiled before the larger, and again after it.
+REPEATS = 3
 
 
 @dataclass
@@ -126,11 +129,15 @@ def report(xlac: Path, names: Sequence[str], shrink: int) -> None:
     print("| Graph | Nodes | Time (s) | CPU (s) | Memory (MB) | Run (ms) | Nodes, CPU and memory over a tenth's |")
     print("|---|--:|--:|--:|--:|--:|---|")
     with tempfile.TemporaryDirectory() as scratch:
-        model = Path(scratch, "model.pb")
+        model, tenth = Path(scratch, "model.pb"), Path(scratch, "tenth.pb")
         for name in names:
-            size = GRAPHS[name][1] // shrink
-            small, large = (compile_graph(xlac, name, max(1, part), model) for part in (size // 10, size))
-            work = large.cpu_seconds / small.cpu_seconds
+            size = max(1, GRAPHS[name][1] // shrink)
+            compile_tenth = partial(compile_graph, xlac, name, max(1, size // 10), tenth)
+            # A shared machine's speed drifts, which one short compilation would not average out.
+            tenths = [compile_tenth() for _ in range(REPEATS)]
+            small, large = tenths[0], compile_graph(xlac, name, size, model)
+            tenths += [compile_tenth() for _ in range(REPEATS)]
+            work = large.cpu_seconds / statistics.mean(cost.cpu_seconds for cost in tenths)
             growth = (large.nodes / small.nodes, work, large.megabytes / small.megabytes)
             figures = f"{large.seconds:.1f} | {large.cpu_seconds:.1f} | {large.megabytes:.0f}"
             ratios = ", ".join(f"{ratio:.1f}" for ratio in growth)

@@ -2,6 +2,7 @@ add_xlac_library(XlacSupport
   Constants.cpp
   DType.cpp
   Error.cpp
+  FastMath.cpp
   Location.cpp
   Shape.cpp
   Strings.cpp

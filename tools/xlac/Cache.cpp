@@ -68,6 +68,7 @@ static std::string describeSettings(Compilation &compilation,
     add(value);
   add(llvm::formatv("{0} {1} {2}", options.partition, options.minClusterSize,
                     options.checkpoint.empty()));
+  add(Twine(options.fastMath));
   if (options.isForCuda()) {
     const cuda::Machine &machine = compilation.getCudaOptions().machine;
     add(llvm::formatv("{0} {1} {2}", machine.host.str(), machine.getGpuName(),

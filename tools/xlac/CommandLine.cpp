@@ -119,6 +119,9 @@ static void addModelOptions(CLI::App &app, Options &options) {
          "For products on a GPU: f32 (the default), tf32, f16 or bf16")
       ->check(CLI::IsMember({"f32", "tf32", "f16", "bf16"}))
       ->option_text("NAME");
+  app.add_flag("--fast-math", options.fastMath,
+               "Allow results that are only accurate relative to a tensor's\n"
+               "largest element");
   app.add_option("-j,--jobs", options.jobs,
                  "Threads to compile on (default: all cores)")
       ->check(CLI::Range(1, 1024))

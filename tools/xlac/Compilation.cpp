@@ -14,6 +14,7 @@
 #include "xlac/Passes/Legalize/Registry.h"
 #include "xlac/Passes/Phases.h"
 #include "xlac/Support/Constants.h"
+#include "xlac/Support/FastMath.h"
 
 #include "mlir/IR/Verifier.h"
 #include "mlir/Pass/Pass.h"
@@ -257,6 +258,7 @@ Error Compilation::open() {
     if (Error error = checkResumedSelection())
       return error;
 
+  setFastMath(*module, options.fastMath);
   DictionaryAttr before = getModule()->getAttrDictionary();
   target->attachTo(*module);
   if (finished >= *countPhases("fuse") &&
@@ -409,6 +411,7 @@ Expected<OwningOpRef<ModuleOp>> Compilation::importFor(int64_t rows) {
   if (!model)
     return model.takeError();
   target->attachTo(*model->module);
+  setFastMath(*model->module, options.fastMath);
   llvm::SaveAndRestore own(selection);
   for (Feed &feed : selection.feeds)
     if (feed.leastRows > 0)
@@ -426,6 +429,7 @@ Expected<OwningOpRef<ModuleOp>> Compilation::legalizeAgain() {
   if (!model)
     return model.takeError();
   target->attachTo(*model->module);
+  setFastMath(*model->module, options.fastMath);
   if (Error error =
           runPhases(*model->module, getPhaseName(resumed), "legalize"))
     return error;

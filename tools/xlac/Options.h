@@ -65,6 +65,7 @@ struct Options {
   std::string features;
   std::string gpu;
   cuda::Precision precision = cuda::Precision::F32;
+  bool fastMath = false;
   std::string dumpFolder;
   std::vector<std::string> disabledPasses;
   /// 0 is all cores.

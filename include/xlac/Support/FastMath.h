@@ -1,0 +1,23 @@
+//===- FastMath.h - Permission to trade accuracy for speed ----------------===//
+//
+// By default an element of a result is off only by the rounding of the terms
+// that it depends on. A module with the attribute `core.fast_math` also allows
+// rewrites that are only accurate relative to a tensor's largest element.
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef XLAC_SUPPORT_FASTMATH_H
+#define XLAC_SUPPORT_FASTMATH_H
+
+#include "mlir/IR/BuiltinOps.h"
+
+namespace xlac {
+
+void setFastMath(mlir::ModuleOp module, bool isAllowed);
+
+/// Whether the module around `op` allows fast math.
+bool allowsFastMath(mlir::Operation *op);
+
+} // namespace xlac
+
+#endif // XLAC_SUPPORT_FASTMATH_H

@@ -1,0 +1,18 @@
+//===- FastMath.cpp - Permission to trade accuracy for speed --------------===//
+
+#include "xlac/Support/FastMath.h"
+
+using namespace mlir;
+
+static constexpr llvm::StringLiteral attributeName = "core.fast_math";
+
+void xlac::setFastMath(ModuleOp module, bool isAllowed) {
+  if (isAllowed)
+    module->setAttr(attributeName, UnitAttr::get(module.getContext()));
+  else
+    module->removeAttr(attributeName);
+}
+
+bool xlac::allowsFastMath(Operation *op) {
+  return op->getParentOfType<ModuleOp>()->hasAttr(attributeName);
+}

@@ -3,7 +3,7 @@
 #include "Messages.h"
 
 #include "FileKind.h"
-#include "TensorFlow.pb.h"
+#include "SavedModel.pb.h"
 #include "xlac/Import/Input.h"
 #include "xlac/Support/Error.h"
 
@@ -41,6 +41,16 @@ struct TextProblems : protobuf::io::ErrorCollector {
   std::string error;
   std::string warning;
 };
+
+/// Tells the text parser what a `google.protobuf.Any` holds.
+struct PackedTypes : protobuf::TextFormat::Finder {
+  const protobuf::Descriptor *
+  FindAnyType(const protobuf::Message &, const std::string &,
+              const std::string &name) const override {
+    return name == "tensorflow.AssetFileDef" ? proto::AssetFileDef::descriptor()
+                                             : proto::Ignored::descriptor();
+  }
+};
 } // namespace
 
 Error xlac::parseMessage(StringRef path, StringRef content,
@@ -59,7 +69,9 @@ Error xlac::parseMessage(StringRef path, StringRef content,
   }
 
   TextProblems problems(path);
+  PackedTypes packedTypes;
   protobuf::TextFormat::Parser parser;
+  parser.SetFinder(&packedTypes);
   parser.RecordErrorsTo(&problems);
   parser.AllowUnknownField(true);
   parser.SetRecursionLimit(

@@ -9,6 +9,7 @@
 #include "xlac/Support/Location.h"
 
 #include "llvm/ADT/MapVector.h"
+#include "llvm/Support/SaveAndRestore.h"
 
 #include <chrono>
 
@@ -18,33 +19,36 @@ using namespace xlac::core;
 
 namespace {
 using Clock = std::chrono::steady_clock;
-using Tensors = SmallVector<Tensor>;
+using Tensors = SmallVector<BoundedTensor>;
 /// The least time of each op that ran, in order.
 using Timings = llvm::MapVector<Operation *, double>;
 
-class Interpreter : public Executable {
+class CoreInterpreter : public Interpreter {
 public:
-  explicit Interpreter(ModuleOp module);
+  explicit CoreInterpreter(ModuleOp module);
 
-  Expected<Tensors> run(ArrayRef<Tensor> inputs) override;
+  Expected<SmallVector<Tensor>> run(ArrayRef<Tensor> inputs) override;
+  Expected<Tensors> runWithBounds(ArrayRef<Tensor> inputs) override;
   Expected<double> time(ArrayRef<Tensor> inputs, int64_t count) override;
   Expected<std::vector<KernelProfile>> profile(ArrayRef<Tensor> inputs,
                                                int64_t count) override;
 
 private:
   Expected<Tensors> runMain(ArrayRef<Tensor> inputs, Timings *timings);
-  Expected<Tensors> runBlock(Block &block, ArrayRef<Tensor> arguments,
+  Expected<Tensors> runBlock(Block &block, ArrayRef<BoundedTensor> arguments,
                              Timings *timings);
   Expected<Tensors> runOp(Operation *op, Timings *timings);
   Expected<Tensors> runLoop(WhileOp loop, Tensors values, Timings *timings);
   Tensors getOperands(Operation *op) const;
 
   func::FuncOp main;
+  /// Without this, every value counts as exact.
+  bool findsBounds = false;
   /// The values that nothing needs once an op has run.
   llvm::DenseMap<Operation *, SmallVector<Value, 2>> dyingValues;
-  llvm::DenseMap<Value, Tensor> liveValues;
+  llvm::DenseMap<Value, BoundedTensor> liveValues;
   /// What earlier runs have assigned to each variable.
-  llvm::DenseMap<Value, Tensor> state;
+  llvm::DenseMap<Value, BoundedTensor> state;
 };
 } // namespace
 
@@ -52,11 +56,35 @@ static double getSecondsSince(Clock::time_point start) {
   return std::chrono::duration<double>(Clock::now() - start).count();
 }
 
-static bool isAllTrue(const Tensor &condition) {
-  return !llvm::is_contained(condition.getBytes(), 0);
+static bool isAllTrue(const BoundedTensor &condition) {
+  return !llvm::is_contained(condition.value.getBytes(), 0);
 }
 
-Interpreter::Interpreter(ModuleOp module)
+/// Whether rounding decides a scalar condition.
+static bool isOpen(const BoundedTensor &condition) {
+  return !condition.isExact() &&
+         condition.distances->worst.getElements<double>().front() != 0;
+}
+
+/// For the results of a path that another back end need not take.
+static void allowAnything(Tensors &results) {
+  for (BoundedTensor &result : results)
+    result = BoundedTensor::unbounded(result.value);
+}
+
+static SmallVector<Tensor> getValues(ArrayRef<BoundedTensor> tensors) {
+  return llvm::map_to_vector(
+      tensors, [](const BoundedTensor &tensor) { return tensor.value; });
+}
+
+/// A result may be a view of a weight or of the caller's memory.
+static void takeOwnership(Tensors &results) {
+  for (BoundedTensor &result : results)
+    if (!result.value.isOwning())
+      result.value = result.value.clone();
+}
+
+CoreInterpreter::CoreInterpreter(ModuleOp module)
     : main(module.lookupSymbol<func::FuncOp>(CoreDialect::entryName)) {
   assert(main && "the module has no entry function");
   // A use inside a region counts as one by the op around it.
@@ -71,34 +99,45 @@ Interpreter::Interpreter(ModuleOp module)
     dyingValues[user].push_back(value);
 }
 
-Tensors Interpreter::getOperands(Operation *op) const {
+Tensors CoreInterpreter::getOperands(Operation *op) const {
   Tensors operands;
   for (Value operand : op->getOperands())
     operands.push_back(liveValues.at(operand));
   return operands;
 }
 
-Expected<Tensors> Interpreter::runLoop(WhileOp loop, Tensors values,
-                                       Timings *timings) {
-  while (isAllTrue(values.front()))
+Expected<Tensors> CoreInterpreter::runLoop(WhileOp loop, Tensors values,
+                                           Timings *timings) {
+  bool areRoundsOpen = isOpen(values.front());
+  while (isAllTrue(values.front())) {
     if (Error error =
             runBlock(*loop.getBody(), values, timings).moveInto(values))
       return error;
+    areRoundsOpen |= isOpen(values.front());
+  }
+  if (areRoundsOpen)
+    allowAnything(values);
   return values;
 }
 
-Expected<Tensors> Interpreter::runOp(Operation *op, Timings *timings) {
+Expected<Tensors> CoreInterpreter::runOp(Operation *op, Timings *timings) {
   Tensors operands = getOperands(op);
-  if (auto branch = dyn_cast<IfOp>(op))
-    return runBlock(*branch.getBody(isAllTrue(operands[0]) ? 0 : 1), {},
-                    timings);
+  if (auto branch = dyn_cast<IfOp>(op)) {
+    Expected<Tensors> results =
+        runBlock(*branch.getBody(isAllTrue(operands[0]) ? 0 : 1), {}, timings);
+    if (results && isOpen(operands[0]))
+      allowAnything(*results);
+    return results;
+  }
   if (auto loop = dyn_cast<WhileOp>(op))
     return runLoop(loop, operands, timings);
   if (auto variable = dyn_cast<VariableOp>(op))
-    return Tensors{state.contains(variable) ? state.at(variable)
-                                            : toTensor(variable.getInitial())};
+    return Tensors{state.contains(variable)
+                       ? state.at(variable)
+                       : BoundedTensor{toTensor(variable.getInitial())}};
   if (auto assign = dyn_cast<AssignOp>(op)) {
-    state[assign.getVariable()] = operands[1].clone();
+    state[assign.getVariable()] = {operands[1].value.clone(),
+                                   operands[1].distances};
     return Tensors();
   }
   if (isa<FusionOp, ParallelOp>(op))
@@ -114,12 +153,14 @@ Expected<Tensors> Interpreter::runOp(Operation *op, Timings *timings) {
   if (op->getName().getDialectNamespace() != CoreDialect::getDialectNamespace())
     return refusal("the interpreter runs core ops only, not '" +
                    op->getName().getStringRef() + "'");
-  return Tensors{evaluate(op, operands)};
+  if (findsBounds)
+    return Tensors{evaluateWithBounds(op, operands)};
+  return Tensors{{evaluate(op, getValues(operands))}};
 }
 
-Expected<Tensors> Interpreter::runBlock(Block &block,
-                                        ArrayRef<Tensor> arguments,
-                                        Timings *timings) {
+Expected<Tensors> CoreInterpreter::runBlock(Block &block,
+                                            ArrayRef<BoundedTensor> arguments,
+                                            Timings *timings) {
   for (auto [argument, tensor] :
        llvm::zip_equal(block.getArguments(), arguments))
     if (!argument.use_empty())
@@ -148,24 +189,33 @@ Expected<Tensors> Interpreter::runBlock(Block &block,
   return results;
 }
 
-Expected<Tensors> Interpreter::runMain(ArrayRef<Tensor> inputs,
-                                       Timings *timings) {
-  Expected<Tensors> results = runBlock(main.front(), inputs, timings);
+Expected<Tensors> CoreInterpreter::runMain(ArrayRef<Tensor> inputs,
+                                           Timings *timings) {
+  Tensors arguments;
+  for (const Tensor &input : inputs)
+    arguments.push_back({input});
+  Expected<Tensors> results = runBlock(main.front(), arguments, timings);
   liveValues.clear();
   return results;
 }
 
-Expected<Tensors> Interpreter::run(ArrayRef<Tensor> inputs) {
+Expected<SmallVector<Tensor>> CoreInterpreter::run(ArrayRef<Tensor> inputs) {
   Expected<Tensors> results = runMain(inputs, nullptr);
-  // A result may be a view of a weight or of the caller's memory.
+  if (!results)
+    return results.takeError();
+  takeOwnership(*results);
+  return getValues(*results);
+}
+
+Expected<Tensors> CoreInterpreter::runWithBounds(ArrayRef<Tensor> inputs) {
+  llvm::SaveAndRestore bounds(findsBounds, true);
+  Expected<Tensors> results = runMain(inputs, nullptr);
   if (results)
-    for (Tensor &result : *results)
-      if (!result.isOwning())
-        result = result.clone();
+    takeOwnership(*results);
   return results;
 }
 
-Expected<double> Interpreter::time(ArrayRef<Tensor> inputs, int64_t count) {
+Expected<double> CoreInterpreter::time(ArrayRef<Tensor> inputs, int64_t count) {
   Clock::time_point start = Clock::now();
   for (int64_t i = 0; i < count; ++i)
     if (Error error = runMain(inputs, nullptr).takeError())
@@ -174,7 +224,7 @@ Expected<double> Interpreter::time(ArrayRef<Tensor> inputs, int64_t count) {
 }
 
 Expected<std::vector<KernelProfile>>
-Interpreter::profile(ArrayRef<Tensor> inputs, int64_t count) {
+CoreInterpreter::profile(ArrayRef<Tensor> inputs, int64_t count) {
   Timings timings;
   for (int64_t i = 0; i < count; ++i)
     if (Error error = runMain(inputs, &timings).takeError())
@@ -185,6 +235,6 @@ Interpreter::profile(ArrayRef<Tensor> inputs, int64_t count) {
   return profiles;
 }
 
-std::unique_ptr<Executable> xlac::createInterpreter(ModuleOp module) {
-  return std::make_unique<Interpreter>(module);
+std::unique_ptr<Interpreter> xlac::createInterpreter(ModuleOp module) {
+  return std::make_unique<CoreInterpreter>(module);
 }

@@ -1,4 +1,10 @@
 add_xlac_library(XlacReference
+  Bounds/Arithmetic.cpp
+  Bounds/Bounds.cpp
+  Bounds/Choices.cpp
+  Bounds/Deviation.cpp
+  Bounds/Functions.cpp
+  Bounds/Sums.cpp
   Combining.cpp
   Contraction.cpp
   Elementwise.cpp

@@ -14,7 +14,8 @@ using namespace xlac;
 using namespace xlac::core;
 using namespace xlac::reference;
 
-static void compute(Operation *operation, ArrayRef<Tensor> in, Tensor &out) {
+void reference::compute(Operation *operation, ArrayRef<Tensor> in,
+                        Tensor &out) {
   llvm::TypeSwitch<Operation *>(operation)
       .Case([&](IotaOp op) { iota(op.getAxis(), out); })
       .Case([&](UnaryOp op) { unary(op.getKind(), in[0], out); })

@@ -12,6 +12,11 @@
 
 namespace xlac::reference {
 
+// Evaluate.cpp
+/// Calls the function for `op`, which is no constant, reshape or convert. The
+/// tensors need only the shapes of the op's own, not their element types.
+void compute(mlir::Operation *op, ArrayRef<Tensor> in, Tensor &out);
+
 // Elementwise.cpp
 void iota(int64_t axis, Tensor &result);
 void unary(core::UnaryKind kind, const Tensor &input, Tensor &result);

@@ -5,6 +5,7 @@ add_xlac_library(XlacAnalysis
   Index.cpp
   Indexing.cpp
   Rounds.cpp
+  Weights.cpp
   Work.cpp
   LINK XlacCoreDialect
 )

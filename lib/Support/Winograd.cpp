@@ -39,22 +39,6 @@ static double getLagrangeScale(ArrayRef<double> points, size_t number) {
   return scale;
 }
 
-Winograd::Winograd(int64_t points, int64_t taps)
-    : filter(points, Polynomial(taps, 0)),
-      output(points - taps + 1, Polynomial(points, 0)) {
-  assert(exists(points, taps));
-  Polynomial finite = points == 1 ? Polynomial() : getPoints(points);
-  for (auto [number, point] : llvm::enumerate(finite)) {
-    input.push_back(fromRoots(finite, number));
-    for (auto [power, factor] : llvm::enumerate(filter[number]))
-      factor = std::pow(point, power) / getLagrangeScale(finite, number);
-    for (auto [power, row] : llvm::enumerate(output))
-      row[number] = std::pow(point, power);
-  }
-  input.push_back(fromRoots(finite, finite.size()));
-  filter.back().back() = output.back().back() = 1;
-}
-
 /// Interpolates through the first points, as many as there are taps.
 static Matrix getInverse(int64_t points, int64_t taps) {
   if (points == 1)
@@ -69,6 +53,23 @@ static Matrix getInverse(int64_t points, int64_t taps) {
                                getLagrangeScale(used, number);
   }
   return inverse;
+}
+
+Winograd::Winograd(int64_t points, int64_t taps)
+    : filter(points, Polynomial(taps, 0)),
+      output(points - taps + 1, Polynomial(points, 0)),
+      inverse(getInverse(points, taps)) {
+  assert(exists(points, taps));
+  Polynomial finite = points == 1 ? Polynomial() : getPoints(points);
+  for (auto [number, point] : llvm::enumerate(finite)) {
+    input.push_back(fromRoots(finite, number));
+    for (auto [power, factor] : llvm::enumerate(filter[number]))
+      factor = std::pow(point, power) / getLagrangeScale(finite, number);
+    for (auto [power, row] : llvm::enumerate(output))
+      row[number] = std::pow(point, power);
+  }
+  input.push_back(fromRoots(finite, finite.size()));
+  filter.back().back() = output.back().back() = 1;
 }
 
 /// Multiplies the leading dimensions of `from` by a matrix each, in f64.
@@ -127,6 +128,6 @@ void xlac::fromWinograd(const Tensor &transformed, Tensor &filter) {
   SmallVector<Matrix, 3> matrices;
   for (auto [points, taps] :
        llvm::zip(transformed.getShape().drop_back(2), filter.getShape()))
-    matrices.push_back(getInverse(points, taps));
+    matrices.push_back(Winograd(points, taps).inverse);
   applyMatrices(matrices, transformed, filter);
 }

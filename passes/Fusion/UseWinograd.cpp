@@ -4,9 +4,11 @@
 #include "Weights.h"
 
 #include "xlac/Analysis/Contraction.h"
+#include "xlac/Analysis/Weights.h"
 #include "xlac/Dialect/Core/CoreBuilder.h"
 #include "xlac/Passes/Fusion/Passes.h"
 #include "xlac/Support/Constants.h"
+#include "xlac/Support/FastMath.h"
 #include "xlac/Support/Winograd.h"
 
 #include "llvm/ADT/MapVector.h"
@@ -57,14 +59,16 @@ static ConstantOp getFilter(Operation *op) {
 }
 
 /// Every combination of points that the dimensions of `taps` allow.
-static SmallVector<Shape> getAllPoints(ArrayRef<int64_t> taps) {
+static SmallVector<Shape> getAllPoints(ArrayRef<int64_t> taps,
+                                       bool isFastMath) {
   SmallVector<Shape> all(1);
   for (int64_t size : taps) {
     SmallVector<Shape> longer;
     for (const Shape &start : all)
       for (int64_t points = 1; points * getNumElements(start) <= maxPoints;
            ++points)
-        if (Winograd::exists(points, size))
+        if (Winograd::exists(points, size) &&
+            (isFastMath || Winograd::staysInWindow(points, size)))
           longer.emplace_back(start).push_back(points);
     all = std::move(longer);
   }
@@ -74,9 +78,9 @@ static SmallVector<Shape> getAllPoints(ArrayRef<int64_t> taps) {
 static SmallVector<Choice> getChoices(ConstantOp filter,
                                       const TargetDescription &target) {
   SmallVector<Choice> choices(1);
-
+  bool isFastMath = allowsFastMath(filter);
   ArrayRef<int64_t> taps = getShape(filter).drop_back(2);
-  for (const Shape &points : getAllPoints(taps)) {
+  for (const Shape &points : getAllPoints(taps, isFastMath)) {
     double direct = 0, transformed = 0;
     for (Operation *user : filter->getUsers()) {
       direct += estimateCpuCycles(ContractionShape::of(user), target);
@@ -87,6 +91,12 @@ static SmallVector<Choice> getChoices(ConstantOp filter,
       choices.push_back({points, direct - transformed,
                          getByteSize(filter) / getNumElements(taps) *
                              (getNumElements(points) - getNumElements(taps))});
+  }
+  // Even within a window, the transforms round and cancel.
+  if (choices.size() > 1 && !isFastMath) {
+    Tensor weights = toTensor(filter.getValue());
+    if (mayGiveExactSums(weights) || !hasEvenTaps(weights))
+      choices.truncate(1);
   }
   return choices;
 }

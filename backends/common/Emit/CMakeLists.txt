@@ -1,6 +1,7 @@
 add_xlac_library(XlacEmit
   Approximations.cpp
   Arithmetic.cpp
+  BlockedLoop.cpp
   Conversion.cpp
   ElementEmitter.cpp
   KernelBuilder.cpp

@@ -8,6 +8,7 @@
 
 #include "Skeleton.h"
 
+#include "xlac/Backends/Common/BlockedLoop.h"
 #include "xlac/Backends/Common/Reducer.h"
 #include "xlac/Backends/Common/Stages.h"
 
@@ -57,6 +58,15 @@ public:
     return map([&](const Reducer &reducer, size_t number) {
       return reducer.append(getPart(state, number), getPart(later, number));
     });
+  }
+
+  /// The same for several states in a row.
+  Values appendEach(ArrayRef<Value> states, ArrayRef<Value> later) const {
+    Values next;
+    for (size_t at = 0; at < states.size(); at += getSize())
+      next.append(
+          append(states.slice(at, getSize()), later.slice(at, getSize())));
+    return next;
   }
 
 private:
@@ -217,26 +227,31 @@ Values ReductionEmitter::emitRowStage(const Stage &stage,
     return next;
   };
 
-  Values states;
+  Values identity;
   for (int64_t copy = 0; copy < copies; ++copy)
-    states.append(reducer.getIdentity(lanes));
+    identity.append(reducer.getIdentity(lanes));
+  auto append = [&](ArrayRef<Value> earlier, ArrayRef<Value> later) {
+    return reducer.appendEach(earlier, later);
+  };
+  BlockedLoop steps = {minor / step};
+  BlockedLoop runs = {form.getReducedSize() / minor, steps.getTerms() + 1};
   auto addRun = [&](const Index &major, ArrayRef<Value> outer) {
     Values inner =
-        b.loop(0, minor / step, outer,
-               [&](const Index &counter, ArrayRef<Value> current) {
-                 Index start = major * minor + counter * step;
-                 Coordinates vectors = task.getVectors(start, step, lanes);
-                 if (isInParts)
-                   for (auto [copy, vector] : llvm::enumerate(vectors))
-                     vector = major * minor + counter * lanes + copy * part +
-                              task.space.getLanes(lanes);
-                 return accumulate(start, step, vectors, current);
-               });
+        steps.emit(b, outer, identity, append,
+                   [&](const Index &counter, ArrayRef<Value> current) {
+                     Index start = major * minor + counter * step;
+                     Coordinates vectors = task.getVectors(start, step, lanes);
+                     if (isInParts)
+                       for (auto [copy, vector] : llvm::enumerate(vectors))
+                         vector = major * minor + counter * lanes +
+                                  copy * part + task.space.getLanes(lanes);
+                     return accumulate(start, step, vectors, current);
+                   });
     Index start = major * minor + minor / step * step;
     return accumulate(start, minor % step,
                       task.getVectors(start, minor % step, lanes), inner);
   };
-  states = b.loop(0, form.getReducedSize() / minor, states, addRun);
+  Values states = runs.emit(b, identity, identity, append, addRun);
 
   Values total(ArrayRef(states).take_front(size));
   for (int64_t copy = 1; copy < copies; ++copy)
@@ -301,13 +316,7 @@ void ReductionEmitter::emitColumns(const Index &outer, const Index &firstColumn,
       Index first = block * blockRows;
       Values part =
           b.loop(first, b.min(first + blockRows, rows), identity, addRow);
-      if (blockRows >= rows)
-        return part;
-      Values next;
-      for (size_t vector = 0; vector < tile.size(); ++vector)
-        next.append(reducer.append(current.slice(vector * size, size),
-                                   ArrayRef(part).slice(vector * size, size)));
-      return next;
+      return blockRows >= rows ? part : reducer.appendEach(current, part);
     };
     Values states =
         b.loop(0, llvm::divideCeilSigned(rows, blockRows), identity, addBlock);

@@ -98,25 +98,31 @@ Index TileMultiplier::getStart(const Panel &panel) const {
 
 Value TileMultiplier::readPanel(const Panel &panel, int64_t vector,
                                 const Index &depth) {
-  Index column =
-      task.space.getLanes(getVectorWidth(panel, vector)) + vector * lanes;
-  if (packed && getShape(packed).back() != panelWidth) {
-    int64_t stored = getShape(packed).back();
-    Index first = panel.number * panelWidth + vector * lanes;
-    Index number = task.space.divide(first, stored);
-    Index start = (panel.batch * shape.groups + panel.group) *
-                      divideCeilSigned(shape.columns, stored) +
-                  number;
-    return task.elements.emit(packed,
-                              (start * shape.depth + depth - number) * stored +
-                                  panel.number * panelWidth + column);
+  int64_t width = getVectorWidth(panel, vector);
+  if (!packed || getShape(packed).back() != panelWidth)
+    return readColumns(panel.batch, panel.group,
+                       panel.number * panelWidth + vector * lanes, width,
+                       depth);
+  return task.elements.emit(packed, getStart(panel) + depth * panelWidth +
+                                        vector * lanes +
+                                        task.space.getLanes(width));
+}
+
+Value TileMultiplier::readColumns(const Index &batch, const Index &group,
+                                  const Index &first, int64_t width,
+                                  const Index &depth) {
+  Index columns = first + task.space.getLanes(width);
+  if (!packed) {
+    Index row = (batch * shape.depth + depth) * shape.groups + group;
+    return task.elements.emit(rhs, row * shape.columns + columns);
   }
-  if (packed)
-    return task.elements.emit(packed,
-                              getStart(panel) + depth * panelWidth + column);
-  Index row = (panel.batch * shape.depth + depth) * shape.groups + panel.group;
-  return task.elements.emit(rhs, row * shape.columns +
-                                     panel.number * panelWidth + column);
+  int64_t stored = getShape(packed).back();
+  Index number = task.space.divide(first, stored);
+  Index start =
+      (batch * shape.groups + group) * divideCeilSigned(shape.columns, stored) +
+      number;
+  return task.elements.emit(
+      packed, (start * shape.depth + depth - number) * stored + columns);
 }
 
 void TileMultiplier::emitStep(const Tile &tile, ArrayRef<Index> counters,
@@ -187,27 +193,32 @@ Values TileMultiplier::emitSteps(const Tile &tile, Coordinates counters,
   return next;
 }
 
+BlockedLoop TileMultiplier::getDepthLoop(size_t number) const {
+  if (number + 1 < depthLoops.size())
+    return {depthLoops[number], getDepthLoop(number + 1).getTerms()};
+  return {depthLoops.back() / (steps * stepDepth), steps};
+}
+
 Values TileMultiplier::emitDepthLoops(const Tile &tile,
                                       const Coordinates &counters,
                                       ArrayRef<Value> sums) {
-  int64_t size = depthLoops[counters.size()];
+  BlockedLoop loop = getDepthLoop(counters.size());
   Coordinates deeper = counters;
   deeper.emplace_back();
   if (deeper.size() < depthLoops.size())
-    return b.loop(0, size, sums,
-                  [&](const Index &counter, ArrayRef<Value> current) {
-                    deeper.back() = counter;
-                    return emitDepthLoops(tile, deeper, current);
-                  });
+    return loop.emitSums(b, shape.type, sums,
+                         [&](const Index &counter, ArrayRef<Value> current) {
+                           deeper.back() = counter;
+                           return emitDepthLoops(tile, deeper, current);
+                         });
 
-  int64_t round = steps * stepDepth;
-  Values most =
-      b.loop(0, size / round, sums,
-             [&](const Index &counter, ArrayRef<Value> current) {
-               deeper.back() = counter * round;
-               emitPrefetch(tile, task.space.linearize(deeper, depthLoops));
-               return emitSteps(tile, deeper, round, current);
-             });
+  int64_t size = depthLoops.back(), round = steps * stepDepth;
+  Values most = loop.emitSums(
+      b, shape.type, sums, [&](const Index &counter, ArrayRef<Value> current) {
+        deeper.back() = counter * round;
+        emitPrefetch(tile, task.space.linearize(deeper, depthLoops));
+        return emitSteps(tile, deeper, round, current);
+      });
   deeper.back() = size - size % round;
   return emitSteps(tile, deeper, size % round, most);
 }

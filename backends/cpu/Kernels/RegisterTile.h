@@ -6,6 +6,7 @@
 #include "Skeleton.h"
 
 #include "xlac/Analysis/Contraction.h"
+#include "xlac/Backends/Common/BlockedLoop.h"
 
 namespace xlac::cpu {
 
@@ -76,6 +77,11 @@ public:
 
   mlir::Value readPanel(const Panel &panel, int64_t vector, const Index &depth);
 
+  /// Reads `width` columns of one panel, starting with column `first`.
+  mlir::Value readColumns(const Index &batch, const Index &group,
+                          const Index &first, int64_t width,
+                          const Index &depth);
+
 private:
   struct Tile {
     int64_t rows, vectors;
@@ -84,6 +90,7 @@ private:
     ArrayRef<Lookahead> lookaheads;
   };
 
+  BlockedLoop getDepthLoop(size_t number) const;
   Values emitDepthLoops(const Tile &tile, const Coordinates &counters,
                         ArrayRef<mlir::Value> sums);
   Values emitSteps(const Tile &tile, Coordinates counters, int64_t depth,

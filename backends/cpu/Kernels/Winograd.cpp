@@ -8,14 +8,21 @@
 // A unit is a band of columns for one block of patches. Both the transformed
 // input and the products stay in the task's scratch memory.
 //
+// The transforms subtract, so they make NaN of an infinite input, and can
+// overflow where the plain sum does not. Unless fast math is allowed, a result
+// that is not finite is computed again as that plain sum.
+//
 //===----------------------------------------------------------------------===//
 
 #include "RegisterTile.h"
 
 #include "xlac/Backends/Common/Arithmetic.h"
+#include "xlac/Support/FastMath.h"
 #include "xlac/Support/Winograd.h"
 
+#include "mlir/Dialect/SCF/IR/SCF.h"
 #include "mlir/Dialect/Utils/IndexingUtils.h"
+#include "mlir/Dialect/Vector/IR/VectorOps.h"
 
 using namespace mlir;
 using namespace xlac;
@@ -54,6 +61,7 @@ private:
   Value combine(ArrayRef<double> factors, ArrayRef<Value> values);
   Values transformInputLine(const Winograd &transform, ArrayRef<Value> line);
   Values transformOutputLine(const Winograd &transform, ArrayRef<Value> line);
+  Values recoverFilterLine(const Winograd &transform, ArrayRef<Value> line);
   Values transformAll(Values values, LineTransform transformLine);
 
   int64_t chooseBlockRows() const;
@@ -61,6 +69,10 @@ private:
   void
   forEachPatch(const Index &block,
                function_ref<void(const Coordinates &, const Index &)> body);
+  Values readInputs(Coordinates corner, const Index &channel);
+  Values sumDirectly(const Coordinates &corner, const Index &vector,
+                     int64_t width);
+  Values repair(ArrayRef<Value> pixels, function_ref<Values()> recompute);
   void emitInputs(const Index &block);
   void emitProducts(const Index &block, const Index &band);
   void emitOutputs(const Index &block, const Index &band);
@@ -179,6 +191,14 @@ Values WinogradEmitter::transformOutputLine(const Winograd &transform,
   return pixels;
 }
 
+Values WinogradEmitter::recoverFilterLine(const Winograd &transform,
+                                          ArrayRef<Value> line) {
+  Values taps;
+  for (ArrayRef<double> row : transform.inverse)
+    taps.push_back(combine(row, line));
+  return taps;
+}
+
 /// Transforms the last dimension of `values` and moves it to the front, once
 /// for each dimension.
 Values WinogradEmitter::transformAll(Values values,
@@ -226,23 +246,82 @@ static Coordinates getPlace(Coordinates corner, ArrayRef<int64_t> sizes,
   return corner;
 }
 
+/// The inputs of the patch whose first pixel is at `corner`.
+Values WinogradEmitter::readInputs(Coordinates corner, const Index &channel) {
+  for (auto [dim, low] : llvm::enumerate(conv.getLow()))
+    corner[dim + 1] += -low;
+  Value zero = b.real(b.getRegisterType(shape.products.type), 0);
+  Values values;
+  for (int64_t point = 0; point < shape.products.batch; ++point)
+    values.push_back(task.elements.emitPadded(
+        conv.getInput(), getPlace(corner, shape.points, point, channel), zero));
+  return values;
+}
+
+/// One vector of each pixel of a patch, as a sum over its window.
+Values WinogradEmitter::sumDirectly(const Coordinates &corner,
+                                    const Index &vector, int64_t width) {
+  DType type = shape.products.type;
+  auto getDistance = [strides = computeStrides(shape.points)](
+                         int64_t number, ArrayRef<int64_t> box) {
+    return linearize(delinearize(number, computeStrides(box)), strides);
+  };
+  auto addChannel = [&](const Index &channel, ArrayRef<Value> current) {
+    Values points;
+    for (int64_t point = 0; point < shape.products.batch; ++point)
+      points.push_back(
+          multiplier.readColumns(point, 0, vector * lanes, width, channel));
+    Values filter = transformAll(points, &WinogradEmitter::recoverFilterLine);
+    Values patch = readInputs(corner, channel), sums(current);
+    ArrayRef<int64_t> taps = getShape(conv.getFilter()).drop_back(2);
+    for (auto [tap, weight] : llvm::enumerate(filter))
+      for (auto [pixel, sum] : llvm::enumerate(sums))
+        sum = emitMultiplyAdd(
+            b, type,
+            patch[getDistance(pixel, shape.pixels) + getDistance(tap, taps)],
+            weight, sum);
+    return sums;
+  };
+  Values zeros(getNumElements(shape.pixels),
+               b.real(b.withWidth(b.getRegisterType(type), width), 0));
+  return b.loop(0, shape.products.depth, zeros, addChannel);
+}
+
+/// Replaces each lane of `pixels` that is not finite by that of `recompute`.
+Values WinogradEmitter::repair(ArrayRef<Value> pixels,
+                               function_ref<Values()> recompute) {
+  auto isNotFinite = [&](Value value) {
+    return emitIsNan(b, b.apply<arith::SubFOp>(value, value));
+  };
+  // One test of their sum serves all pixels.
+  Value isNeeded =
+      isNotFinite(combine(SmallVector<double>(pixels.size(), 1), pixels));
+  if (getWidth(isNeeded) > 1)
+    isNeeded =
+        vector::ReductionOp::create(b, vector::CombiningKind::OR, isNeeded);
+  auto op = scf::IfOp::create(b, ValueRange(pixels).getTypes(), isNeeded,
+                              /*withElseRegion=*/true);
+  OpBuilder::InsertionGuard guard(b);
+  b.setInsertionPointToEnd(op.thenBlock());
+  Values repaired = recompute();
+  for (auto [again, pixel] : llvm::zip_equal(repaired, pixels))
+    again = b.select(isNotFinite(pixel), again, pixel);
+  scf::YieldOp::create(b, repaired);
+  b.setInsertionPointToEnd(op.elseBlock());
+  scf::YieldOp::create(b, pixels);
+  return op.getResults();
+}
+
 void WinogradEmitter::emitInputs(const Index &block) {
   int64_t depth = shape.products.depth;
   auto emitVector = [&](const Coordinates &corner, const Index &patch,
                         const Index &channel) {
-    Value zero = b.real(b.getRegisterType(shape.products.type), 0);
-    Values values;
-    for (int64_t point = 0; point < shape.products.batch; ++point)
-      values.push_back(task.elements.emitPadded(
-          conv.getInput(), getPlace(corner, shape.points, point, channel),
-          zero));
-    for (auto [point, value] : llvm::enumerate(
-             transformAll(values, &WinogradEmitter::transformInputLine)))
+    for (auto [point, value] :
+         llvm::enumerate(transformAll(readInputs(corner, channel),
+                                      &WinogradEmitter::transformInputLine)))
       b.store(inputs.buffer, inputs.getOffset(point, patch, channel), value);
   };
-  forEachPatch(block, [&](Coordinates corner, const Index &patch) {
-    for (auto [dim, low] : llvm::enumerate(conv.getLow()))
-      corner[dim + 1] += -low;
+  forEachPatch(block, [&](const Coordinates &corner, const Index &patch) {
     b.forEach(0, divideCeilSigned(depth, lanes), [&](const Index &vector) {
       task.withTile(vector, depth, lanes,
                     [&](const Index &full, int64_t width) {
@@ -306,8 +385,11 @@ void WinogradEmitter::emitOutputs(const Index &block, const Index &band) {
           products.buffer,
           products.getOffset(point, patch,
                              inBand * lanes + task.space.getLanes(width))));
-    for (auto [pixel, value] : llvm::enumerate(
-             transformAll(values, &WinogradEmitter::transformOutputLine))) {
+    Values pixels = transformAll(values, &WinogradEmitter::transformOutputLine);
+    if (!allowsFastMath(conv))
+      pixels =
+          repair(pixels, [&] { return sumDirectly(corner, vector, width); });
+    for (auto [pixel, value] : llvm::enumerate(pixels)) {
       Coordinates at = getPlace(corner, shape.pixels, pixel,
                                 vector * lanes + task.space.getLanes(width));
       task.elements.pin(conv, value);

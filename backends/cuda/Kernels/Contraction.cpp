@@ -15,6 +15,7 @@
 #include "TensorCores.h"
 
 #include "xlac/Backends/Common/Arithmetic.h"
+#include "xlac/Backends/Common/BlockedLoop.h"
 
 #include <numeric>
 
@@ -111,7 +112,7 @@ Values ContractionEmitter::emitTurns(const Index &part) {
     finish();
   }
   Values zeros(tiling.ownRows * vectors, grid.getZero(shape.type, lanes));
-  return b.loop(0, turns, zeros, [&](const Index &turn, ArrayRef<Value> state) {
+  auto emitTurn = [&](const Index &turn, ArrayRef<Value> state) {
     if (grid.options.hasAsyncCopies)
       grid.nvvm.waitForCopies(lead - 1);
     grid.nvvm.emitBarrier();
@@ -125,7 +126,14 @@ Values ContractionEmitter::emitTurns(const Index &part) {
       multiply(operands[0], operands[1], turn, part * step + first, sums);
     finish();
     return sums;
-  });
+  };
+  // Blocks need a second set of sums. A thread that has many has no registers
+  // to spare for that, and so sums more terms before it uses blocks.
+  BlockedLoop loop = {turns, tiling.depth / tiling.parts};
+  if (tiling.ownRows * tiling.ownColumns > 32 &&
+      loop.rounds * loop.termsPerRound <= 4 * BlockedLoop::maxTerms)
+    return b.loop(0, turns, zeros, emitTurn);
+  return loop.emitSums(b, shape.type, zeros, emitTurn);
 }
 
 void ContractionEmitter::emitEpilogue(ArrayRef<Value> sums, Value isLeader) {

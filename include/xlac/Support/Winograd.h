@@ -8,6 +8,10 @@
 // It is Toom and Cook's product of polynomials, transposed: the taps are
 // evaluated at A points, one of them infinity.
 //
+// With M = 2, each output is computed from its own R inputs alone, as long as
+// the zeros of the matrices are skipped. With more, the other inputs cancel
+// only up to rounding, so an outlier or a NaN spoils the outputs beside it.
+//
 //===----------------------------------------------------------------------===//
 
 #ifndef XLAC_SUPPORT_WINOGRAD_H
@@ -30,11 +34,17 @@ struct Winograd {
                : (points == 4 || points == 6) && 1 < taps && taps < points;
   }
 
+  static bool staysInWindow(int64_t points, int64_t taps) {
+    return points <= taps + 1;
+  }
+
   Winograd(int64_t points, int64_t taps);
 
   /// A by R, A by A, and M by A. Rows `2i + 1` and `2i + 2` of the first two,
   /// and those columns of the last, belong to a point and its negative.
   Matrix filter, input, output;
+  /// R by A: gives the taps back from their transform.
+  Matrix inverse;
 };
 
 /// Transforms a filter of [taps..., C, F] to [points..., C, F].

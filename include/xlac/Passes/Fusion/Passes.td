@@ -10,17 +10,22 @@ def UseWinograd : Pass<"use-winograd", "::mlir::func::FuncOp"> {
   let description = [{
     Expects simplified core ops, and reads the module's `core.target`.
 
-    A constant filter of f32 or f64 with two to five taps along a dimension is
-    replaced by its Winograd transform, if its convolutions have no strides,
-    dilations or groups and are predicted to be clearly faster for it. Larger
-    patches save more multiplications but make larger weights. The weights of
-    the function grow by at most 45%, or by `free-bytes` if that is more, and
-    the bytes go where they save the most time.
+    A constant filter of f32 or f64 is replaced by its Winograd transform, if its
+    convolutions have no strides, dilations or groups and are predicted to be
+    clearly faster for it. The weights of the function grow by at most 45%, or
+    by `free-bytes` if that is more, and the bytes go where they save the most
+    time.
+
+    A patch has two pixels along each dimension of three or five taps, because
+    each pixel is then computed from its own window alone. A filter stays as it
+    is if its sums could be exact, or if it has zeros or tiny taps by design.
+    `core.fast_math` on the module lifts these limits, and allows two to five
+    taps and larger patches, which save more multiplications.
 
     ```mlir
     %y = core.conv %x, %w ... : tensor<1x56x56x64xf32>, tensor<3x3x64x64xf32> ...
     // becomes
-    %t = core.constant ... : tensor<6x6x64x64xf32>
+    %t = core.constant ... : tensor<4x4x64x64xf32>
     %f = core.from_winograd %t : ... -> tensor<3x3x64x64xf32>
     %y = core.conv %x, %f ...
     ```

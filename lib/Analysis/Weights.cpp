@@ -1,0 +1,119 @@
+//===- Weights.cpp - Which weights tolerate being rewritten ---------------===//
+
+#include "xlac/Analysis/Weights.h"
+
+#include <array>
+#include <cmath>
+#include <limits>
+
+using namespace xlac;
+
+/// Whether all that is not zero in a column fits two thirds of the digits of
+/// `T`, counted from the highest bit of any element to the lowest of any.
+template <typename T>
+static bool hasFewDigits(ArrayRef<T> weights, size_t column, size_t columns) {
+  constexpr int digits = std::numeric_limits<T>::digits;
+  std::optional<int> highest, lowest;
+  for (size_t at = column; at < weights.size(); at += columns) {
+    if (!std::isnormal(weights[at]))
+      continue;
+    int high = 0;
+    T fraction = std::frexp(std::abs(weights[at]), &high);
+    auto bits = static_cast<uint64_t>(std::ldexp(fraction, digits));
+    int low = high - digits + llvm::countr_zero(bits);
+    highest = std::max(highest.value_or(high), high);
+    lowest = std::min(lowest.value_or(low), low);
+    if (*highest - *lowest > digits * 2 / 3)
+      return false;
+  }
+  return highest.has_value();
+}
+
+bool xlac::mayGiveExactSums(const Tensor &weights) {
+  size_t columns = weights.getShape().back();
+  return llvm::any_of(llvm::seq(columns), [&](size_t column) {
+    return weights.getDType() == DType::F32
+               ? hasFewDigits(weights.getElements<float>(), column, columns)
+               : hasFewDigits(weights.getElements<double>(), column, columns);
+  });
+}
+
+namespace {
+/// Counts taps by their gap: how many times the largest tap of their input and
+/// output channel can be halved and still exceed them.
+class TapGaps {
+public:
+  /// Zeros count as this gap.
+  static constexpr int maxGap = 20;
+
+  /// Returns the gap of `tap`.
+  int add(double tap, double largest) {
+    int gap = 0;
+    for (; gap < maxGap && std::abs(tap) < largest / 2; ++gap)
+      largest /= 2;
+    ++counts[gap];
+    return gap;
+  }
+
+  /// Among trained or random weights, about one tap in 2^gap has that gap or
+  /// more. Whether the share is nowhere far above that.
+  bool areByChance(int64_t taps) const {
+    constexpr int64_t margin = 16;
+    int64_t count = 0;
+    for (int gap = maxGap; gap > 0; --gap) {
+      count += counts[gap];
+      if (count > (margin * taps) >> gap)
+        return false;
+    }
+    return true;
+  }
+
+private:
+  std::array<int64_t, maxGap + 1> counts = {};
+};
+
+struct Column {
+  bool hasPositive = false, hasNegative = false;
+  int widestGap = 0;
+};
+} // namespace
+
+template <typename T>
+static bool hasEvenTaps(ArrayRef<T> filter, size_t channels, size_t filters) {
+  // Sums of a few taps must stay finite.
+  constexpr T limit = std::numeric_limits<T>::max() / 1024;
+  size_t pairs = channels * filters;
+  TapGaps gaps;
+  std::vector<Column> columns(filters);
+  for (size_t pair = 0; pair < pairs; ++pair) {
+    T largest = 0;
+    for (size_t at = pair; at < filter.size(); at += pairs) {
+      if (!(std::abs(filter[at]) < limit))
+        return false;
+      largest = std::max(largest, std::abs(filter[at]));
+    }
+    Column &column = columns[pair % filters];
+    for (size_t at = pair; at < filter.size(); at += pairs) {
+      column.hasPositive |= filter[at] > 0;
+      column.hasNegative |= filter[at] < 0;
+      column.widestGap =
+          std::max(column.widestGap, gaps.add(filter[at], largest));
+    }
+  }
+  // A transform magnifies the rounding error by up to 2^4.
+  constexpr int signSafeGap =
+      std::min(std::numeric_limits<T>::digits - 8, TapGaps::maxGap);
+  return gaps.areByChance(std::ssize(filter)) &&
+         llvm::all_of(columns, [](const Column &column) {
+           return (column.hasPositive && column.hasNegative) ||
+                  column.widestGap < signSafeGap;
+         });
+}
+
+bool xlac::hasEvenTaps(const Tensor &filter) {
+  size_t channels = filter.getShape().end()[-2],
+         filters = filter.getShape().back();
+  return filter.getDType() == DType::F32
+             ? ::hasEvenTaps(filter.getElements<float>(), channels, filters)
+             : ::hasEvenTaps(filter.getElements<double>(), channels, filters);
+}

@@ -3,8 +3,11 @@
 #include "Matching.h"
 #include "Rewriting.h"
 
+#include "xlac/Analysis/Weights.h"
 #include "xlac/Passes/Simplify/Passes.h"
 #include "xlac/Reference/Evaluate.h"
+#include "xlac/Support/Constants.h"
+#include "xlac/Support/FastMath.h"
 
 #include <cmath>
 
@@ -21,6 +24,11 @@ using namespace xlac::simplify;
 /// Scaling weights that other ops use too makes a copy, which is worth it only
 /// if they are this few.
 static constexpr int64_t maxCopiedElements = int64_t{1} << 12;
+/// A large bias cancels against the sum, whose digits are then lost if it has
+/// been rounded at another scale. Normalised values are of order one.
+static constexpr double maxBias = 1 << 8;
+/// A large scale could make a partial sum overflow where the whole does not.
+static constexpr double maxScale = 1 << 16;
 
 namespace {
 /// `x * scale + bias` for each channel, in double precision.
@@ -32,9 +40,6 @@ struct Affine {
 
   bool isScaled() const { return llvm::count(scale, 1) != std::ssize(scale); }
   bool isBiased() const { return llvm::count(bias, 0) != std::ssize(bias); }
-
-  /// Whether every number is finite in `type`.
-  bool fits(DType type) const;
 
   SmallVector<double> scale, bias;
 };
@@ -59,19 +64,55 @@ void Affine::append(BinaryKind kind, ArrayRef<double> operand,
     } else if (kind == BinaryKind::Sub) {
       factor = -factor;
       offset = value - offset;
+    } else if (kind == BinaryKind::Mul) {
+      factor *= value;
+      offset *= value;
     } else {
-      double multiplier = kind == BinaryKind::Mul ? value : 1 / value;
-      factor *= multiplier;
-      offset *= multiplier;
+      factor /= value;
+      offset /= value;
     }
   }
 }
 
-bool Affine::fits(DType type) const {
+static bool areAtMost(ArrayRef<double> values, double limit) {
+  return llvm::all_of(values,
+                      [&](double value) { return std::abs(value) <= limit; });
+}
+
+/// Whether each normal number among `weights` is still one when it is scaled.
+template <typename T>
+static bool stayNormal(ArrayRef<T> weights, ArrayRef<double> scale) {
+  for (; !weights.empty(); weights = weights.drop_front(scale.size()))
+    for (auto [weight, factor] : llvm::zip(weights, scale))
+      if (std::isnormal(weight) && factor != 0 &&
+          !std::isnormal(weight * static_cast<T>(factor)))
+        return false;
+  return true;
+}
+
+static bool stayNormal(const Tensor &weights, ArrayRef<double> scale) {
+  return weights.getDType() == DType::F32
+             ? stayNormal(weights.getElements<float>(), scale)
+             : stayNormal(weights.getElements<double>(), scale);
+}
+
+/// Whether folding `longer` into the weights of `op`, and not just `shorter`,
+/// changes no more than the rounding of sums that are rounded anyway.
+static bool onlyChangesRounding(const Affine &shorter, const Affine &longer,
+                                Operation *op) {
+  ElementsAttr attribute = getConstant(op->getOperand(1));
+  if (!areAtMost(shorter.bias, maxBias) || !areAtMost(longer.bias, maxBias) ||
+      !areAtMost(longer.scale, maxScale) || getSplatElement(attribute))
+    return false;
+  Tensor weights = toTensor(attribute);
+  return !mayGiveExactSums(weights) &&
+         (longer.scale == shorter.scale || stayNormal(weights, longer.scale));
+}
+
+static bool isFinite(const Affine &affine, DType type) {
   double limit = type == DType::F32 ? std::numeric_limits<float>::max()
                                     : std::numeric_limits<double>::max();
-  auto isInRange = [&](double value) { return std::abs(value) <= limit; };
-  return llvm::all_of(scale, isInRange) && llvm::all_of(bias, isInRange);
+  return areAtMost(affine.scale, limit) && areAtMost(affine.bias, limit);
 }
 
 /// `affine` followed by `op`, which takes it as `value`, if that is an Affine.
@@ -92,7 +133,7 @@ static std::optional<Affine> extend(Affine affine, BinaryOp op, Value value,
   Tensor values = convert(
       evaluateConstant(getChannelVector(b, operand, channels)), DType::F64);
   affine.append(kind, values.getElements<double>(), isOperandFirst);
-  if (!affine.fits(getDType(value)))
+  if (!isFinite(affine, getDType(value)))
     return std::nullopt;
   return affine;
 }
@@ -112,6 +153,11 @@ static Chain findChain(Operation *op, RewriterBase &rewriter) {
     CoreBuilder b(rewriter, user->getLoc());
     std::optional<Affine> longer = extend(chain.affine, binary, value, b);
     if (!longer || (longer->isScaled() && !mayScale))
+      break;
+    // A first addition only moves past reshapes.
+    bool isMove = chain.end == op->getResult(0) && !longer->isScaled();
+    if (!isMove && !allowsFastMath(op) &&
+        !onlyChangesRounding(chain.affine, *longer, op))
       break;
     chain.affine = std::move(*longer);
     chain.end = binary;

@@ -105,6 +105,12 @@ struct Batch {
     return rsqrt(variance + x.getNode().getFloat("epsilon")) *
            getPerChannel("scale");
   }
+  /// The mean is subtracted first, since scaling would round away the digits
+  /// in which an element differs from a large mean.
+  Expr normalize(Expr centered, Expr variance) const {
+    return centered * spread(getFactor(variance)) +
+           spread(getPerChannel("offset"));
+  }
 };
 } // namespace
 
@@ -113,10 +119,8 @@ struct Batch {
 static Values normalizeByGivenStatistics(const Batch &batch) {
   Expr mean = batch.getPerChannel("mean"),
        variance = batch.getPerChannel("variance");
-  Expr factor = batch.getFactor(variance);
-  Expr shift = batch.getPerChannel("offset") - mean * factor;
-  return {batch.x * batch.spread(factor) + batch.spread(shift), mean, variance,
-          mean, variance};
+  Expr y = batch.normalize(batch.x - batch.spread(mean), variance);
+  return {y, mean, variance, mean, variance};
 }
 
 /// The same values in training mode.
@@ -126,8 +130,7 @@ static Values normalizeByOwnStatistics(const Batch &batch) {
   Expr mean = batch.sum(batch.x) / count;
   Expr centered = batch.x - batch.spread(mean);
   Expr variance = batch.sum(centered * centered) / count;
-  Expr y = centered * batch.spread(batch.getFactor(variance)) +
-           batch.spread(batch.getPerChannel("offset"));
+  Expr y = batch.normalize(centered, variance);
 
   double weight = node.getFloat("exponential_avg_factor");
   auto update = [&](StringRef running, Expr latest) {

@@ -1,5 +1,6 @@
 """Convolution, pooling and resizing, with borders."""
 
+import numpy as np
 import tensorflow as tf
 
 from builder import Builder, Outputs
@@ -126,3 +127,9 @@ def conv_fused(b: Builder) -> Outputs:
         )
         for fused_ops, args in [(["BiasAdd", "LeakyRelu"], [b.input(5)]), (["FusedBatchNorm", "Relu"], norm)]
     ]
+
+
+def batch_norm_of_large_mean(b: Builder) -> Outputs:
+    mean = np.float32([1e6, -3e5, 7e4])
+    x = b.feed(mean + b.normal(2, 3, 3, 3))
+    return tf.compat.v1.nn.fused_batch_norm(x, b.normal(3), b.normal(3), mean, [0.7, 1.1, 1.3], is_training=False)[0]

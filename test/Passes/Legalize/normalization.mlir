@@ -15,12 +15,12 @@ graph.func @main attributes {feeds = ["x"], feed_types = [tensor<2x5xf32>], fetc
 
 // -----
 
-// The factor and the shift are computed once for each channel.
+// The mean is subtracted first, and the factor is computed once for each channel.
 // CHECK-LABEL: func.func @main
+// CHECK: %[[CENTERED:.*]] = core.binary sub %arg0
 // CHECK: core.unary rsqrt {{.*}} -> tensor<3xf32>
-// CHECK: core.binary sub {{.*}} -> tensor<3xf32>
 // CHECK: core.broadcast {{.*}} dims [3]
-// CHECK: core.binary mul %arg0
+// CHECK: core.binary mul %[[CENTERED]]
 // CHECK: core.binary add {{.*}} -> tensor<1x4x4x3xf32>
 graph.func @main attributes {feeds = ["x", "c"], feed_types = [tensor<1x4x4x3xf32>, tensor<3xf32>], fetches = ["out"]} {
 ^bb0(%x: !graph.tensor, %c: !graph.tensor):

@@ -4,14 +4,14 @@
 
 // NAMES: core.conv {{.*}} loc(fused["conv", "norm"])
 // CHECK-LABEL: @batch_norm(
-// CHECK-NEXT: %[[W:.*]] = core.constant dense<{{\[\[}}[2.000000e+00, 1.000000e+00]], {{\[}}[6.000000e+00, 2.000000e+00]]]>
+// CHECK-NEXT: %[[W:.*]] = core.constant dense<{{\[\[}}[2.000000e-01, 1.000000e-01]], {{\[}}[6.000000e-01, 2.000000e-01]]]>
 // CHECK-NEXT: core.conv %arg0, %[[W]]
 // CHECK-NEXT: core.constant dense<[8.000000e+00, 1.900000e+01]>
 // CHECK-NEXT: core.broadcast
 // CHECK-NEXT: core.binary add
 // CHECK-NEXT: return
 func.func @batch_norm(%x: tensor<1x4x2xf32>) -> tensor<1x3x2xf32> {
-  %w = core.constant dense<[[[1.0, 2.0]], [[3.0, 4.0]]]> : tensor<2x1x2xf32>
+  %w = core.constant dense<[[[0.1, 0.2]], [[0.3, 0.4]]]> : tensor<2x1x2xf32>
   %mean = core.constant dense<[1.0, 2.0]> : tensor<2xf32>
   %scale = core.constant dense<[2.0, 0.5]> : tensor<2xf32>
   %offset = core.constant dense<[10.0, 20.0]> : tensor<2xf32>
@@ -26,7 +26,7 @@ func.func @batch_norm(%x: tensor<1x4x2xf32>) -> tensor<1x3x2xf32> {
 }
 
 // CHECK-LABEL: @across_reshape(
-// CHECK-NEXT: core.constant dense<{{\[}}[-2.500000e-01, -5.000000e-01]]>
+// CHECK-NEXT: core.constant dense<{{\[}}[-2.500000e-02, -5.000000e-02]]>
 // CHECK-NEXT: core.dot
 // CHECK-NEXT: core.constant dense<[1.000000e+00, 2.000000e+00]>
 // CHECK-NEXT: core.broadcast
@@ -34,7 +34,7 @@ func.func @batch_norm(%x: tensor<1x4x2xf32>) -> tensor<1x3x2xf32> {
 // CHECK-NEXT: core.reshape
 // CHECK-NEXT: return
 func.func @across_reshape(%x: tensor<2x1xf64>) -> tensor<4xf64> {
-  %w = core.constant dense<[[1.0, 2.0]]> : tensor<1x2xf64>
+  %w = core.constant dense<[[0.1, 0.2]]> : tensor<1x2xf64>
   %d = core.dot %x, %w : tensor<2x1xf64>, tensor<1x2xf64> -> tensor<2x2xf64>
   %s = core.reshape %d : tensor<2x2xf64> -> tensor<4xf64>
   %periodic = core.constant dense<[4.0, 8.0, 4.0, 8.0]> : tensor<4xf64>
@@ -47,7 +47,7 @@ func.func @across_reshape(%x: tensor<2x1xf64>) -> tensor<4xf64> {
 // CHECK-LABEL: @per_row(
 // CHECK: core.binary mul
 func.func @per_row(%x: tensor<2x1xf32>) -> tensor<2x2xf32> {
-  %w = core.constant dense<[[1.0, 2.0]]> : tensor<1x2xf32>
+  %w = core.constant dense<[[0.1, 0.2]]> : tensor<1x2xf32>
   %d = core.dot %x, %w : tensor<2x1xf32>, tensor<1x2xf32> -> tensor<2x2xf32>
   %scale = core.constant dense<[2.0, 3.0]> : tensor<2xf32>
   %scales = core.broadcast %scale dims [0] : tensor<2xf32> -> tensor<2x2xf32>
@@ -58,7 +58,7 @@ func.func @per_row(%x: tensor<2x1xf32>) -> tensor<2x2xf32> {
 // CHECK-LABEL: @infinite_scale(
 // CHECK: core.binary div
 func.func @infinite_scale(%x: tensor<4x2xf32>) -> tensor<4x1xf32> {
-  %w = core.constant dense<[[1.0], [2.0]]> : tensor<2x1xf32>
+  %w = core.constant dense<[[0.1], [0.2]]> : tensor<2x1xf32>
   %d = core.dot %x, %w : tensor<4x2xf32>, tensor<2x1xf32> -> tensor<4x1xf32>
   %zero = core.constant dense<0.0> : tensor<4x1xf32>
   %r = core.binary div %d, %zero : tensor<4x1xf32> -> tensor<4x1xf32>
@@ -68,7 +68,7 @@ func.func @infinite_scale(%x: tensor<4x2xf32>) -> tensor<4x1xf32> {
 // CHECK-LABEL: @unscaled_result_is_used(
 // CHECK: core.binary mul
 func.func @unscaled_result_is_used(%x: tensor<2x1xf32>) -> (tensor<2x2xf32>, tensor<2x2xf32>) {
-  %w = core.constant dense<[[1.0, 2.0]]> : tensor<1x2xf32>
+  %w = core.constant dense<[[0.1, 0.2]]> : tensor<1x2xf32>
   %d = core.dot %x, %w : tensor<2x1xf32>, tensor<1x2xf32> -> tensor<2x2xf32>
   %three = core.constant dense<3.0> : tensor<2x2xf32>
   %r = core.binary mul %d, %three : tensor<2x2xf32> -> tensor<2x2xf32>

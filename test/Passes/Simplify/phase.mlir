@@ -17,7 +17,7 @@
 // CHECK-NEXT: core.transpose
 // CHECK-NEXT: return
 func.func @channels_first(%x: tensor<1x2x50xf32>) -> tensor<1x2x50xf32> {
-  %w = core.constant dense<[[[1.0, 2.0], [3.0, 4.0]]]> : tensor<1x2x2xf32>
+  %w = core.constant dense<[[[1.1, 2.1], [3.1, 4.1]]]> : tensor<1x2x2xf32>
   %variance = core.constant dense<[2.0, 3.0]> : tensor<2xf32>
   %variances = core.broadcast %variance dims [1] : tensor<2xf32> -> tensor<1x2x50xf32>
   %zeros = core.constant dense<0.0> : tensor<1x2x50xf32>

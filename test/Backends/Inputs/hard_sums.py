@@ -61,14 +61,14 @@ def convolve(x, weights):
 def windows():
     for taps, size in (((3, 3), (21, 22)), ((5, 5), (21, 22)), ((5,), (401,))):
         name = "x".join(map(str, taps))
-        x = random.normal(size=(1, *size, 32))
-        weights = random.uniform(0.02, 0.2, (*taps, 32, 37)) * random.choice([-1, 1], (*taps, 32, 37))
+        x = random.normal(size=(1, *size, 64))
+        weights = random.uniform(0.02, 0.2, (*taps, 64, 37)) * random.choice([-1, 1], (*taps, 64, 37))
         clean, plain = convolve(x, weights)
         fused = subprocess.check_output(["xlac", folder / "model.mlir", "--stop-after", "fuse"], text=True)
         report(f"{name} transformed", "core.from_winograd" in fused)
 
         # Each kind of outlier has a pixel of its own, and the no-data value two neighbours.
-        pixels = x.copy().reshape(-1, 32)
+        pixels = x.copy().reshape(-1, 64)
         pixels[[7, 120, 200, 290], [0, 5, 31, 9]] = [np.nan, np.inf, -np.inf, 1e7]
         pixels[[253, 254], 3] = np.finfo(np.float32).min
         got, want = convolve(pixels.reshape(x.shape), weights)

@@ -112,11 +112,9 @@ Value TransposedConv::buildPhases(SmallVector<PhaseGroup, 3> chosen) const {
   return node.concat(parts, 1 + axes.size() + dim);
 }
 
-/// From [spatial..., C, F] to [taps..., F, phases..., C]. `interior` zeros go
-/// between the taps.
+/// From [spatial..., C, F] to [taps..., F, phases..., C].
 static FailureOr<Value> splitFilter(Node &node, Value filter,
-                                    ArrayRef<Axis> axes,
-                                    ArrayRef<int64_t> interior) {
+                                    ArrayRef<Axis> axes) {
   int64_t rank = std::ssize(axes);
   Shape split, none(rank + 2, 0), high = none, order(2 * rank + 2);
   for (auto [dim, axis] : llvm::enumerate(axes)) {
@@ -130,8 +128,8 @@ static FailureOr<Value> splitFilter(Node &node, Value filter,
   order[rank] = 2 * rank + 1;
   order.back() = 2 * rank;
   XLAC_TRY(node.checkShape(split));
-  Value padded = node.pad(filter, node.splat(getDType(filter), {}, 0), none,
-                          high, interior);
+  Value padded =
+      node.pad(filter, node.splat(getDType(filter), {}, 0), none, high);
   return node.transpose(node.reshape(padded, split), order);
 }
 
@@ -148,10 +146,10 @@ static FailureOr<Value> buildTransposedConv(Node &node, Value input,
     // All strides that leave the padded result at once are alike.
     int64_t stride = std::min(sliding.strides[dim], end + sliding.high[dim]);
     int64_t taps = getShape(filter)[dim], dilation = sliding.dilations[dim];
-    if (stride > 1) {
-      interior[dim] = std::exchange(dilation, 1) - 1;
-      taps += (taps - 1) * interior[dim];
-    }
+    // Phases need taps that are neighbours. Zeros between the taps would carry
+    // a NaN out of its window, so the zeros go between the inputs instead.
+    if (dilation > 1)
+      interior[dim + 1] = std::exchange(stride, 1) - 1;
     int64_t numCells = llvm::divideCeilSigned(end, stride) - low / stride;
     axes.push_back({taps, stride, dilation, low / stride, numCells});
     starts[dim + 1] = low % stride;
@@ -161,8 +159,13 @@ static FailureOr<Value> buildTransposedConv(Node &node, Value input,
   order.push_back(2 * rank + 1);
   XLAC_TRY(node.checkShape(whole));
 
-  TransposedConv conv = {
-      node, input, XLAC_TRY(splitFilter(node, filter, axes, interior)), axes};
+  Shape none(rank + 2, 0), spread(whole);
+  spread.back() = getShape(input).back();
+  XLAC_TRY(node.checkShape(spread));
+  input =
+      node.pad(input, node.splat(getDType(input), {}, 0), none, none, interior);
+  TransposedConv conv = {node, input, XLAC_TRY(splitFilter(node, filter, axes)),
+                         axes};
   Value interleaved =
       node.reshape(node.transpose(conv.buildPhases({}), order), whole);
   return node.slice(interleaved, starts, shape, Shape(rank + 2, 1));

@@ -1,10 +1,12 @@
 add_xlac_library(XlacGraph
   AcyclicGroups.cpp
   Branches.cpp
+  Calls.cpp
   Cluster.cpp
   Clustering.cpp
   Deadness.cpp
   DefaultFetches.cpp
+  Demand.cpp
   DropMessages.cpp
   ExplainClusters.cpp
   Feeds.cpp

@@ -1,6 +1,9 @@
 //===- Cluster.cpp - Check that the graph forms one cluster ---------------===//
 
+#include "Calls.h"
+#include "Feeds.h"
 #include "Nodes.h"
+#include "xlac/Dialect/Graph/Cuts.h"
 #include "xlac/Passes/Graph/Passes.h"
 #include "xlac/Passes/Graph/Unsupported.h"
 #include "xlac/Support/Location.h"
@@ -30,70 +33,143 @@ struct Occurrences {
 using NodeTest = function_ref<bool(graph::NodeOp)>;
 } // namespace
 
-/// The names of the tensors nearest before `end`, a node of the graph itself,
-/// that depend on a feed and on no unsupported op.
-static SmallVector<std::string>
-findFetchable(ModuleOp module, graph::NodeOp end, NodeTest isUnsupported) {
-  Culprits culprits(module, isUnsupported);
-  DenseSet<Operation *> blocked, fed;
-  for (graph::NodeOp node : end->getBlock()->getOps<graph::NodeOp>()) {
-    if (culprits.find(node))
-      blocked.insert(node);
-    for (Value operand : node->getOperands()) {
-      graph::NodeOp source = getSource(operand);
-      if (blocked.contains(source))
-        blocked.insert(node);
-      if (!source || (fed.contains(source) && !isControl(operand)))
-        fed.insert(node);
-    }
-  }
+/// The first node of the graph itself that is or runs one of `culprits`.
+static graph::NodeOp findFirst(ModuleOp module, const Culprits &culprits) {
+  if (auto entry = module.lookupSymbol<graph::FuncOp>(graph::entryName))
+    for (graph::NodeOp node : entry.getOps<graph::NodeOp>())
+      if (culprits.find(node))
+        return node;
+  return nullptr;
+}
 
-  SmallVector<std::string> names;
-  llvm::SetVector<Value> tensors(llvm::from_range, end.getInputs());
-  for (size_t i = 0; i < tensors.size(); ++i) {
-    graph::NodeOp source = getSource(tensors[i]);
-    if (!fed.contains(source))
-      continue;
-    if (blocked.contains(source) || !isFetchable(source)) {
-      tensors.insert_range(source.getInputs());
-      continue;
-    }
-    std::string &name = names.emplace_back(getNodeName(source.getLoc()));
-    if (unsigned output = cast<OpResult>(tensors[i]).getResultNumber())
-      name += ":" + std::to_string(output);
+/// The name that options know for `node`, a node of the graph itself: its own,
+/// or that of the branching node that it was copied out of.
+static StringRef getHolderName(graph::NodeOp node) {
+  auto site = dyn_cast<CallSiteLoc>(node.getLoc());
+  return getNodeName(site ? site.getCaller() : node.getLoc());
+}
+
+/// A `--feed` for `tensor`, with letters for what the graph does not say.
+static std::string suggestFeed(graph::FuncOp entry, Value tensor) {
+  std::string name;
+  std::optional<ArrayRef<int64_t>> shape;
+  StringRef type;
+  if (auto feed = dyn_cast<BlockArgument>(tensor)) {
+    name = cast<StringAttr>((*entry.getFeeds())[feed.getArgNumber()]).str();
+    if (auto known = dyn_cast<RankedTensorType>(
+            cast<TypeAttr>((*entry.getFeedTypes())[feed.getArgNumber()])
+                .getValue()))
+      shape = known.getShape();
+  } else {
+    name = graph::getCutName(tensor);
+    DictionaryAttr known = describeFeed(
+        {getSource(tensor), cast<OpResult>(tensor).getResultNumber(), {}}, {});
+    if (auto stated = known.getAs<graph::ShapeAttr>("shape"))
+      shape = stated.getDims().asArrayRef();
+    if (!known.contains("dtype"))
+      type = "xTYPE";
   }
-  return names;
+  SmallVector<std::string> sizes;
+  for (int64_t size : shape.value_or(ArrayRef<int64_t>()))
+    sizes.push_back(size < 0 ? "N" : std::to_string(size));
+  if (sizes.empty())
+    sizes.push_back(shape ? "scalar" : "SHAPE");
+  return "--feed " + graph::quoteForShell(
+                         (name + "=" + llvm::join(sizes, "x") + type).str());
+}
+
+/// The options that feed what the results of `entry` take from `culprits`, and
+/// the present feeds that are then still needed. Empty if that would leave one
+/// of `culprits` to run, or takes too many options to show.
+static std::string suggestFeeds(graph::FuncOp entry, const Culprits &culprits) {
+  if (!entry.getFeeds() || !entry.getFeedTypes())
+    return "";
+  // The culprits, and the nodes that stand between them and a name.
+  DenseSet<Operation *> tainted;
+  auto isCut = [&](Value tensor) {
+    return tainted.contains(getSource(tensor)) && graph::isCuttable(tensor);
+  };
+  for (graph::NodeOp node : entry.getOps<graph::NodeOp>())
+    if (culprits.find(node) || llvm::any_of(node.getInputs(), [&](Value input) {
+          return tainted.contains(getSource(input)) && !isCut(input);
+        }))
+      tainted.insert(node);
+
+  SmallVector<std::string> options;
+  DenseSet<Operation *> fed;
+  SmallVector<graph::NodeOp> awaited;
+  llvm::SetVector<Value> edges(llvm::from_range,
+                               getReturn(entry)->getOperands());
+  for (size_t i = 0; i < edges.size(); ++i) {
+    graph::NodeOp source = getSource(edges[i]);
+    if (!source || (!isControl(edges[i]) && isCut(edges[i]))) {
+      options.push_back(suggestFeed(entry, edges[i]));
+      fed.insert(source);
+    } else if (culprits.find(source)) {
+      awaited.push_back(source);
+    } else {
+      edges.insert_range(source->getOperands());
+    }
+  }
+  constexpr size_t maxOptions = 16;
+  if (options.size() > maxOptions ||
+      llvm::any_of(awaited, [&](graph::NodeOp node) {
+        return !fed.contains(node) || !node->hasAttr(addedAttrName);
+      }))
+    return "";
+  return llvm::join(options, " ");
 }
 
 /// Reports the first node with a data-dependent shape, if there is one.
-static void explainDataDependentShape(ModuleOp module, NodeTest isUnsupported) {
-  auto entry = module.lookupSymbol<graph::FuncOp>(graph::entryName);
-  if (!entry)
-    return;
+static void explainDataDependentShape(ModuleOp module, NodeTest isUnsupported,
+                                      const Culprits &unsupported) {
   Culprits culprits(module, [&](graph::NodeOp node) {
     return isUnsupported(node) && hasDataDependentShape(node);
   });
-  auto nodes = entry.getRegion().getOps<graph::NodeOp>();
-  auto first = llvm::find_if(nodes, [&](graph::NodeOp node) {
-    return culprits.find(node) != nullptr;
-  });
-  if (first == nodes.end())
+  graph::NodeOp first = findFirst(module, culprits);
+  if (!first)
     return;
 
-  graph::NodeOp culprit = culprits.find(*first);
+  graph::NodeOp culprit = culprits.find(first);
   InFlightDiagnostic error = emitError(culprit.getLoc());
   error << "the shape of the output of " << culprit.getOp()
         << " depends on data, but every shape must be known at compile time; ";
-  if (culprit != *first)
-    error << "it runs within '" << getNodeName((*first).getLoc()) << "'; ";
-  constexpr size_t maxNames = 8;
-  SmallVector<std::string> names = findFetchable(module, *first, isUnsupported);
-  if (names.empty())
+  if (!graph::isNameable(culprit))
+    error << "it runs within '" << getHolderName(first) << "'; ";
+  std::string fetches = graph::suggestFetches(
+      first, [&](graph::NodeOp node) { return unsupported.find(node); });
+  if (fetches.empty())
     error << "nothing is computed from the feeds before it, so --feed a "
              "tensor after it instead";
   else
-    error << "to compile the part before it, use --fetch "
-          << llvm::join(ArrayRef(names).take_front(maxNames), " --fetch ");
+    error << "to compile the part before it, use " << fetches;
+}
+
+/// Ends the list of unsupported ops with the ways around them.
+static void advise(InFlightDiagnostic &error, ModuleOp module,
+                   const Culprits &unsupported) {
+  graph::NodeOp first = findFirst(module, unsupported);
+  error << "; ";
+  if (first && !graph::isNameable(unsupported.find(first)))
+    error << "no option can name '"
+          << getNodeName(unsupported.find(first).getLoc())
+          << "', which runs within '" << getHolderName(first)
+          << "'; to leave that out";
+  else
+    error << "to leave a node out";
+  error << ", --feed its output or --fetch its inputs, or compile all around "
+           "it with --partition";
+  if (!first)
+    return;
+  Location loc = module.getLoc();
+  if (std::string fetches = graph::suggestFetches(
+          first, [&](graph::NodeOp node) { return unsupported.find(node); });
+      !fetches.empty())
+    error.attachNote(loc) << "to compile the part before '"
+                          << getHolderName(first) << "', use " << fetches;
+  if (std::string feeds = suggestFeeds(first.getParentOp(), unsupported);
+      !feeds.empty())
+    error.attachNote(loc) << "to compile the part after it, use " << feeds;
 }
 
 static void describe(InFlightDiagnostic &error, Occurrences found) {
@@ -119,9 +195,9 @@ void ClusterPass::runOnOperation() {
   if (unsupported.empty())
     return markAllAnalysesPreserved();
 
-  (void)checkMustCompile(getOperation(),
-                         Culprits(getOperation(), isUnsupported));
-  explainDataDependentShape(getOperation(), isUnsupported);
+  Culprits culprits(getOperation(), isUnsupported);
+  (void)checkMustCompile(getOperation(), culprits);
+  explainDataDependentShape(getOperation(), isUnsupported, culprits);
   if (graph::NodeOp call =
           unsupported.lookup(StringAttr::get(&getContext(), "XlaCallModule"))
               .first)
@@ -135,7 +211,6 @@ void ClusterPass::runOnOperation() {
   llvm::interleave(
       unsupported, [&](const auto &entry) { describe(error, entry.second); },
       [&] { error << ", "; });
-  error << "; to leave a node out, --feed its output or --fetch its inputs, or "
-           "compile all around it with --partition";
+  advise(error, getOperation(), culprits);
   signalPassFailure();
 }

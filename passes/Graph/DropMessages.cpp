@@ -1,7 +1,7 @@
 //===- DropMessages.cpp - Remove what is only printed ---------------------===//
 
+#include "Demand.h"
 #include "Nodes.h"
-#include "Reachability.h"
 #include "xlac/Passes/Graph/Passes.h"
 
 #include "llvm/ADT/SetVector.h"
@@ -90,6 +90,6 @@ void DropMessagesPass::runOnOperation() {
       [&](graph::NodeOp node) { isChanged |= dropMessage(node); });
   if (!isChanged)
     return markAllAnalysesPreserved();
-  if (failed(keepNeeded(getOperation())))
+  if (failed(keepDemanded(getOperation())))
     signalPassFailure();
 }

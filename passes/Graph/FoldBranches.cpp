@@ -2,12 +2,12 @@
 
 #include "FoldBranches.h"
 
+#include "Calls.h"
+#include "Demand.h"
 #include "KnownScalars.h"
 #include "Reachability.h"
 #include "xlac/Passes/Graph/Passes.h"
 #include "xlac/Support/Location.h"
-
-#include "mlir/IR/IRMapping.h"
 
 namespace xlac {
 #define GEN_PASS_DEF_FOLDBRANCHESPASS
@@ -29,7 +29,7 @@ public:
   BranchFolder(graph::FuncOp func, const SymbolTable &symbols)
       : func(func), symbols(symbols), builder(func.getContext()) {}
 
-  LogicalResult run();
+  FailureOr<bool> run();
 
 private:
   LogicalResult visit(graph::NodeOp node);
@@ -135,25 +135,20 @@ void BranchFolder::inlineCall(graph::NodeOp call, graph::FuncOp callee,
   Location caller = call.getLoc();
   if (auto site = dyn_cast<CallSiteLoc>(caller))
     caller = site.getCaller();
-  IRMapping mapping;
-  mapping.map(callee.getBody()->getArguments(), inputs);
-  Value start =
-      createNode(builder, call.getLoc(), "NoOp", {}, after, 0).getControl();
-  for (graph::NodeOp node : callee.getRegion().getOps<graph::NodeOp>()) {
-    auto copy = cast<graph::NodeOp>(builder.clone(*node, mapping));
-    copy->setLoc(CallSiteLoc::get(node.getLoc(), caller));
-    if (llvm::none_of(node->getOperands(), llvm::IsaPred<OpResult>))
-      copy.getAfterMutable().append(start);
-    ++inlinedNodes;
-  }
-  auto terminator = cast<graph::ReturnOp>(callee.getBody()->getTerminator());
-  auto lookUp = [&](Value value) { return mapping.lookup(value); };
-  SmallVector<Value> edges = llvm::map_to_vector(terminator.getAfter(), lookUp);
-  edges.push_back(start);
-  replaceUses(call,
-              createNode(builder, call.getLoc(), "IdentityN",
-                         llvm::map_to_vector(terminator.getValues(), lookUp),
-                         edges, call.getOutputs().size()));
+  graph::NodeOp start =
+      createNode(builder, call.getLoc(), "NoOp", {}, after, 0);
+  start->setDiscardableAttrs(call->getDiscardableAttrDictionary());
+  Returned returned = copyBody(
+      builder, callee, inputs, start.getControl(), [&](graph::NodeOp copy) {
+        copy->setLoc(CallSiteLoc::get(copy.getLoc(), caller));
+        ++inlinedNodes;
+      });
+  graph::NodeOp end =
+      createNode(builder, call.getLoc(), "IdentityN", returned.values,
+                 returned.after, call.getOutputs().size());
+  end.setAttrsAttr(describeResults(call));
+  end->setAttr(addedAttrName, builder.getUnitAttr());
+  replaceUses(call, end);
   isChanged = true;
 }
 
@@ -188,14 +183,8 @@ LogicalResult BranchFolder::foldCall(graph::NodeOp node) {
     name = attrs.get("f");
   }
 
-  auto symbol = llvm::dyn_cast_if_present<FlatSymbolRefAttr>(name);
-  auto callee =
-      symbol ? symbols.lookup<graph::FuncOp>(symbol.getAttr()) : nullptr;
-  if (!callee || callee == func || callee->hasAttr(graph::defectAttrName) ||
-      callee.getBody()->getNumArguments() != inputs.size() ||
-      cast<graph::ReturnOp>(callee.getBody()->getTerminator())
-              .getValues()
-              .size() < node.getOutputs().size())
+  graph::FuncOp callee = findCallee(node, name, inputs.size(), symbols);
+  if (!callee)
     return success();
   if (failed(keepNeededNodes(callee)))
     return failure();
@@ -229,12 +218,12 @@ LogicalResult BranchFolder::visit(graph::NodeOp node) {
   return success();
 }
 
-LogicalResult BranchFolder::run() {
+FailureOr<bool> BranchFolder::run() {
   for (Operation &op : *func.getBody())
     if (auto node = dyn_cast<graph::NodeOp>(op); node && failed(visit(node)))
       return failure();
   if (!isChanged)
-    return success();
+    return false;
 
   auto terminator = cast<graph::ReturnOp>(func.getBody()->getTerminator());
   for (Value result : terminator.getValues())
@@ -245,19 +234,25 @@ LogicalResult BranchFolder::run() {
              << "' that a constant predicate never takes";
   terminator.getAfterMutable().assign(llvm::filter_to_vector(
       terminator.getAfter(), [&](Value edge) { return !dead.contains(edge); }));
-  return keepNeededNodes(func);
+  if (failed(keepNeededNodes(func)))
+    return failure();
+  return true;
 }
 
-LogicalResult xlac::foldBranches(graph::FuncOp func,
-                                 const SymbolTable &symbols) {
+FailureOr<bool> xlac::foldBranches(graph::FuncOp func,
+                                   const SymbolTable &symbols) {
   return BranchFolder(func, symbols).run();
 }
 
 void FoldBranchesPass::runOnOperation() {
   SymbolTable symbols(getOperation());
-  for (graph::FuncOp func : getOperation().getOps<graph::FuncOp>())
-    if (failed(foldBranches(func, symbols)))
+  bool isChanged = false;
+  for (graph::FuncOp func : getOperation().getOps<graph::FuncOp>()) {
+    FailureOr<bool> hasFolded = foldBranches(func, symbols);
+    if (failed(hasFolded))
       return signalPassFailure();
-  if (failed(keepNeeded(getOperation())))
+    isChanged |= *hasFolded;
+  }
+  if (isChanged && failed(keepDemanded(getOperation())))
     signalPassFailure();
 }

@@ -8,9 +8,10 @@
 namespace xlac {
 
 /// Does to one function what the `fold-branches` pass does to all. Expects and
-/// leaves only needed nodes, in dependency order.
-LogicalResult foldBranches(graph::FuncOp func,
-                           const mlir::SymbolTable &symbols);
+/// leaves only needed nodes, in dependency order. Returns whether it has
+/// changed anything.
+FailureOr<bool> foldBranches(graph::FuncOp func,
+                             const mlir::SymbolTable &symbols);
 
 } // namespace xlac
 

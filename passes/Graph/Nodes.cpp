@@ -16,6 +16,11 @@ StringRef xlac::getPlainOp(graph::NodeOp node) {
   return isReferenceForm ? op.drop_front(3) : op;
 }
 
+bool xlac::isCall(graph::NodeOp node) {
+  return node.getOp() == "PartitionedCall" ||
+         node.getOp() == "StatefulPartitionedCall";
+}
+
 unsigned xlac::getSwitchWidth(graph::NodeOp node) {
   if (!node || node.getInputs().size() != 2)
     return 0;

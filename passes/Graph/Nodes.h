@@ -22,6 +22,13 @@ inline bool isControl(mlir::Value value) {
   return isa<graph::ControlType>(value.getType());
 }
 
+inline graph::ReturnOp getReturn(graph::FuncOp func) {
+  return cast<graph::ReturnOp>(func.getBody()->getTerminator());
+}
+
+/// Whether `node` calls the function in its attribute `f`.
+bool isCall(graph::NodeOp node);
+
 /// The number of outputs among which `node` chooses, if it is a well-formed
 /// Switch or _SwitchN; otherwise 0.
 unsigned getSwitchWidth(graph::NodeOp node);

@@ -1,6 +1,8 @@
 //===- Prune.cpp - Cut the graph down to what the fetches need ------------===//
 
+#include "Calls.h"
 #include "DefaultFetches.h"
+#include "Demand.h"
 #include "Feeds.h"
 #include "FirstValues.h"
 #include "FoldBranches.h"
@@ -26,12 +28,12 @@ namespace {
 /// Gives the graph's function its arguments and results.
 class Selector {
 public:
-  explicit Selector(graph::FuncOp func)
+  Selector(graph::FuncOp func, const Selection &selection)
       : func(func), body(func.getRegion().front()), builder(func.getContext()),
-        inputs(takeKeys(inputsAttrName)), outputs(takeKeys(outputsAttrName)) {
-    for (graph::NodeOp node : body.getOps<graph::NodeOp>())
-      nodes.try_emplace(getNodeName(node.getLoc()), node);
-  }
+        inputs(takeKeys(inputsAttrName)), outputs(takeKeys(outputsAttrName)),
+        nodes(func, /*opensCalls=*/!selection.isForPartition),
+        isTentative(selection.isTentative),
+        isForPartition(selection.isForPartition) {}
 
   LogicalResult select(const Selection &selection);
 
@@ -41,13 +43,14 @@ private:
                               DictionaryAttr keys);
   FailureOr<std::vector<Feed>> chooseFeeds(const Selection &selection);
   FailureOr<std::vector<std::string>> chooseFetches(const Selection &selection);
-  std::string suggestNames(StringRef name);
+  std::string suggestNames(StringRef name, bool hasKeys);
   LogicalResult addFetches(ArrayRef<std::string> fetches);
   LogicalResult addFeed(const NamedTensor &tensor, const Feed &feed);
   LogicalResult addConstant(const FixedTensor &constant);
   LogicalResult feedPlaceholders(ArrayRef<StringAttr> names, bool mayFeed);
   void replace(graph::NodeOp node, unsigned output, Value value);
   void dropControlEdges();
+  LogicalResult keepLiveNodes();
   bool skipIdleNodes();
 
   graph::FuncOp func;
@@ -56,15 +59,15 @@ private:
   /// The signature, which is empty if the model has none.
   DictionaryAttr inputs;
   DictionaryAttr outputs;
-  llvm::DenseMap<StringRef, graph::NodeOp> nodes;
+  NodeTable nodes;
   /// The tensors that a feed or a constant stands in for.
   llvm::DenseSet<std::pair<Operation *, unsigned>> replaced;
   /// The control results of replaced placeholders, which have nothing to run.
   llvm::DenseSet<Value> satisfied;
   SmallVector<Attribute> feedNames;
   SmallVector<Type> feedTypes;
-  bool isTentative = false;
-  bool isForPartition = false;
+  bool isTentative;
+  bool isForPartition;
   SmallVector<Attribute> declaredFeeds;
 };
 
@@ -98,7 +101,13 @@ static std::string listNames(const Names &names) {
 }
 
 /// The names nearest to `name`: misspelt, or lacking their scope.
-std::string Selector::suggestNames(StringRef name) {
+std::string Selector::suggestNames(StringRef name, bool hasKeys) {
+  std::vector<std::string> ends = findDefaultFetches(func);
+  SmallVector<Operation *> roots;
+  for (StringRef end : ends)
+    roots.push_back(nodes.lookup(end));
+  nodes.openCalls(std::move(roots));
+
   // One edit in three letters is near; swapping two letters takes two edits.
   // Distances are counted from 1, because a limit of 0 would mean none.
   unsigned best = std::max<unsigned>((name.size() + 1) / 3, 1) + 1;
@@ -107,8 +116,11 @@ std::string Selector::suggestNames(StringRef name) {
     StringRef other = getNodeName(node.getLoc());
     if (isPlaceholder(node))
       placeholders.push_back(other);
+    if (nodes.lookup(other) != node)
+      continue;
     unsigned distance =
-        other.rsplit('/').second.equals_insensitive(name) ||
+        (other.ends_with_insensitive(name) &&
+         other.drop_back(name.size()).ends_with("/")) ||
                 other.rsplit('/').first.equals_insensitive(name)
             ? 1
             : name.edit_distance_insensitive(other, true, best) + 1;
@@ -122,9 +134,11 @@ std::string Selector::suggestNames(StringRef name) {
   if (!nearest.empty())
     return "; did you mean " + listNames(nearest) + "?";
   std::string hint;
+  if (hasKeys)
+    return hint;
   if (!placeholders.empty())
     hint += "; its placeholders are " + listNames(placeholders);
-  if (std::vector<std::string> ends = findDefaultFetches(func); !ends.empty())
+  if (!ends.empty())
     hint += "; its outputs seem to be " + listNames(ends);
   return hint;
 }
@@ -162,9 +176,10 @@ FailureOr<NamedTensor> Selector::find(StringRef option, StringRef text,
     return NamedTensor{node, name.output, info};
   InFlightDiagnostic error = emitError(func.getLoc());
   error << option << ": the graph has no node named '" << name.node << "'";
-  if (keys.empty() || info)
-    return error << suggestNames(name.node);
-  return error << ", and the signature's keys are " << listNames(getKeys(keys));
+  bool hasKeys = !keys.empty() && !info;
+  if (hasKeys)
+    error << ", and the signature's keys are " << listNames(getKeys(keys));
+  return error << suggestNames(name.node, hasKeys);
 }
 
 LogicalResult Selector::addFetches(ArrayRef<std::string> fetches) {
@@ -178,8 +193,7 @@ LogicalResult Selector::addFetches(ArrayRef<std::string> fetches) {
       return failure();
     if (isControl(fetch) || tensor->output < tensor->node.getOutputs().size())
       continue;
-    graph::NodeOp resized = setOutputCount(tensor->node, tensor->output + 1);
-    nodes[getNodeName(resized.getLoc())] = resized;
+    nodes.update(setOutputCount(tensor->node, tensor->output + 1));
   }
   SmallVector<Value> values, after;
   SmallVector<StringRef> names;
@@ -208,6 +222,8 @@ void Selector::replace(graph::NodeOp node, unsigned output, Value value) {
     node.getOutputs()[output].replaceAllUsesWith(value);
   if (isPlaceholder(node) || node.getOp() == "PlaceholderWithDefault")
     satisfied.insert(node.getControl());
+  else if (node->hasAttr(addedAttrName))
+    node->setAttr(replacedAttrName, builder.getUnitAttr());
 }
 
 LogicalResult Selector::addFeed(const NamedTensor &tensor, const Feed &feed) {
@@ -342,13 +358,24 @@ bool Selector::skipIdleNodes() {
   return true;
 }
 
+/// A placeholder that only a dead branch or an unused result reads needs no
+/// feed. A partition keeps calls and branches whole, as TensorFlow may run
+/// them.
+LogicalResult Selector::keepLiveNodes() {
+  if (isForPartition)
+    return keepNeededNodes(func);
+  cutUndemanded(func);
+  if (failed(keepNeededNodes(func)))
+    return failure();
+  FailureOr<bool> hasFolded =
+      foldBranches(func, SymbolTable(func->getParentOp()));
+  if (failed(hasFolded) || !*hasFolded)
+    return hasFolded;
+  cutUndemanded(func);
+  return keepNeededNodes(func);
+}
+
 LogicalResult Selector::select(const Selection &selection) {
-  isTentative = selection.isTentative;
-  isForPartition = selection.isForPartition;
-  SmallVector<StringAttr> placeholders;
-  for (graph::NodeOp node : body.getOps<graph::NodeOp>())
-    if (isPlaceholder(node))
-      placeholders.push_back(builder.getStringAttr(getNodeName(node.getLoc())));
   FailureOr<std::vector<Feed>> feeds = chooseFeeds(selection);
   if (failed(feeds))
     return failure();
@@ -368,12 +395,12 @@ LogicalResult Selector::select(const Selection &selection) {
       return failure();
   dropControlEdges();
   satisfied.clear();
-  if (failed(addFirstValues(func)))
-    return failure();
-  // A placeholder that only a dead branch reads needs no feed.
-  if (failed(keepNeededNodes(func)) ||
-      (!isForPartition &&
-       failed(foldBranches(func, SymbolTable(func->getParentOp())))) ||
+  nodes.openCalls({body.getTerminator()});
+  SmallVector<StringAttr> placeholders;
+  for (graph::NodeOp node : body.getOps<graph::NodeOp>())
+    if (isPlaceholder(node))
+      placeholders.push_back(builder.getStringAttr(getNodeName(node.getLoc())));
+  if (failed(addFirstValues(func)) || failed(keepLiveNodes()) ||
       failed(feedPlaceholders(placeholders, selection.feeds.empty())))
     return failure();
   bool hasSkipped = !isForPartition && !isTentative && skipIdleNodes();
@@ -407,7 +434,7 @@ LogicalResult PrunePass::prune(ModuleOp module) {
       return emitError(module.getLoc(), toString(std::move(error)));
 
   llvm::DenseSet<DenseResourceElementsAttr> before = findBlobs(module);
-  if (failed(Selector(entry).select(*selection)) ||
+  if (failed(Selector(entry, *selection).select(*selection)) ||
       failed(keepNeededFunctions(module, entry)))
     return failure();
   llvm::DenseSet<DenseResourceElementsAttr> after = findBlobs(module);

@@ -2,6 +2,8 @@
 
 #include "Reachability.h"
 
+#include "xlac/Passes/Graph/Unsupported.h"
+
 #include "mlir/IR/Builders.h"
 
 using namespace mlir;
@@ -32,6 +34,20 @@ DenseSet<Operation *> xlac::findNeeded(Operation *root) {
           source && needed.insert(source).second)
         worklist.push_back(source);
   return needed;
+}
+
+DenseSet<Operation *> xlac::findDependents(SmallVector<Operation *> sources) {
+  DenseSet<Operation *> found(llvm::from_range, sources);
+  while (!sources.empty())
+    for (Operation *user : sources.pop_back_val()->getUsers())
+      if (found.insert(user).second)
+        sources.push_back(user);
+  return found;
+}
+
+DenseSet<Operation *> xlac::findAfterTf1ControlFlow(graph::FuncOp func) {
+  return findDependents(llvm::to_vector_of<Operation *>(
+      llvm::make_filter_range(func.getOps<graph::NodeOp>(), isTf1ControlFlow)));
 }
 
 static bool closesLoop(graph::NodeOp node) {

@@ -12,6 +12,13 @@ namespace xlac {
 /// `root`, and the nodes that it depends on.
 DenseSet<mlir::Operation *> findNeeded(mlir::Operation *root);
 
+/// `sources`, and the ops that depend on them.
+DenseSet<mlir::Operation *>
+findDependents(SmallVector<mlir::Operation *> sources);
+
+/// The TF1 control flow of `func`, and the ops that depend on it.
+DenseSet<mlir::Operation *> findAfterTf1ControlFlow(graph::FuncOp func);
+
 /// Erases the nodes of `func` that its results do not need, and the unused
 /// outputs after a node's last used one. Puts the rest in dependency order,
 /// apart from the edges out of NextIteration, which close a loop. Fails on any

@@ -15,12 +15,6 @@ bool xlac::hasFlag(graph::NodeOp node, StringRef name, bool value) {
   return flag && flag.getValue() == value;
 }
 
-bool xlac::isFetchable(graph::NodeOp node) {
-  return !isa<CallSiteLoc>(node.getLoc()) &&
-         !node.getOp().starts_with("TensorList") &&
-         !node.getOp().starts_with("TensorArray");
-}
-
 bool xlac::isTf1ControlFlow(graph::NodeOp node) {
   return llvm::is_contained<StringRef>({"ControlTrigger", "Enter", "Exit",
                                         "LoopCond", "Merge", "NextIteration",

@@ -1,4 +1,5 @@
 add_xlac_library(XlacLegalize
+  ../../lib/Dialect/Graph/Cuts.cpp
   BatchSizes.cpp
   Branches.cpp
   CheckRows.cpp

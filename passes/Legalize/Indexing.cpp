@@ -2,6 +2,7 @@
 
 #include "Indexing.h"
 
+#include "xlac/Dialect/Graph/Cuts.h"
 #include "xlac/Support/Location.h"
 
 using namespace mlir;
@@ -117,10 +118,16 @@ LogicalResult legalize::refuseDataDependentShape(Node &node,
   for (Value operand : operands)
     if (StringRef name = getNodeName(operand.getLoc()); !name.empty())
       sources += ((sources.empty() ? " from '" : " and '") + name + "'").str();
-  return node.refuse(
-      "gives a result whose size depends on the data{0}, but sizes must be "
-      "known at compile time; --fetch the tensors before it{1}",
-      sources, advice);
+  // The legalizer has advice for the node around one that has no name.
+  std::string remedy = "--fetch the tensors before the loop or branch";
+  if (graph::isNameable(node.getOp())) {
+    std::string fetches = graph::suggestFetches(node.getOp());
+    remedy = fetches.empty() ? "--feed a tensor after it instead"
+                             : "to compile the part before it, use " + fetches;
+  }
+  return node.refuse("gives a result whose size depends on the data{0}, but "
+                     "sizes must be known at compile time; {1}{2}",
+                     sources, remedy, advice);
 }
 
 FailureOr<Margins> legalize::getMargins(Node &node, StringRef name,

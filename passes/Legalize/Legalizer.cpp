@@ -6,6 +6,7 @@
 #include "NodeOrder.h"
 #include "State.h"
 
+#include "xlac/Dialect/Graph/Cuts.h"
 #include "xlac/Support/Constants.h"
 #include "xlac/Support/Location.h"
 
@@ -139,6 +140,23 @@ FailureOr<Values> Legalizer::lowerNode(graph::NodeOp op, Values inputs) {
   return outputs;
 }
 
+/// An error at or in `op`, a node of the graph itself, may have named a node
+/// that no option can. This names some that it can.
+static void suggestStopping(graph::NodeOp op) {
+  auto site = dyn_cast<CallSiteLoc>(op.getLoc());
+  bool runsFunctions =
+      op.getAttrs()
+          .walk([](FlatSymbolRefAttr) { return WalkResult::interrupt(); })
+          .wasInterrupted();
+  if (!site && !runsFunctions)
+    return;
+  if (std::string fetches = graph::suggestFetches(op); !fetches.empty())
+    emitRemark(site ? site.getCaller() : op.getLoc())
+        << "no option can name the nodes that it runs; to compile the part "
+           "before the error, use "
+        << fetches;
+}
+
 FailureOr<Values> Legalizer::lowerBody(graph::FuncOp function,
                                        ValueRange arguments) {
   Block *body = function.getBody();
@@ -158,8 +176,13 @@ FailureOr<Values> Legalizer::lowerBody(graph::FuncOp function,
 
   for (auto op : order->sort(function)) {
     Values inputs = XLAC_TRY(lookUp(op, op.getInputs()));
-    Values outputs = XLAC_TRY(lowerNode(op, std::move(inputs)));
-    for (auto [from, to] : llvm::zip_first(op.getOutputs(), outputs))
+    FailureOr<Values> outputs = lowerNode(op, std::move(inputs));
+    if (failed(outputs)) {
+      if (function.getSymName() == graph::entryName)
+        suggestStopping(op);
+      return failure();
+    }
+    for (auto [from, to] : llvm::zip_first(op.getOutputs(), *outputs))
       lowered[from] = to;
   }
   auto terminator = dyn_cast<graph::ReturnOp>(body->getTerminator());

@@ -3,6 +3,7 @@
 #include "Commands.h"
 #include "Diagnostics.h"
 #include "Survey.h"
+#include "xlac/Dialect/Graph/Cuts.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FormatVariadic.h"
@@ -36,17 +37,7 @@ static std::string formatNames(ArrayRef<std::string> names) {
 
 /// For a POSIX shell.
 static std::string formatCommand(ArrayRef<std::string> words) {
-  auto quote = [](StringRef word) {
-    if (llvm::all_of(word, [](char c) {
-          return llvm::isAlnum(c) || StringRef("+,-./:=_").contains(c);
-        }))
-      return word.str();
-    return "'" +
-           llvm::join(SmallVector<StringRef>(llvm::split(word, '\'')),
-                      R"('\'')") +
-           "'";
-  };
-  return llvm::join(llvm::map_to_vector(words, quote), " ");
+  return llvm::join(llvm::map_to_vector(words, graph::quoteForShell), " ");
 }
 
 template <typename Rows, typename Format>

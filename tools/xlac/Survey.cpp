@@ -9,6 +9,7 @@
 
 #include "Diagnostics.h"
 #include "xlac/Dialect/Core/CoreOps.h"
+#include "xlac/Dialect/Graph/Cuts.h"
 #include "xlac/Import/Import.h"
 #include "xlac/Passes/Graph/Clustering.h"
 #include "xlac/Passes/Graph/Passes.h"
@@ -110,10 +111,7 @@ bool Surveyor::addNeededOps() {
 std::string Surveyor::getName(Value tensor) {
   if (auto argument = dyn_cast<BlockArgument>(tensor))
     return survey.inputs[argument.getArgNumber()].name;
-  std::string name = getNodeName(tensor.getLoc()).str();
-  if (unsigned output = cast<OpResult>(tensor).getResultNumber())
-    name += ":" + std::to_string(output);
-  return name;
+  return graph::getCutName(tensor);
 }
 
 void Surveyor::addClusters() {
@@ -136,7 +134,7 @@ void Surveyor::addClusters() {
     if (firstPart.empty() && !cluster.inputs.empty() &&
         llvm::all_of(cluster.inputs, llvm::IsaPred<BlockArgument>))
       for (Value output : cluster.outputs)
-        if (isFetchable(output.getDefiningOp<graph::NodeOp>()))
+        if (graph::isCuttable(output))
           firstPart.push_back(getName(output));
   }
   for (auto &[node, reason] : clustering->outside)
@@ -205,6 +203,7 @@ static std::vector<std::string> suggestCommand(const Survey &survey,
   };
   add("--tags", options.tags);
   add("--signature", options.signature);
+  add("--function", options.function);
   add("--checkpoint", options.checkpoint);
   for (StringRef constant : options.constants)
     add("--const", constant);

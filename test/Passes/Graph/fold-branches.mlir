@@ -30,7 +30,7 @@ graph.func @main {
 // CHECK-LABEL: @main
 // CHECK-NOT: Dequeue
 // CHECK: %[[CHECKED:.*]] = graph.node "Assert"
-// CHECK: "IdentityN"({{.*}}) after(%[[CHECKED]],
+// CHECK: "IdentityN"({{.*}}) after(%[[CHECKED]])
 // CHECK-NOT: graph.func @{{model|train|serve}}
 // CHECK-NOT: Dequeue
 graph.func @main {

@@ -8,9 +8,8 @@ include "mlir/Pass/PassBase.td"
 def PrunePass : Pass<"prune", "::mlir::ModuleOp"> {
   let summary = "Choose feeds and fetches, and keep the nodes between them";
   let description = [{
-    Expects a module as it is imported. It looks at no op but placeholders,
-    variables and what assigns to them, so a graph may hold unknown ops and
-    malformed nodes where no fetch needs them. The keys of `@main`'s signature
+    Expects a module as it is imported. The graph and its functions may hold
+    unknown ops and malformed nodes where no fetch needs them. The keys of `@main`'s signature
     name tensors, and are the default feeds and fetches.
 
     Afterwards `@main` has an argument of static type for each feed and a result
@@ -19,6 +18,12 @@ def PrunePass : Pass<"prune", "::mlir::ModuleOp"> {
     has an output beyond its last used one. Nodes are in dependency order, apart
     from the edges out of `NextIteration`. `@main` has been through
     `fold-branches`, since that decides which placeholders are needed.
+
+    The calls of `@main` are opened, nested ones too: a function's nodes join the
+    graph as `call/node`, which is how options name them, and the call becomes
+    an `IdentityN`. Of that, and of an `If`, a `Case` or a `While`, only the
+    results that are used and the effects are needed. Each other input or result
+    is a `Const` of the type `DT_INVALID`.
 
     A variable that has a first value takes it as its one input: a `Const` node
     from the checkpoint that `@main` names, or else the value that its
@@ -161,6 +166,7 @@ def ClusterPass : Pass<"cluster", "::mlir::ModuleOp"> {
     If one of them has a shape that depends on data, as `Where` does, an error
     before that says so and names the last tensors that can be fetched. For
     a node with `_XlaMustCompile`, another gives the calls that lead to the op.
+    Notes give the options that compile the parts before and after the ops.
   }];
 }
 

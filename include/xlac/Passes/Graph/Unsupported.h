@@ -15,10 +15,6 @@ bool hasDataDependentShape(graph::NodeOp node);
 /// Whether `node` compiles only as part of what `functionalize` makes of it.
 bool isTf1ControlFlow(graph::NodeOp node);
 
-/// Whether `--fetch` can name the outputs of `node`: it is no list, and was not
-/// inlined from a function.
-bool isFetchable(graph::NodeOp node);
-
 /// The nodes that a test accepts, and those that call one, however deeply.
 class Culprits {
 public:

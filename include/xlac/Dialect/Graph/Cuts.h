@@ -1,0 +1,31 @@
+//===- Cuts.h - The tensors at which options can cut a graph --------------===//
+
+#ifndef XLAC_DIALECT_GRAPH_CUTS_H
+#define XLAC_DIALECT_GRAPH_CUTS_H
+
+#include "xlac/Dialect/Graph/GraphOps.h"
+
+namespace xlac::graph {
+
+/// Whether `--feed` and `--fetch` can name `node`: it lies in no loop, branch
+/// or closed call, and was not copied out of one.
+bool isNameable(NodeOp node);
+
+/// Whether they can name `tensor`, and it holds numbers as far as is known.
+bool isCuttable(mlir::Value tensor);
+
+/// The name of a node's output as those options take it.
+std::string getCutName(mlir::Value tensor);
+
+/// The options that fetch the last tensors before `end` that depend on a feed
+/// and on no node that `isBlocked`, ready for a shell. Empty if there are none.
+/// The nodes must be in dependency order.
+std::string suggestFetches(NodeOp end,
+                           function_ref<bool(NodeOp)> isBlocked = {});
+
+/// `word` for a POSIX shell, in quotes if it needs them.
+std::string quoteForShell(StringRef word);
+
+} // namespace xlac::graph
+
+#endif // XLAC_DIALECT_GRAPH_CUTS_H

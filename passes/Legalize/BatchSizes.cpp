@@ -76,9 +76,15 @@ LogicalResult BatchSizes::visit(Operation *op) {
     return success();
 
   holders.insert(op->getResult(0));
-  if (auto readers = op->getAttrOfType<ArrayAttr>(readersAttrName))
-    for (NameLoc reader : readers.getAsRange<NameLoc>())
-      if (!onlyShapes(reader.getName()))
-        return refuse(reader.getChildLoc());
+  auto readers = op->getAttrOfType<ArrayAttr>(readersAttrName);
+  if (!readers)
+    return success();
+  for (NameLoc reader : readers.getAsRange<NameLoc>()) {
+    if (reader.getName() == "Squeeze")
+      return emitError(reader.getChildLoc(), "without an axis, Squeeze would "
+                                             "also remove a batch of one row");
+    if (!onlyShapes(reader.getName()))
+      return refuse(reader.getChildLoc());
+  }
   return success();
 }

@@ -2,7 +2,6 @@
 
 #include "BatchSizes.h"
 
-#include "xlac/Dialect/Graph/GraphOps.h"
 #include "xlac/Passes/Legalize/Passes.h"
 
 #include "llvm/ADT/TypeSwitch.h"
@@ -233,34 +232,6 @@ LogicalResult RowChecker::check(func::FuncOp function) {
   return success();
 }
 
-static bool isOnlyFetched(graph::NodeOp node) {
-  while (node.getOutputs().size() == 1 &&
-         node.getOutputs().front().hasOneUse()) {
-    Operation *user = *node.getOutputs().front().user_begin();
-    node = dyn_cast<graph::NodeOp>(user);
-    if (!node)
-      return true;
-    if (node.getOp() != "Identity")
-      break;
-  }
-  return false;
-}
-
-/// This is the one op whose meaning changes with a size of 1. At the end of a
-/// function, it can change no more than the rank of a result.
-static LogicalResult checkSqueezes(ModuleOp module) {
-  WalkResult walk = module.walk([](graph::NodeOp node) {
-    auto axes = node.getAttrs().getAs<ArrayAttr>("squeeze_dims");
-    if (node.getOp() != "Squeeze" || (axes && !axes.empty()) ||
-        isOnlyFetched(node))
-      return WalkResult::advance();
-    emitError(node.getLoc(),
-              "without an axis, Squeeze would also remove a batch of one row");
-    return WalkResult::interrupt();
-  });
-  return failure(walk.wasInterrupted());
-}
-
 namespace {
 struct CheckRows : xlac::impl::CheckRowsPassBase<CheckRows> {
   using Base::Base;
@@ -269,7 +240,7 @@ struct CheckRows : xlac::impl::CheckRowsPassBase<CheckRows> {
     ModuleOp module = getOperation();
     OpPassManager legalize(ModuleOp::getOperationName());
     legalize.addPass(createLegalizePass({.trace = true}));
-    if (failed(checkSqueezes(module)) || failed(runPipeline(legalize, module)))
+    if (failed(runPipeline(legalize, module)))
       return signalPassFailure();
     for (func::FuncOp function : module.getOps<func::FuncOp>())
       if (!function.isExternal() &&

@@ -1,6 +1,7 @@
 //===- Binary.cpp - Functions of several elements -------------------------===//
 
 #include "../Elementary.h"
+#include "../Sizes.h"
 
 using namespace mlir;
 using namespace xlac;
@@ -96,8 +97,11 @@ static Lowering equality(Predicate predicate) {
   return [predicate, compare = primitive(predicate)](Node &node) -> Outputs {
     if (!node.getBool("incompatible_shape_error") &&
         !Node::findBroadcastShape(getShape(node.getInput(0)),
-                                  getShape(node.getInput(1))))
+                                  getShape(node.getInput(1)))) {
+      dependOnSizes(node, node.getInput(0));
+      dependOnSizes(node, node.getInput(1));
       return node.splat(DType::Bool, {}, predicate == Predicate::Ne);
+    }
     return compare(node);
   };
 }

@@ -2,6 +2,7 @@
 
 #include "../Broadcasting.h"
 #include "../Expr.h"
+#include "../Sizes.h"
 
 #include "xlac/Reference/Evaluate.h"
 
@@ -81,8 +82,29 @@ static Outputs lowerExpandDims(Node &node) {
   return node.reshape(input, shape);
 }
 
+/// Whether nothing but the model's caller sees `tensor`, or a copy of it.
+static bool isOnlyFetched(Value tensor) {
+  SmallVector<Value> copies = {tensor};
+  while (!copies.empty()) {
+    for (OpOperand &use : copies.pop_back_val().getUses()) {
+      auto user = dyn_cast<graph::NodeOp>(use.getOwner());
+      if (user && user.getOp() != "Identity" && user.getOp() != "IdentityN")
+        return false;
+      if (user && use.getOperandNumber() < user.getOutputs().size())
+        copies.push_back(user.getOutputs()[use.getOperandNumber()]);
+    }
+  }
+  return tensor.getParentRegion()
+             ->getParentOfType<graph::FuncOp>()
+             .getSymName() == graph::entryName;
+}
+
 static Outputs lowerSqueeze(Node &node) {
   Value input = node.getInput(0);
+  // A fetch has the same bytes with and without a dimension of 1.
+  if (node.getInts("squeeze_dims").empty() &&
+      !llvm::all_of(node.getOp().getOutputs(), isOnlyFetched))
+    dependOnSizes(node, input);
   Shape axes;
   for (int64_t axis : node.getInts("squeeze_dims"))
     axes.push_back(XLAC_TRY(node.resolveAxis(axis, getRank(input))));

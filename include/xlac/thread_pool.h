@@ -10,6 +10,9 @@
  * Any number of models may share a pool. If they run at once, one gets the
  * workers and the others run on their callers' threads.
  *
+ * A forked child has none of the workers. It may go on using its parent's pool,
+ * and destroy it, but models then run on their callers' threads.
+ *
 \*===----------------------------------------------------------------------===*/
 
 #ifndef XLAC_THREAD_POOL_H
@@ -67,7 +70,35 @@ typedef struct xlac_pool {
   int32_t task_count;
   /* How many jobs there have been, and how often a worker has ended one. */
   xlac_pool_counter started, finished;
+  /* A count that grows in each forked child, and its value in the process that
+     has the workers. */
+  const uint64_t *forks;
+  uint64_t forks_at_start;
 } xlac_pool;
+
+/* Each source file has its own, so a pool points to that of its maker. */
+static inline uint64_t *xlac_pool_fork_count(void) {
+  static uint64_t count;
+  return &count;
+}
+
+static inline void xlac_pool_note_fork(void) { ++*xlac_pool_fork_count(); }
+
+/* Returns whether forks are counted from now on. Two threads may both add the
+   handler, and a fork that counts twice does no harm. */
+static inline int xlac_pool_watch_forks(void) {
+  static int is_watching;
+  if (!__atomic_load_n(&is_watching, __ATOMIC_ACQUIRE) &&
+      pthread_atfork(NULL, NULL, xlac_pool_note_fork) != 0)
+    return 0;
+  __atomic_store_n(&is_watching, 1, __ATOMIC_RELEASE);
+  return 1;
+}
+
+/* An inherited pool has no workers, and its locks may be held for ever. */
+static inline int xlac_pool_is_inherited(const xlac_pool *pool) {
+  return *pool->forks != pool->forks_at_start;
+}
 
 static inline void xlac_pool_await(xlac_pool *pool, xlac_pool_counter *counter,
                                    uint64_t value) {
@@ -120,7 +151,8 @@ static inline void xlac_pool_parallel_for(void *argument,
                                           void (*task)(void *arg, int32_t i),
                                           void *arg, int32_t n) {
   xlac_pool *pool = (xlac_pool *)argument;
-  if (n <= 1 || pthread_mutex_trylock(&pool->in_use) != 0) {
+  if (n <= 1 || xlac_pool_is_inherited(pool) ||
+      pthread_mutex_trylock(&pool->in_use) != 0) {
     for (int32_t i = 0; i < n; ++i)
       task(arg, i);
     return;
@@ -139,6 +171,10 @@ static inline void xlac_pool_destroy(xlac_threads *threads) {
   if (!threads)
     return;
   xlac_pool *pool = (xlac_pool *)threads->pool;
+  if (xlac_pool_is_inherited(pool)) {
+    free(pool);
+    return;
+  }
   pool->task = NULL;
   xlac_pool_advance(pool, &pool->started);
   for (int32_t i = 0; i < pool->worker_count; ++i)
@@ -153,7 +189,7 @@ static inline void xlac_pool_destroy(xlac_threads *threads) {
 /* A pool of `count` threads, of which the caller of a model is one. NULL if
    `count` is not positive, or if the system has no more threads or memory. */
 static inline xlac_threads *xlac_pool_create(int32_t count) {
-  if (count < 1)
+  if (count < 1 || !xlac_pool_watch_forks())
     return NULL;
   xlac_pool *pool = (xlac_pool *)calloc(
       1, sizeof(xlac_pool) + (size_t)count * sizeof(xlac_pool_worker));
@@ -163,6 +199,8 @@ static inline xlac_threads *xlac_pool_create(int32_t count) {
   pool->threads.count = count;
   pool->threads.parallel_for = xlac_pool_parallel_for;
   pool->workers = (xlac_pool_worker *)(pool + 1);
+  pool->forks = xlac_pool_fork_count();
+  pool->forks_at_start = *pool->forks;
   pthread_mutex_init(&pool->in_use, NULL);
   pthread_mutex_init(&pool->bed, NULL);
   pthread_cond_init(&pool->started.changed, NULL);

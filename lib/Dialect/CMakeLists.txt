@@ -3,6 +3,7 @@ add_xlac_library(XlacCoreDialect
   Core/CoreDialect.cpp
   Core/CoreOps.cpp
   Core/Inference.cpp
+  Core/Seed.cpp
   LINK XlacSupport
 )
 

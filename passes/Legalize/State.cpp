@@ -2,8 +2,11 @@
 
 #include "State.h"
 
+#include "xlac/Dialect/Core/Seed.h"
 #include "xlac/Support/Constants.h"
 #include "xlac/Support/Location.h"
+
+#include "llvm/Support/xxhash.h"
 
 using namespace mlir;
 using namespace xlac;
@@ -115,13 +118,34 @@ FailureOr<Cell> State::declareVariable(Node &node, const void *key,
   return cell;
 }
 
+static ElementsAttr getZeroWord(Node &node) {
+  return toAttribute(node.getLoc().getContext(),
+                     Tensor::allocate(DType::U64, {}));
+}
+
 Cell State::declareCounter(Node &node) {
   Cell cell = getCell(node, node.getOp().getOperation(), 0);
   if (!cells[cell].value)
-    cells[cell].value =
-        createVariable(cell, toAttribute(node.getLoc().getContext(),
-                                         Tensor::allocate(DType::U64, {})));
+    cells[cell].value = createVariable(cell, getZeroWord(node));
   return cell;
+}
+
+Value State::readSeed(Node &node) {
+  Cell cell = getCell(node, /*key=*/this, 0);
+  if (!cells[cell].value) {
+    cells[cell].value = createVariable(cell, getZeroWord(node));
+    core::markAsSeed(read(cell).getDefiningOp<core::VariableOp>());
+  }
+  return read(cell);
+}
+
+uint64_t State::getStreamKey(Cell counter) {
+  auto [entry, isNew] = streamKeys.try_emplace(counter);
+  if (isNew) {
+    StringRef name = getName(counter);
+    entry->second = llvm::xxh3_64bits(name) + streamsOfName[name]++;
+  }
+  return entry->second;
 }
 
 Cell State::declareArray(Node &node) {

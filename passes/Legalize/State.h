@@ -11,6 +11,7 @@
 #include "Node.h"
 
 #include "llvm/ADT/MapVector.h"
+#include "llvm/ADT/StringMap.h"
 
 #include <map>
 #include <variant>
@@ -115,6 +116,12 @@ public:
   Cell declareCounter(Node &node);
   Cell declareArray(Node &node);
 
+  /// The seed that the model is started with, which has one cell for all nodes.
+  Value readSeed(Node &node);
+  /// A number for a counter that no other counter has. It depends on nothing
+  /// but the names of the nodes, so it is the same in every compilation.
+  uint64_t getStreamKey(Cell counter);
+
   mlir::Location getLoc(Cell cell) const { return cells[cell].loc; }
   StringRef getName(Cell cell) const;
 
@@ -168,6 +175,9 @@ private:
   DenseMap<std::pair<const void *, Site>, Cell> cellNumbers;
   SmallVector<std::pair<Cell, Value>> journal;
   SmallVector<std::pair<Cell, Value>> variables;
+  DenseMap<Cell, uint64_t> streamKeys;
+  /// How many of those there are for each name, which functions may repeat.
+  llvm::StringMap<uint64_t> streamsOfName;
   DenseMap<std::pair<Site, mlir::Operation *>, Site> sites;
   std::map<Site, LoopPlan> plans;
   mlir::Region drafts;

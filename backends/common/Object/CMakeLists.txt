@@ -13,6 +13,7 @@ add_xlac_library(XlacObject
   Output.cpp
   Program.cpp
   RunnerClass.cpp
+  Seeding.cpp
   SharedLibrary.cpp
   Target.cpp
   LINK XlacAnalysis XlacCoreDialect

@@ -19,7 +19,8 @@ size_t {0}_workspace_bytes(int32_t threads);
 /* The size of the context's state. */
 size_t {0}_state_bytes(void);
 
-/* Checks the machine and fills the state. Call it before the first run. */
+/* Checks the machine, fills the state and seeds the random ops. Call it before
+   the first run. */
 int32_t {0}_init(const xlac_context *);
 
 /* Takes one pointer for each input and each output. 0 is success. */

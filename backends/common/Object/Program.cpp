@@ -3,6 +3,7 @@
 #include "xlac/Backends/Common/Program.h"
 
 #include "xlac/Analysis/Fingerprint.h"
+#include "xlac/Dialect/Core/Seed.h"
 #include "xlac/Support/Constants.h"
 #include "xlac/Support/Error.h"
 #include "xlac/Support/Location.h"
@@ -205,6 +206,8 @@ Error ProgramBuilder::addVariable(VariableOp op) {
       buffer.getPosition() < program.stateBytes)
     return refuseUnscheduled(op, "has no place of its own");
   firstValues.push_back({buffer.getPosition(), op.getInitial()});
+  if (isSeed(op))
+    program.seed = {buffer.getPosition(), getFixedSeed(op)};
   program.stateBytes = buffer.getPosition() + getByteSize(op);
   return Error::success();
 }

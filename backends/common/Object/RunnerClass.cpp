@@ -21,7 +21,7 @@ extern "C++" {{
 class {0}_runner : public xlac_instance {{
 public:
   explicit {0}_runner(const xlac_threads *threads = nullptr)
-      : xlac_instance(calls(), threads) {{{2}}
+      : xlac_instance(calls(), threads) {{}
 
   static functions calls() {{
     return {{{0}_workspace_bytes, {0}_state_bytes, {0}_init, {0}_run,
@@ -32,13 +32,14 @@ public:
 static constexpr const char *batchText = R"(
   /* Runs on that many rows. The buffers have room for the most. */
   bool run(int64_t rows) {
-    rows_ = rows;
-    return xlac_instance::run();
+    xlac_extras extras{};
+    extras.size = sizeof(extras);
+    extras.sizes = &rows;
+    set_extras(&extras);
+    bool succeeded = xlac_instance::run();
+    set_extras(nullptr);
+    return succeeded;
   }
-
-private:
-  int64_t rows_ = 0;
-  xlac_extras extras_ = {sizeof(xlac_extras), &rows_};
 )";
 
 StringRef xlac::getCxxType(DType type) {
@@ -83,8 +84,7 @@ static void writeAccessors(ArrayRef<Port> ports, StringRef kind,
 
 void xlac::writeRunnerClass(const Program &program, StringRef name,
                             llvm::raw_ostream &os) {
-  os << formatv(openingText, name, getSharedPart(runnerText),
-                program.batch ? " set_extras(&extras_); " : "");
+  os << formatv(openingText, name, getSharedPart(runnerText));
   writeAccessors(program.inputs, "input", os);
   writeAccessors(program.outputs, "output", os);
   os << (program.batch ? batchText : "") << "};\n\n}\n#endif\n";

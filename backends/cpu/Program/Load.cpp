@@ -97,7 +97,7 @@ private:
   Tensor workspace;
   Tensor state;
   int64_t rows = 0;
-  xlac_extras extras = {sizeof(xlac_extras), &rows};
+  xlac_extras extras = {sizeof(xlac_extras), &rows, nullptr, nullptr};
   xlac_context context = {};
   bool isInitialized = false;
 };

@@ -6,6 +6,7 @@
 
 #include "Shards.h"
 #include "xlac/Backends/Common/Globals.h"
+#include "xlac/Backends/Common/Seeding.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/IR/IRBuilder.h"
@@ -83,12 +84,13 @@ static std::vector<std::string> getMessages(const Program &program,
       "the state is missing or not aligned to 64 bytes; give it " +
       options.name + "_state_bytes() bytes";
   llvm::append_range(messages, program.failures);
-  if (program.batch)
-    messages.push_back(
-        llvm::formatv("the size of the batch is missing or not in [{0}, {1}]; "
-                      "give it as sizes[0] of the context's extras",
-                      program.batch->least, program.batch->most));
   return messages;
+}
+
+static std::string getBatchMessage(const Batch &batch) {
+  return llvm::formatv("the size of the batch is missing or not in [{0}, {1}]; "
+                       "give it as sizes[0] of the context's extras",
+                       batch.least, batch.most);
 }
 
 static void defineBatch(llvm::Module &module, const Program &program,
@@ -129,6 +131,9 @@ void cpu::defineProgramTables(llvm::Module &module, const Program &program,
                               const RequiredFeatures &features,
                               const CompileOptions &options) {
   std::vector<std::string> messages = getMessages(program, features, options);
+  defineSeeding(module, program, messages);
+  if (program.batch)
+    messages.push_back(getBatchMessage(*program.batch));
   xlac_program row = {};
   row.arena_bytes = llvm::alignTo(program.arenaBytes, 64);
   for (const KernelInfo &kernel : kernels)

@@ -6,6 +6,7 @@
 
 #include "xlac/Backends/Common/Globals.h"
 #include "xlac/Backends/Common/Optimize.h"
+#include "xlac/Backends/Common/Seeding.h"
 #include "xlac/Backends/Common/Target.h"
 
 #include "llvm/IR/Constants.h"
@@ -134,7 +135,9 @@ static void defineTables(llvm::Module &module, const Plan &plan, StringRef ptx,
   defineKernels(module, plan.kernels);
   defineGlobal(module, "xlac_ptx",
                llvm::ConstantDataArray::getString(module.getContext(), ptx));
-  defineMessages(module, getMessages(program, options));
+  std::vector<std::string> messages = getMessages(program, options);
+  defineSeeding(module, program, messages);
+  defineMessages(module, messages);
   defineDescription(module, program, options.name);
 }
 

@@ -94,6 +94,8 @@ static void moveVariablesToWeights(Program &program) {
       if (buffer.getSpace() == Space::State)
         buffer = BufferAttr::get(buffer.getContext(), Space::Constants,
                                  start + buffer.getPosition());
+  if (program.seed)
+    program.seed->offset += start;
 }
 
 Expected<Plan> Plan::build(ModuleOp module) {

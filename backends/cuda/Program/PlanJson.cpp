@@ -102,6 +102,8 @@ void cuda::writePlan(const Plan &plan, const Machine &machine,
       json.attributeObject("weights", [&] {
         json.attribute("file", toUtf8(weightsFile));
         json.attribute("bytes", program.constantBytes);
+        if (program.seed)
+          json.attribute("seed_offset", program.seed->offset);
       });
     json.attributeArray("kernels", [&] {
       for (const PlannedKernel &kernel : plan.kernels)

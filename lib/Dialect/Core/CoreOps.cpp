@@ -3,6 +3,7 @@
 #include "xlac/Dialect/Core/CoreOps.h"
 
 #include "xlac/Dialect/Core/Inference.h"
+#include "xlac/Dialect/Core/Seed.h"
 #include "xlac/Support/Constants.h"
 #include "xlac/Support/Winograd.h"
 
@@ -428,6 +429,12 @@ LogicalResult VariableOp::verify() {
   };
   if (llvm::count_if(getResult().getUses(), isAssigned) > 1)
     return emitOpError("is assigned twice");
+  if (!isSeed(*this))
+    return success();
+  if (getDType(getResult()) != DType::U64 || getRank(getResult()) != 0)
+    return emitOpError("is a seed, and so must be a scalar ui64");
+  if (llvm::count_if((*this)->getBlock()->getOps<VariableOp>(), isSeed) > 1)
+    return emitOpError("is one of several seeds");
   return success();
 }
 

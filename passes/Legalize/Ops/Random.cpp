@@ -8,8 +8,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "../Spread.h"
-
-#include "llvm/Support/xxhash.h"
+#include "../State.h"
 
 #include <numbers>
 
@@ -115,16 +114,19 @@ static FailureOr<Stream> getKeyedStream(Node &node, int64_t) {
                 getElement(node, counter, 1)};
 }
 
-/// Without seeds TensorFlow draws some. The node's name stands in for them
-/// here, which keeps builds repeatable and the nodes of a model independent.
+/// Without seeds TensorFlow draws some for each node. Here the key sets a node
+/// apart from the others of its model, and the model's seed, as the high half
+/// of the counter, sets it apart from other starts of the model. The key thus
+/// stays a constant, and so do the keys of the ten rounds.
 static FailureOr<Stream> getStatefulStream(Node &node, int64_t count) {
   uint64_t seed = node.getInt("seed"), seed2 = node.getInt("seed2");
-  auto name = node.getLoc()->findInstanceOf<NameLoc>();
-  if (seed == 0 && seed2 == 0 && name)
-    seed = llvm::xxh3_64bits(name.getName().getValue());
-  return Stream{getU64(node, seed),
-                {node, node.advanceCounter(count * reservePerNumber)},
-                getU64(node, seed2)};
+  Expr counter(node, node.advanceCounter(count * reservePerNumber));
+  if (seed != 0 || seed2 != 0)
+    return Stream{getU64(node, seed), counter, getU64(node, seed2)};
+  State &state = node.getState();
+  return Stream{getU64(node, state.getStreamKey(state.declareCounter(node))),
+                counter,
+                {node, state.readSeed(node)}};
 }
 
 static Outputs lowerGetKeyCounter(Node &node) {

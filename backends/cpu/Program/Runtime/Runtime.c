@@ -38,6 +38,8 @@ FROM_COMPILER const uint64_t xlac_message_offsets[];
 FROM_COMPILER const xlac_model xlac_description;
 FROM_COMPILER void xlac_run_inlined(struct run *);
 
+#include "xlac/Backends/Common/Extras.inc"
+
 #if defined(__x86_64__)
 #include "X86.inc"
 #elif defined(__aarch64__)
@@ -323,11 +325,10 @@ ALWAYS_INLINE static inline void run_steps(struct run *run,
 
 /// 0 if it is missing or out of range.
 static int64_t get_batch_size(const xlac_extras *extras) {
-  if (!extras ||
-      extras->size < offsetof(xlac_extras, sizes) + sizeof(extras->sizes) ||
-      !extras->sizes)
+  const int64_t *sizes = GET_EXTRA(extras, sizes);
+  if (!sizes)
     return 0;
-  int64_t rows = extras->sizes[0];
+  int64_t rows = sizes[0];
   return rows >= xlac_program.batch.least && rows <= xlac_program.batch.most
              ? rows
              : 0;
@@ -408,6 +409,10 @@ int32_t model_init(const xlac_context *context) {
     return XLAC_BAD_STATE;
   for (uint64_t i = 0; i < xlac_program.variable_count; ++i)
     initialize(context->state, &xlac_variables[i]);
+  if (xlac_seed.is_present &&
+      !choose_seed(context->extras,
+                   (uint64_t *)((char *)context->state + xlac_seed.offset)))
+    return (int32_t)xlac_seed.failure;
   return XLAC_SUCCESS;
 }
 
@@ -445,6 +450,7 @@ execute(const void *const *inputs, void *const *outputs,
       return (int32_t)xlac_program.status_count - 1;
     run_pieces(&run, rows, threads, tasks);
   }
+  report_output_shapes(context->extras);
   return (int32_t)run.status;
 }
 

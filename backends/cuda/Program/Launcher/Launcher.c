@@ -27,6 +27,8 @@ FROM_COMPILER const char xlac_messages[];
 FROM_COMPILER const uint64_t xlac_message_offsets[];
 FROM_COMPILER const xlac_model xlac_description;
 
+#include "xlac/Backends/Common/Extras.inc"
+
 void *dlopen(const char *file, int mode);
 void *dlsym(void *library, const char *symbol);
 enum { RTLD_NOW = 2 };
@@ -50,6 +52,8 @@ struct state {
   void *context;
   void *module;
   uint64_t constants;
+  /// The host's copy, from which it is uploaded.
+  uint64_t seed;
   /// The address of the least ticket of any check that has failed. A ticket has
   /// the number of a launch in its high half, and of a check in its low half.
   uint64_t failure;
@@ -237,6 +241,9 @@ static int32_t acquire(struct state *state, void *stream) {
   if (xlac_program.constant_bytes > 0)
     TRY(place(state, &state->constants, xlac_constants,
               xlac_program.constant_bytes, stream));
+  if (xlac_seed.is_present)
+    TRY(CALL(state, upload, state->constants + xlac_seed.offset, &state->seed,
+             sizeof(state->seed), stream));
   if (xlac_program.check_count > 0)
     TRY(place(state, &state->failure, &no_failure, sizeof(no_failure), stream));
   if (xlac_program.is_graph && state->driver.create_graph)
@@ -267,6 +274,8 @@ int32_t model_init_with(const xlac_context *context,
   if (!state || (uintptr_t)state % 64 != 0)
     return XLAC_CUDA_BAD_STATE;
   *state = (struct state){0};
+  if (xlac_seed.is_present && !choose_seed(context->extras, &state->seed))
+    return (int32_t)xlac_seed.failure;
   if (driver)
     state->driver = *driver;
   else
@@ -462,6 +471,7 @@ int32_t model_profile(const void *const *inputs, void *const *outputs,
                                [XLAC_ARENA] = &arena,
                                [XLAC_CONSTANTS] = &constants}};
   TRY(check_buffers(inputs, run.spaces[XLAC_OUTPUT], context));
+  report_output_shapes(context->extras);
   bool has_pushed = false;
   TRY(enter(state, &has_pushed));
   return leave(state, has_pushed, enqueue(&run, observer));
@@ -533,7 +543,9 @@ const char *model_error(int32_t status) {
   if (status < 0)
     return "a call to the CUDA driver failed; the status is its CUresult, "
            "negated";
-  if ((uint32_t)status >= XLAC_CUDA_FIRST_CHECK + xlac_program.check_count)
+  bool needs_entropy = xlac_seed.is_present && !xlac_seed.is_fixed;
+  if ((uint32_t)status >=
+      XLAC_CUDA_FIRST_CHECK + xlac_program.check_count + needs_entropy)
     return "not a status of this model";
   return xlac_messages + xlac_message_offsets[status];
 }

@@ -27,10 +27,12 @@ typedef struct xlac_threads {
 } xlac_threads;
 #endif
 
-/* Starts with its own size, and only grows. */
+/* Zero-initialise it. It starts with its own size, and only grows. */
 typedef struct xlac_extras {
   size_t size;
-  const int64_t *sizes; /* those that the model takes at run time */
+  const int64_t *sizes;   /* those that the model takes at run time */
+  int64_t *output_shapes; /* unless NULL, a run writes every output's shape */
+  const uint64_t *seed;   /* unless NULL, init seeds the random ops with it */
 } xlac_extras;
 
 /* Zero-initialise it. It never grows. */

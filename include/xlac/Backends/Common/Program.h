@@ -51,6 +51,14 @@ struct FirstValue {
   int64_t sourceOffset, sourceBytes;
 };
 
+/// The variable that seeds the random ops.
+struct Seed {
+  /// In the state.
+  int64_t offset;
+  /// For a start that is given no seed. Without it, the system is asked.
+  std::optional<uint64_t> value;
+};
+
 /// How a batch whose size comes at run time is cut into pieces of fixed sizes.
 struct Batch {
   struct Piece {
@@ -85,6 +93,7 @@ struct Program {
   int64_t stateBytes = 0;
   /// For a GPU, they are whole, and lie as the variables do in the state.
   std::vector<FirstValue> firstValues;
+  std::optional<Seed> seed;
   std::optional<Batch> batch;
 };
 

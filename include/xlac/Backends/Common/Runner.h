@@ -2,7 +2,8 @@
 //
 // C++11 without a library. The part between the two NOLINT comments is copied
 // into every header that xlac writes for a CPU. Headers of different versions
-// of xlac may meet in one program, so a change needs a new name for the class.
+// of xlac may meet in one program, so a change to the class's layout or to what
+// a method does needs a new name for it.
 //
 //===----------------------------------------------------------------------===//
 
@@ -73,10 +74,24 @@ public:
   int32_t status() const { return status_; }
   const char *error() const { return calls_.error(status_); }
 
-  /* Gives the variables their first values again. */
+  /* Starts over: the variables get their first values, and random ops a seed.
+   */
   void reset() {
     calls_.release(&context_);
     status_ = init_status_ = calls_.init(&context_);
+  }
+
+  /* The same, and gives the random ops this seed. As a template it is no error
+     after an older header, whose xlac_extras has no seed. */
+  template <typename Extras = xlac_extras>
+  void reset(uint64_t seed) {
+    Extras seeded{};
+    seeded.size = sizeof(seeded);
+    seeded.seed = &seed;
+    const xlac_extras *others = context_.extras;
+    context_.extras = &seeded;
+    reset();
+    context_.extras = others;
   }
 
   /* The pool must outlive its use here. Null is the calling thread. */

@@ -29,6 +29,18 @@ struct xlac_buffer {
 
 enum xlac_step_kind { XLAC_RUN, XLAC_JUMP, XLAC_JUMP_UNLESS };
 
+/// How `model_init` seeds the random ops that have no seed of their own.
+struct xlac_seed {
+  /// Where the seed goes: in the state or, on a GPU, among the weights.
+  uint64_t offset;
+  /// If `is_fixed`, the seed of a caller that gives none.
+  uint64_t value;
+  uint16_t is_present;
+  uint16_t is_fixed;
+  /// The status for a system that has no entropy to give.
+  uint32_t failure;
+};
+
 /// What `model_profile` reports to. `notify` is called with -1 as the first
 /// step begins, and with a step's index when its kernel has finished or, for a
 /// GPU, been enqueued; on any thread, but never on two at once.

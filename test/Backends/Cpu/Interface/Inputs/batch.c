@@ -18,12 +18,16 @@ static int32_t indices[MOST];
 
 static int32_t run(xlac_context *context, int64_t rows) {
   static const float shift = 0.5F;
-  xlac_extras extras = {sizeof extras, &rows};
+  int64_t shapes[] = {-1, -1, -1};
+  xlac_extras extras = {
+      .size = sizeof extras, .sizes = &rows, .output_shapes = shapes};
   context->extras = &extras;
   memset(y, 0, sizeof y);
   int32_t status = rows_run((const void *[]){x, indices, &shift},
                             (void *[]){y, &twice}, context);
   context->extras = NULL;
+  EXPECT(status != 0 || (shapes[0] == rows && shapes[1] == 2));
+  EXPECT(shapes[2] == -1);
   return status;
 }
 

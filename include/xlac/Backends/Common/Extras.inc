@@ -1,0 +1,67 @@
+//===- Extras.inc - What every back end does with xlac_extras -------------===//
+//
+// Freestanding C. Run-time code includes it after Interface.h and Tables.h, and
+// after it has declared `xlac_description`.
+//
+//===----------------------------------------------------------------------===//
+
+/// A pointer among the extras, or NULL if the caller's header lacks the field.
+#define GET_EXTRA(extras, field)                                               \
+  ((extras) && (extras)->size >= offsetof(xlac_extras, field) + sizeof(void *) \
+       ? (extras)->field                                                       \
+       : NULL)
+
+FROM_COMPILER const struct xlac_seed xlac_seed;
+/// The C library's sources of entropy. Each is NULL unless the target has it
+/// and the model needs it.
+FROM_COMPILER int (*const xlac_getentropy)(void *buffer, size_t bytes);
+FROM_COMPILER int (*const xlac_rand_s)(uint32_t *word);
+
+static bool ask_for_entropy(uint64_t *bits) {
+  if (xlac_getentropy)
+    return xlac_getentropy(bits, sizeof(*bits)) == 0;
+  uint32_t low = 0, high = 0;
+  if (!xlac_rand_s || xlac_rand_s(&low) != 0 || xlac_rand_s(&high) != 0)
+    return false;
+  *bits = (uint64_t)high << 32 | low;
+  return true;
+}
+
+/// The caller's seed, or else the compiler's, or else the system's. Returns
+/// whether there is one.
+static bool choose_seed(const xlac_extras *extras, uint64_t *seed) {
+  const uint64_t *given = GET_EXTRA(extras, seed);
+  if (!given && !xlac_seed.is_fixed)
+    return ask_for_entropy(seed);
+  *seed = given ? *given : xlac_seed.value;
+  return true;
+}
+
+/// The `sizes` of a model that takes some must be valid.
+static __attribute__((noinline, cold)) void
+write_output_shapes(int64_t *shapes, const int64_t *sizes) {
+  const xlac_model *model = &xlac_description;
+  // The dimensions are in the order of their tensors, inputs first.
+  int32_t next = 0;
+  for (int32_t i = 0; i < model->output_count; ++i) {
+    const xlac_tensor *output = &model->outputs[i];
+    for (int32_t axis = 0; axis < output->rank; ++axis)
+      shapes[axis] = output->shape[axis];
+    for (; next < model->dimension_count; ++next) {
+      const xlac_dimension *dimension = &model->dimensions[next];
+      if (!dimension->is_output)
+        continue;
+      if (dimension->tensor != i)
+        break;
+      shapes[dimension->axis] = sizes[dimension->size_index];
+    }
+    shapes += output->rank;
+  }
+}
+
+static __attribute__((always_inline)) inline void
+report_output_shapes(const xlac_extras *extras) {
+  int64_t *shapes = GET_EXTRA(extras, output_shapes);
+  if (shapes)
+    write_output_shapes(shapes, extras->sizes);
+}

@@ -127,6 +127,9 @@ Error AccessorWriter::write(const Twine &stem, StringRef kind, size_t index,
         "'" + port.name +
         "' has more bytes than the class can count; use xlac's own interface");
   auto [parameters, offset] = getIndexing(port.shape);
+  // tfcompile treats a vector of one element as a scalar.
+  if (port.shape == Shape{1})
+    parameters += " = 0";
   os << formatv(accessorsText, name, isConst ? "const " : "",
                 getCxxType(port.type), formatv("{0}_data({1})", kind, index),
                 parameters, offset, port.getByteSize(),

@@ -2,7 +2,8 @@
 //
 // The methods of TensorFlow's XlaCompiledCpuFunction, in C++11. The part
 // between the two NOLINT comments is copied into each header of `xlac
-// tfcompile`.
+// tfcompile`. Headers of different versions of xlac may meet in one program, so
+// the class must keep its layout.
 //
 //===----------------------------------------------------------------------===//
 
@@ -18,10 +19,14 @@
 #include <atomic>
 #include <cstddef>
 #include <cstring>
+#include <memory>
 #include <string>
 #include <thread>
 #include <type_traits>
 #include <vector>
+#if defined(__unix__) || defined(__APPLE__)
+#include <pthread.h>
+#endif
 
 /* A program that has TensorFlow's headers keeps their meaning. */
 #ifdef __has_include
@@ -87,10 +92,19 @@ public:
   /* Takes an Eigen::ThreadPoolDevice. */
   template <typename Device>
   void set_thread_pool(const Device *device) {
-    if (device)
+    if (device) {
       threads_ = {const_cast<Device *>(device), device->numThreads(),
-                  run_on_device<Device>};
+                  share_with_device<Device>};
+      has_forked<Device>() = false;
+    }
     runner_.set_threads(device ? &threads_ : nullptr);
+  }
+
+  /* Starts the random ops over with this seed. As a template it is no error
+     after an older header, whose xlac_instance takes none. */
+  template <typename Instance = xlac_instance>
+  void set_seed(uint64_t seed) {
+    static_cast<Instance &>(runner_).reset(seed);
   }
 
   void *arg_data(size_t index) { return runner_.input(data_.args[index].slot); }
@@ -152,18 +166,51 @@ private:
     return index >= 0 && index < count ? entries[index].name : nullptr;
   }
 
+  /* The tasks of one run, each for the first thread that claims it. A thread
+     that comes too late finds none, and touches nothing but this. */
+  struct Job {
+    Job(void (*function)(void *, int32_t), void *argument, int32_t tasks)
+        : task(function), arg(argument), count(tasks) {}
+
+    void help() {
+      for (int32_t i = next++; i < count; i = next++) {
+        task(arg, i);
+        ++finished;
+      }
+    }
+
+    void (*task)(void *, int32_t);
+    void *arg;
+    int32_t count;
+    /* Task 0 is the caller's. */
+    std::atomic<int32_t> next{1}, finished{1};
+  };
+
+  /* Whether this process was forked after the last call of set_thread_pool. It
+     then has none of the pool's threads, and may find their locks taken. */
   template <typename Device>
-  static void run_on_device(void *device, void (*task)(void *, int32_t),
-                            void *arg, int32_t count) {
-    std::atomic<int32_t> running(count - 1);
-    for (int32_t i = 1; i < count; ++i)
+  static std::atomic<bool> &has_forked() {
+    static std::atomic<bool> flag(false);
+#if defined(__unix__) || defined(__APPLE__)
+    static const int status =
+        pthread_atfork(nullptr, nullptr, [] { flag = true; });
+    static_cast<void>(status);
+#endif
+    return flag;
+  }
+
+  /* Waits only for tasks that have begun. The pool may never get to the others,
+     for its threads can all be busy, even in this very function. */
+  template <typename Device>
+  static void share_with_device(void *device, void (*task)(void *, int32_t),
+                                void *arg, int32_t count) {
+    std::shared_ptr<Job> job = std::make_shared<Job>(task, arg, count);
+    for (int32_t i = 1; i < count && !has_forked<Device>(); ++i)
       static_cast<const Device *>(device)->getPool()->Schedule(
-          [&running, task, arg, i] {
-            task(arg, i);
-            --running;
-          });
+          [job] { job->help(); });
     task(arg, 0);
-    while (running > 0)
+    job->help();
+    while (job->finished < count)
       std::this_thread::yield();
   }
 

@@ -30,11 +30,12 @@ struct Source {
 /// ops are created, and then they are connected.
 class BodyBuilder {
 public:
-  BodyBuilder(graph::FuncOp func, NodeDefs &defs, const Library &library,
+  BodyBuilder(graph::FuncOp func, NodeDefs &defs,
+              const OutputArguments &outputArguments,
               AttributeConverter &converter)
       : body(func.getRegion().front()), builder(OpBuilder::atBlockEnd(&body)),
-        defs(defs), library(library), converter(converter), nodes(defs.size()) {
-  }
+        defs(defs), outputArguments(outputArguments), converter(converter),
+        nodes(defs.size()) {}
 
   /// `function` is null for the graph itself. Nothing is built on an error.
   Error build(const proto::FunctionDef *function);
@@ -53,7 +54,8 @@ private:
   Expected<SmallVector<Source>>
   resolveResults(const proto::FunctionDef &function);
   Error resolve(StringRef input, SmallVectorImpl<Source> &sources);
-  Expected<TensorName> parseFunctionInput(StringRef input);
+  Expected<std::pair<unsigned, OutputRange>> findOutputs(StringRef input);
+  Source addDefectiveResult(StringRef name, Error error);
   void createNode(proto::NodeDef &def, Node &node);
   void connect(ArrayRef<Source> sources, SmallVectorImpl<Value> &values,
                SmallVectorImpl<Value> &after);
@@ -61,7 +63,7 @@ private:
   Block &body;
   OpBuilder builder;
   NodeDefs &defs;
-  const Library &library;
+  const OutputArguments &outputArguments;
   AttributeConverter &converter;
   std::vector<Node> nodes;
   llvm::DenseMap<StringRef, unsigned> nodeIndices;
@@ -103,12 +105,14 @@ Error BodyBuilder::addArguments(const proto::OpDef &signature) {
 void BodyBuilder::findUnorderedOps(const proto::FunctionDef &function) {
   llvm::DenseMap<StringRef, StringRef> firstArguments;
   auto note = [&](StringRef input) {
-    auto [node, argument] = TensorName::parse(input).node.rsplit(':');
-    auto found = nodeIndices.find(node);
-    if (argument.empty() || found == nodeIndices.end())
+    FunctionInput name = FunctionInput::parse(input);
+    auto found = nodeIndices.find(name.source);
+    if (name.output.empty() || found == nodeIndices.end())
       return;
     StringRef op = defs[found->second].op();
-    if (firstArguments.try_emplace(op, argument).first->second != argument)
+    if (firstArguments.try_emplace(op, name.output).first->second !=
+            name.output &&
+        !outputArguments.knows(op))
       unorderedOps.insert(op);
   };
   for (const proto::NodeDef &def : defs)
@@ -117,58 +121,70 @@ void BodyBuilder::findUnorderedOps(const proto::FunctionDef &function) {
     note(entry.value());
 }
 
-/// In a function, `node:argument:i` is tensor i of an output argument.
-Expected<TensorName> BodyBuilder::parseFunctionInput(StringRef input) {
-  TensorName name = TensorName::parse(input);
-  auto [node, argument] = name.node.rsplit(':');
-  if (name.node == input || argument.empty())
+/// The node of a function that `input` names, and which of its outputs.
+Expected<std::pair<unsigned, OutputRange>>
+BodyBuilder::findOutputs(StringRef input) {
+  FunctionInput name = FunctionInput::parse(input);
+  if (name.output.empty())
     return refusal("'" + input +
                    "' is neither an argument of the function "
                    "nor of the form node:output:index");
-  name.node = node;
-  auto found = nodeIndices.find(node);
+  auto found = nodeIndices.find(name.source);
   if (found == nodeIndices.end())
-    return name;
-
-  StringRef op = defs[found->second].op();
-  SmallVector<StringRef> arguments = getOutputArguments(op);
-  if (const proto::FunctionDef *callee = library.lookup(op))
-    for (const auto &output : callee->signature().output_arg())
-      arguments.push_back(output.name());
-  if (arguments.empty() && unorderedOps.contains(op))
-    return refusal("the op " + op +
+    return refusal("there is no node named '" + name.source + "'");
+  const proto::NodeDef &def = defs[found->second];
+  if (unorderedOps.contains(def.op()))
+    return refusal("the op " + def.op() +
                    " has several named outputs and is not supported");
-  if (arguments.empty())
-    return name;
-  const StringRef *position = llvm::find(arguments, argument);
-  if (position == arguments.end() || name.output != 0)
-    return refusal("'" + input + "' is no output of " + op);
-  name.output = position - arguments.begin();
-  return name;
+  std::optional<OutputRange> outputs = outputArguments.find(def, name);
+  if (!outputs)
+    return refusal("'" + input + "' is no output of " + def.op());
+  return std::pair(found->second, *outputs);
 }
 
 Error BodyBuilder::resolve(StringRef input, SmallVectorImpl<Source> &sources) {
   TensorName name = TensorName::parse(input);
-  auto argument = argumentIndices.find(name.isControl ? name.node : input);
+  auto argument = argumentIndices.find(input);
+  if (argument == argumentIndices.end() && name.output == 0)
+    argument = argumentIndices.find(name.node);
   if (argument != argumentIndices.end()) {
     // Arguments are ready from the start, so nothing needs to wait for one.
     if (!name.isControl)
       sources.push_back({Source::Argument, 0, argument->second});
     return Error::success();
   }
-  if (isFunction && !name.isControl)
-    if (Error error = parseFunctionInput(input).moveInto(name))
-      return error;
 
-  auto found = nodeIndices.find(name.node);
-  if (found == nodeIndices.end())
+  std::pair<unsigned, OutputRange> found;
+  if (isFunction && !name.isControl) {
+    if (Error error = findOutputs(input).moveInto(found))
+      return error;
+  } else if (nodeIndices.contains(name.node)) {
+    found = {nodeIndices.at(name.node), {name.output, 1}};
+  } else {
     return refusal("there is no node named '" + name.node + "'");
-  sources.push_back({name.isControl ? Source::Control : Source::Output,
-                     found->second, name.output});
-  unsigned &count = nodes[found->second].outputCount;
-  if (!name.isControl)
-    count = std::max(count, name.output + 1);
+  }
+  auto [node, outputs] = found;
+  if (name.isControl) {
+    sources.push_back({Source::Control, node, 0});
+    return Error::success();
+  }
+  for (unsigned output : llvm::seq(outputs.count))
+    sources.push_back({Source::Output, node, outputs.first + output});
+  nodes[node].outputCount =
+      std::max(nodes[node].outputCount, outputs.first + outputs.count);
   return Error::success();
+}
+
+/// Adds a node that stands for a result which cannot be read, so that the
+/// function's other results stay of use.
+Source BodyBuilder::addDefectiveResult(StringRef name, Error error) {
+  proto::NodeDef &def = *defs.Add();
+  def.set_name(name.str());
+  def.set_op("Identity");
+  Node &node = nodes.emplace_back();
+  node.outputCount = 1;
+  node.defect = builder.getStringAttr(toString(std::move(error)));
+  return {Source::Output, static_cast<unsigned>(nodes.size() - 1), 0};
 }
 
 Expected<SmallVector<Source>>
@@ -182,8 +198,13 @@ BodyBuilder::resolveResults(const proto::FunctionDef &function) {
     StringRef tensor = returned.lookup(output.name());
     if (tensor.empty() || tensor.starts_with("^"))
       return refusal("it returns nothing for '" + output.name() + "'");
-    if (Error error = resolve(tensor, results))
-      return std::move(error);
+    SmallVector<Source, 1> sources;
+    if (Error error = resolve(tensor, sources))
+      sources = {addDefectiveResult(output.name(), std::move(error))};
+    if (sources.size() != 1)
+      return refusal("it returns a list of tensors for '" + output.name() +
+                     "'");
+    results.push_back(sources.front());
   }
   for (const auto &entry : function.control_ret())
     if (Error error = resolve("^" + entry.value(), results))
@@ -258,15 +279,15 @@ static graph::FuncOp addFunc(ModuleOp module, StringAttr name) {
 }
 
 static void addFunction(ModuleOp module, proto::FunctionDef &function,
-                        const Library &library, bool isAmbiguous,
-                        AttributeConverter &converter) {
+                        const OutputArguments &outputArguments,
+                        bool isAmbiguous, AttributeConverter &converter) {
   graph::FuncOp func =
       addFunc(module, converter.getSymbol(function.signature().name()));
   Error error =
-      isAmbiguous
-          ? refusal("the library has different functions of this name")
-          : BodyBuilder(func, *function.mutable_node_def(), library, converter)
-                .build(&function);
+      isAmbiguous ? refusal("the library has different functions of this name")
+                  : BodyBuilder(func, *function.mutable_node_def(),
+                                outputArguments, converter)
+                        .build(&function);
   if (!error)
     return;
   auto builder = OpBuilder::atBlockEnd(&func.getRegion().front());
@@ -276,6 +297,7 @@ static void addFunction(ModuleOp module, proto::FunctionDef &function,
 }
 
 Expected<OwningOpRef<ModuleOp>> xlac::convertGraph(proto::GraphDef &graph,
+                                                   const proto::OpList &ops,
                                                    MLIRContext *context) {
   if (graph.node().empty())
     return refusal("it has no nodes; it is an empty graph, or not a GraphDef");
@@ -301,17 +323,19 @@ Expected<OwningOpRef<ModuleOp>> xlac::convertGraph(proto::GraphDef &graph,
   AttributeConverter converter(context, graph.versions().producer(),
                                renamedMain);
 
+  OutputArguments outputArguments(graph, ops);
+
   OwningOpRef<ModuleOp> module = ModuleOp::create(UnknownLoc::get(context));
   graph::FuncOp entry =
       addFunc(*module, StringAttr::get(context, graph::entryName));
   if (Error error =
-          BodyBuilder(entry, *graph.mutable_node(), library, converter)
+          BodyBuilder(entry, *graph.mutable_node(), outputArguments, converter)
               .build(nullptr))
     return std::move(error);
   for (proto::FunctionDef &function : functions) {
     StringRef name = function.signature().name();
     if (library.lookup(name) == &function)
-      addFunction(*module, function, library, ambiguous.contains(name),
+      addFunction(*module, function, outputArguments, ambiguous.contains(name),
                   converter);
   }
   return module;

@@ -13,8 +13,10 @@ namespace xlac {
 
 /// Converts `graph` and its library, and moves the weights out of it. A fault
 /// that is confined to a node or a function is recorded there as its `defect`.
+/// `ops` has the definitions that the model comes with, if any.
 Expected<mlir::OwningOpRef<mlir::ModuleOp>>
-convertGraph(proto::GraphDef &graph, mlir::MLIRContext *context);
+convertGraph(proto::GraphDef &graph, const proto::OpList &ops,
+             mlir::MLIRContext *context);
 
 } // namespace xlac
 

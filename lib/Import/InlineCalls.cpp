@@ -4,7 +4,6 @@
 
 #include "OutputArguments.h"
 #include "Protos.h"
-#include "xlac/Import/Input.h"
 
 #include "llvm/ADT/SetVector.h"
 #include "llvm/ADT/StringSet.h"
@@ -32,8 +31,7 @@ private:
     llvm::SetVector<const proto::NodeDef *> needed;
   };
 
-  std::optional<int64_t> findFirstOutput(const proto::NodeDef &node,
-                                         StringRef argument) const;
+  bool hasKnownOutputs(const proto::NodeDef &node) const;
   LogicalResult addInput(proto::NodeDef &node, StringRef input,
                          Body &body) const;
   LogicalResult addResults(proto::NodeDef &node,
@@ -44,7 +42,7 @@ private:
   proto::GraphDef &graph;
   function_ref<bool(StringRef)> isKnownOp;
   Functions functions;
-  DenseMap<StringRef, const proto::OpDef *> opDefs;
+  OutputArguments outputArguments;
   llvm::StringSet<> names;
 };
 } // namespace
@@ -52,68 +50,46 @@ private:
 Inliner::Inliner(proto::MetaGraphDef &meta,
                  function_ref<bool(StringRef)> isKnownOp)
     : graph(*meta.mutable_graph_def()), isKnownOp(isKnownOp),
-      functions(getFunctions(graph)) {
-  for (const proto::OpDef &op : meta.meta_info_def().stripped_op_list().op())
-    opDefs[op.name()] = &op;
-  for (auto [name, function] : functions)
-    opDefs[name] = &function->signature();
+      functions(getFunctions(graph)),
+      outputArguments(graph, meta.meta_info_def().stripped_op_list()) {
   for (const proto::NodeDef &node : graph.node())
     names.insert(node.name());
 }
 
-/// The number of the first tensor of the output `argument`.
-std::optional<int64_t> Inliner::findFirstOutput(const proto::NodeDef &node,
-                                                StringRef argument) const {
-  if (const proto::OpDef *op = opDefs.lookup(node.op())) {
-    int64_t first = 0;
-    for (const proto::OpDef::ArgDef &output : op->output_arg()) {
-      if (output.name() == argument)
-        return first;
-      std::string sizeAttr = output.number_attr() + output.type_list_attr();
-      if (sizeAttr.empty())
-        ++first;
-      else if (const proto::AttrValue *size = findAttr(node, sizeAttr))
-        first += size->has_list() ? size->list().type_size()
-                                  : static_cast<uint16_t>(size->i());
-      else
-        break;
-    }
-    return std::nullopt;
-  }
-  SmallVector<StringRef> arguments = getOutputArguments(node.op());
-  if (const StringRef *found = llvm::find(arguments, argument);
-      found != arguments.end())
-    return found - arguments.begin();
+/// Whether it is certain which outputs of `node` its function refers to.
+bool Inliner::hasKnownOutputs(const proto::NodeDef &node) const {
   const proto::AttrValue *shapes = findAttr(node, "_output_shapes");
-  if (arguments.empty() &&
-      (isKnownOp(node.op()) || (shapes && shapes->list().shape_size() == 1)))
-    return 0;
-  return std::nullopt;
+  return outputArguments.knows(node.op()) || isKnownOp(node.op()) ||
+         (shapes && shapes->list().shape_size() == 1);
 }
 
 /// Gives `node` what the function calls `input`.
 LogicalResult Inliner::addInput(proto::NodeDef &node, StringRef input,
                                 Body &body) const {
-  TensorName name = TensorName::parse(input);
-  if (StringRef passed = body.arguments.lookup(name.node); !passed.empty()) {
-    if (!name.isControl)
+  bool isControl = input.consume_front("^");
+  FunctionInput name = isControl || body.arguments.contains(input)
+                           ? FunctionInput{input, "", std::nullopt}
+                           : FunctionInput::parse(input);
+  if (StringRef passed = body.arguments.lookup(name.source);
+      !passed.empty() && name.output.empty() && name.index.value_or(0) == 0) {
+    if (!isControl)
       node.add_input(passed.str());
     return success();
   }
-  auto [sourceName, argument] = name.node.rsplit(':');
-  const proto::NodeDef *source = body.nodes.lookup(sourceName);
+  const proto::NodeDef *source = body.nodes.lookup(name.source);
   if (!source)
     return failure();
   body.needed.insert(source);
-  if (name.isControl) {
+  if (isControl) {
     node.add_input("^" + body.prefix + source->name());
     return success();
   }
-  std::optional<int64_t> first = findFirstOutput(*source, argument);
-  if (!first)
+  std::optional<OutputRange> outputs = outputArguments.find(*source, name);
+  if (name.output.empty() || !outputs || !hasKnownOutputs(*source))
     return failure();
-  node.add_input(body.prefix + source->name() + ":" +
-                 std::to_string(*first + name.output));
+  for (unsigned output : llvm::seq(outputs->count))
+    node.add_input(body.prefix + source->name() + ":" +
+                   std::to_string(outputs->first + output));
   return success();
 }
 

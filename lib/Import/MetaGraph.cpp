@@ -133,8 +133,10 @@ Expected<ImportedModel> xlac::convertMetaGraph(proto::MetaGraphDef &meta,
   if (Error error =
           chooseSignature(model.signatures, options).moveInto(signature))
     return error;
-  if (Error error = convertGraph(*meta.mutable_graph_def(), context)
-                        .moveInto(model.module))
+  if (Error error =
+          convertGraph(*meta.mutable_graph_def(),
+                       meta.meta_info_def().stripped_op_list(), context)
+              .moveInto(model.module))
     return error;
 
   Operation *entry = model.module->lookupSymbol(graph::entryName);

@@ -1,18 +1,17 @@
 //===- OutputArguments.cpp - Names of the outputs of ops ------------------===//
-//
-// The ops of TensorFlow 2.19 that compute on tensors and have several output
-// arguments, each of one tensor. Any other op is taken to have one argument,
-// which may be a list; a function that names two of such an op is refused.
-//
-//===----------------------------------------------------------------------===//
 
 #include "OutputArguments.h"
+
+#include "Protos.h"
+#include "xlac/Import/Input.h"
 
 #include "llvm/ADT/StringSwitch.h"
 
 using namespace xlac;
 
-SmallVector<StringRef> xlac::getOutputArguments(StringRef op) {
+/// For the ops of TensorFlow 2.19 that compute on tensors and have several
+/// output arguments, each of one tensor. Empty for any other op.
+static SmallVector<StringRef> getOutputArguments(StringRef op) {
   StringRef names =
       llvm::StringSwitch<StringRef>(op)
           .Cases(
@@ -176,4 +175,90 @@ SmallVector<StringRef> xlac::getOutputArguments(StringRef op) {
   SmallVector<StringRef> arguments;
   names.split(arguments, ' ', /*MaxSplit=*/-1, /*KeepEmpty=*/false);
   return arguments;
+}
+
+FunctionInput FunctionInput::parse(StringRef text) {
+  TensorName name = TensorName::parse(text);
+  auto [source, output] = name.node.rsplit(':');
+  return {source, output,
+          name.node == text ? std::nullopt : std::optional(name.output)};
+}
+
+OutputArguments::OutputArguments(const proto::GraphDef &graph,
+                                 const proto::OpList &ops) {
+  for (const proto::OpDef &op : ops.op())
+    if (op.output_arg_size() > 0 && getOutputArguments(op.name()).empty())
+      definitions[op.name()] = &op;
+  for (auto [name, function] : getFunctions(graph))
+    definitions[name] = &function->signature();
+}
+
+bool OutputArguments::knows(StringRef op) const {
+  return definitions.contains(op) || !getOutputArguments(op).empty();
+}
+
+/// The number of tensors in a list whose length or types `attrName` gives. A
+/// file may leave out an attribute that has its default, which is none.
+static unsigned getListSize(const proto::NodeDef &node, StringRef attrName) {
+  const proto::AttrValue *size = findAttr(node, attrName);
+  if (!size)
+    return 0;
+  return size->has_list() ? size->list().type_size()
+                          : static_cast<uint16_t>(size->i());
+}
+
+/// The number of tensors in the one output argument of an op without a
+/// definition.
+static unsigned countOutputs(const proto::NodeDef &node) {
+  StringRef attrName =
+      llvm::StringSwitch<StringRef>(node.op())
+          .Cases({"Case", "If", "PartitionedCall", "StatefulPartitionedCall",
+                  "StatelessCase", "StatelessIf"},
+                 "Tout")
+          .Cases({"ConcatOffset", "ShapeN"}, "N")
+          .Case("DynamicPartition", "num_partitions")
+          .Cases({"IdentityN", "StatelessWhile", "While"}, "T")
+          .Case("OptionalGetValue", "output_types")
+          .Cases({"Split", "SplitV"}, "num_split")
+          .Case("Unpack", "num")
+          .Case("_SwitchN", "num_outs")
+          .Default("");
+  return findAttr(node, attrName) ? getListSize(node, attrName) : 1;
+}
+
+static std::optional<OutputRange> findDeclared(const proto::OpDef &op,
+                                               const proto::NodeDef &node,
+                                               StringRef argument) {
+  unsigned first = 0;
+  for (const proto::OpDef::ArgDef &output : op.output_arg()) {
+    std::string sizeAttr = output.number_attr() + output.type_list_attr();
+    unsigned count = sizeAttr.empty() ? 1 : getListSize(node, sizeAttr);
+    if (output.name() == argument)
+      return OutputRange{first, count};
+    first += count;
+    if (first >= TensorName::maxOutputs)
+      break;
+  }
+  return std::nullopt;
+}
+
+std::optional<OutputRange>
+OutputArguments::find(const proto::NodeDef &node,
+                      const FunctionInput &input) const {
+  if (!knows(node.op()))
+    return input.index ? OutputRange{*input.index, 1}
+                       : OutputRange{0, countOutputs(node)};
+  std::optional<OutputRange> all;
+  if (const proto::OpDef *op = definitions.lookup(node.op())) {
+    all = findDeclared(*op, node, input.output);
+  } else {
+    SmallVector<StringRef> names = getOutputArguments(node.op());
+    if (const StringRef *found = llvm::find(names, input.output);
+        found != names.end())
+      all = {static_cast<unsigned>(found - names.begin()), 1};
+  }
+  if (!all || all->first + all->count > TensorName::maxOutputs ||
+      (input.index && *input.index >= all->count))
+    return std::nullopt;
+  return input.index ? OutputRange{all->first + *input.index, 1} : all;
 }

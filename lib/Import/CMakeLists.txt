@@ -5,7 +5,8 @@ add_xlac_library(XlacNpy
 )
 
 protobuf_generate_cpp(proto_sources proto_headers
-  Config.proto CostGraph.proto SavedModel.proto TensorFlow.proto)
+  CheckpointState.proto Config.proto CostGraph.proto SavedModel.proto
+  TensorFlow.proto)
 add_custom_target(xlac-protobuf DEPENDS ${proto_headers})
 add_dependencies(xlac-generated xlac-protobuf)
 
@@ -17,6 +18,8 @@ add_xlac_library(XlacImport
   CostGraph.cpp
   EntryFunction.cpp
   FileKind.cpp
+  Folders.cpp
+  GivenShape.cpp
   Graph.cpp
   Import.cpp
   InlineCalls.cpp
@@ -28,6 +31,7 @@ add_xlac_library(XlacImport
   Slices.cpp
   Table.cpp
   Tensors.cpp
+  Values.cpp
   ${proto_sources}
   LINK XlacGraphDialect XlacNpy
 )

@@ -33,12 +33,12 @@ static Error convertEntry(const Message &message, Config::Entry &entry) {
   return getStaticShape(message.shape()).moveInto(entry.shape);
 }
 
-Expected<Config> Config::read(StringRef path, mlir::MLIRContext *context) {
+Expected<Config> Config::read(StringRef path) {
   auto file = readDecoded(path);
   if (!file)
     return file.takeError();
   proto::Config message;
-  if (Error error = parseMessage(path, (*file)->getBuffer(), message, context))
+  if (Error error = parseMessage(path, (*file)->getBuffer(), message))
     return error;
 
   Config config;

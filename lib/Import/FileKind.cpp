@@ -39,7 +39,7 @@ static FileKind identifyText(StringRef text) {
       .Cases({"saved_model_schema_version", "meta_graphs"},
              FileKind::SavedModel)
       .Cases({"meta_info_def", "graph_def", "saver_def", "collection_def",
-              "signature_def"},
+              "signature_def", "asset_file_def", "object_graph_def"},
              FileKind::MetaGraphDef)
       .Case("model_checkpoint_path", FileKind::Checkpoint)
       .Case("ir_version", FileKind::Onnx)

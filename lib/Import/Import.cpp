@@ -4,6 +4,7 @@
 
 #include "EntryFunction.h"
 #include "FileKind.h"
+#include "Folders.h"
 #include "Graph.h"
 #include "InlineCalls.h"
 #include "Messages.h"
@@ -16,7 +17,6 @@
 #include "mlir/Parser/Parser.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/FormatVariadic.h"
-#include "llvm/Support/Path.h"
 
 using namespace mlir;
 using namespace xlac;
@@ -39,21 +39,6 @@ static Expected<ImportedModel> parseMlir(StringRef path, StringRef content,
   if (!model.module)
     return refusal(problem);
   return model;
-}
-
-/// `path`, or the SavedModel's file if it is a folder.
-static Expected<std::string> findModelFile(StringRef path) {
-  if (!llvm::sys::fs::is_directory(path))
-    return path.str();
-  for (StringRef name : {"saved_model.pb", "saved_model.pbtxt"}) {
-    llvm::SmallString<128> file(path);
-    llvm::sys::path::append(file, name);
-    if (llvm::sys::fs::exists(file))
-      return file.str().str();
-  }
-  return refusal("'" + path +
-                 "' is a folder with no saved_model.pb; name the model's file, "
-                 "or a SavedModel's folder");
 }
 
 /// From text, an Ignored message has lost its content, and TensorFlow would
@@ -122,7 +107,7 @@ static Expected<ImportedModel> parseGraph(StringRef path, StringRef content,
     message = model->add_meta_graphs();
   else if (kind == FileKind::GraphDef)
     message = model->add_meta_graphs()->mutable_graph_def();
-  if (Error error = parseMessage(path, content, *message, context))
+  if (Error error = parseMessage(path, content, *message))
     return std::move(error);
   if (options.isKnownOp && isText(content))
     dropIgnoredMessages(*model);
@@ -151,13 +136,11 @@ static Error checkOptions(StringRef path, FileKind kind,
 
 /// Where TensorFlow puts the checkpoint of such a file; empty if nowhere.
 static std::string getUsualCheckpoint(StringRef path, FileKind kind) {
-  llvm::SmallString<128> prefix;
   if (kind == FileKind::SavedModel)
-    llvm::sys::path::append(prefix, llvm::sys::path::parent_path(path),
-                            "variables", "variables");
-  else if (kind == FileKind::MetaGraphDef && path.consume_back(".meta"))
-    prefix = path;
-  return prefix.str().str();
+    return getVariablesPrefix(path);
+  if (kind == FileKind::MetaGraphDef && path.consume_back(".meta"))
+    return path.str();
+  return "";
 }
 
 /// The prefix of the checkpoint that goes with the graph; empty if there is
@@ -174,6 +157,28 @@ static std::string findCheckpoint(StringRef path, FileKind kind,
   return isRequired || llvm::sys::fs::exists(prefix + ".index") ? prefix : "";
 }
 
+/// Appends the files of the checkpoint that `--checkpoint` gives, or else of
+/// the one at `usual`, and returns its prefix.
+static Expected<std::string>
+addCheckpointFiles(StringRef given, StringRef usual,
+                   std::vector<std::string> &files) {
+  FoundCheckpoint found = {usual.str()};
+  if (!given.empty()) {
+    if (Error error = resolveCheckpoint(given).moveInto(found))
+      return error;
+  } else if (usual.empty() || !llvm::sys::fs::exists(usual + ".index")) {
+    // Its lack is an error only if a variable is needed.
+    return found.prefix;
+  }
+  Expected<Checkpoint> checkpoint = Checkpoint::open(found.prefix);
+  if (!checkpoint)
+    return checkpoint.takeError();
+  if (!found.stateFile.empty())
+    files.push_back(found.stateFile);
+  llvm::append_range(files, checkpoint->getFiles());
+  return found.prefix;
+}
+
 static Error addCheckpoint(ImportedModel &model, FileKind kind,
                            StringRef given) {
   StringRef path = model.files.front();
@@ -185,20 +190,13 @@ static Error addCheckpoint(ImportedModel &model, FileKind kind,
                    "' was written after the graph phase, which fixed its "
                    "variables; drop --checkpoint");
   }
-  given.consume_back(".index");
-  std::string prefix =
-      given.empty() ? findCheckpoint(path, kind, entry) : given.str();
-  if (prefix.empty())
-    return Error::success();
-  entry->setAttr(checkpointAttrName,
-                 StringAttr::get(entry.getContext(), prefix));
-  // Then it is an error only if a variable is needed.
-  if (given.empty() && !llvm::sys::fs::exists(prefix + ".index"))
-    return Error::success();
-  Expected<Checkpoint> checkpoint = Checkpoint::open(prefix);
-  if (!checkpoint)
-    return checkpoint.takeError();
-  llvm::append_range(model.files, checkpoint->getFiles());
+  Expected<std::string> prefix =
+      addCheckpointFiles(given, findCheckpoint(path, kind, entry), model.files);
+  if (!prefix)
+    return prefix.takeError();
+  if (!prefix->empty())
+    entry->setAttr(checkpointAttrName,
+                   StringAttr::get(entry.getContext(), *prefix));
   return Error::success();
 }
 
@@ -242,16 +240,9 @@ Expected<std::vector<std::string>> xlac::findModelFiles(StringRef path,
   if (!file)
     return file.takeError();
   std::vector<std::string> files = {*found};
-  checkpoint.consume_back(".index");
-  std::string prefix =
-      checkpoint.empty()
-          ? getUsualCheckpoint(*found, identify((*file)->getBuffer()))
-          : checkpoint.str();
-  if (prefix.empty() || !llvm::sys::fs::exists(prefix + ".index"))
-    return files;
-  Expected<Checkpoint> opened = Checkpoint::open(prefix);
-  if (!opened)
-    return opened.takeError();
-  llvm::append_range(files, opened->getFiles());
+  std::string usual =
+      getUsualCheckpoint(*found, identify((*file)->getBuffer()));
+  if (Error error = addCheckpointFiles(checkpoint, usual, files).takeError())
+    return error;
   return files;
 }

@@ -7,7 +7,7 @@
 #include "xlac/Import/Input.h"
 #include "xlac/Support/Error.h"
 
-#include "mlir/IR/Diagnostics.h"
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/ConvertUTF.h"
 #include "llvm/Support/FormatVariadic.h"
 
@@ -15,31 +15,59 @@
 #include <google/protobuf/io/zero_copy_stream_impl_lite.h>
 #include <google/protobuf/text_format.h>
 
-using namespace mlir;
 using namespace xlac;
 namespace protobuf = google::protobuf;
 
+/// Rewords the parser's warning `Message type "T" has no field named "F".`
+static std::string explainUnknownField(StringRef warning) {
+  SmallVector<StringRef> parts;
+  warning.split(parts, '"');
+  const protobuf::Descriptor *type =
+      parts.size() == 5
+          ? protobuf::DescriptorPool::generated_pool()->FindMessageTypeByName(
+                parts[1].str())
+          : nullptr;
+  if (!type)
+    return "an extension is not a field of TensorFlow's; remove it";
+
+  StringRef given = parts[3];
+  auto names =
+      llvm::map_to_vector(llvm::seq(type->field_count()), [&](int index) {
+        return StringRef(type->field(index)->name());
+      });
+  auto distance = [&](StringRef name) {
+    return given.edit_distance_insensitive(name);
+  };
+  StringRef nearest = *std::ranges::min_element(names, {}, distance);
+  return (type->name() + " has no field '" + given + "'; " +
+          (distance(nearest) <= (given.size() + 1) / 3
+               ? "did you mean '" + nearest.str() + "'?"
+               : "its fields are " + llvm::join(names, ", ")))
+      .str();
+}
+
 namespace {
-/// Keeps the first error and the first warning of the text parser.
+/// Keeps the first error of the text parser, and the first unknown field. The
+/// parser only warns of those, since it has to skip all in an Ignored message.
 struct TextProblems : protobuf::io::ErrorCollector {
   explicit TextProblems(StringRef path) : path(path) {}
 
   void AddError(int line, int column, const std::string &text) override {
-    record(error, line, column, text);
+    if (error.empty())
+      error = locate(line, column, StringRef(text).rtrim('.'));
   }
   void AddWarning(int line, int column, const std::string &text) override {
-    if (!StringRef(text).contains(proto::Ignored::descriptor()->full_name()))
-      record(warning, line, column, text);
+    if (unknownField.empty() &&
+        !StringRef(text).contains(proto::Ignored::descriptor()->full_name()))
+      unknownField = locate(line, column, explainUnknownField(text));
   }
-  void record(std::string &first, int line, int column, StringRef text) {
-    if (first.empty())
-      first = llvm::formatv("{0}:{1}:{2}: {3}", path, line + 1, column + 1,
-                            text.rtrim('.'));
+  std::string locate(int line, int column, StringRef text) const {
+    return llvm::formatv("{0}:{1}:{2}: {3}", path, line + 1, column + 1, text);
   }
 
   StringRef path;
   std::string error;
-  std::string warning;
+  std::string unknownField;
 };
 
 /// Tells the text parser what a `google.protobuf.Any` holds.
@@ -54,7 +82,7 @@ struct PackedTypes : protobuf::TextFormat::Finder {
 } // namespace
 
 Error xlac::parseMessage(StringRef path, StringRef content,
-                         protobuf::Message &message, MLIRContext *context) {
+                         protobuf::Message &message) {
   if (content.size() > INT_MAX)
     return refusal("'" + path +
                    "' is larger than the 2 GB that a protocol "
@@ -80,10 +108,8 @@ Error xlac::parseMessage(StringRef path, StringRef content,
     return refusal(problems.error +
                    "; the file is truncated, damaged or not a text " +
                    message.GetDescriptor()->name());
-  // It is a field of a later TensorFlow, or else a typing mistake.
-  if (!problems.warning.empty())
-    emitWarning(UnknownLoc::get(context))
-        << problems.warning << "; unknown fields are skipped";
+  if (!problems.unknownField.empty())
+    return refusal(problems.unknownField);
   return Error::success();
 }
 

@@ -5,7 +5,6 @@
 
 #include "xlac/Support/LLVM.h"
 
-#include "mlir/IR/MLIRContext.h"
 #include "llvm/Support/MemoryBuffer.h"
 
 #include <google/protobuf/message.h>
@@ -15,10 +14,9 @@ namespace xlac {
 /// The content of a file, with any text as UTF-8 and no byte-order mark.
 Expected<std::unique_ptr<llvm::MemoryBuffer>> readDecoded(StringRef path);
 
-/// Reads binary or text `content`. A warning is reported as a diagnostic.
+/// Reads binary or text `content`. Text with an unknown field is refused.
 Error parseMessage(StringRef path, StringRef content,
-                   google::protobuf::Message &message,
-                   mlir::MLIRContext *context);
+                   google::protobuf::Message &message);
 
 } // namespace xlac
 

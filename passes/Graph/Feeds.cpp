@@ -5,6 +5,7 @@
 #include "FirstValues.h"
 #include "Nodes.h"
 #include "xlac/Import/Input.h"
+#include "xlac/Import/Values.h"
 #include "xlac/Support/Constants.h"
 #include "xlac/Support/Location.h"
 
@@ -137,6 +138,22 @@ std::string xlac::suggestFeed(graph::NodeOp placeholder) {
                        *getDeclaration({placeholder, 0, {}}));
 }
 
+/// The type that the values of a file take.
+static DType getTypeOfValues(const Declaration &declared,
+                             const Tensor &values) {
+  DType given = values.getDType();
+  std::optional<DType> wanted =
+      declared.type ? toDType(declared.type) : std::nullopt;
+  if (!wanted)
+    return given;
+  // A hint may be wrong, so it only overrules the types that NumPy defaults to.
+  bool converts = declared.isTypeBinding
+                      ? isConvertible(given, *wanted)
+                      : (given == DType::F64 && isFloat(*wanted)) ||
+                            (given == DType::I64 && isInteger(*wanted));
+  return converts ? *wanted : given;
+}
+
 /// `remedy` is the option that would supply a missing type.
 static FailureOr<DType> chooseType(Location loc, const Declaration &declared,
                                    std::optional<DType> given,
@@ -206,9 +223,10 @@ FailureOr<RankedTensorType> xlac::getFeedType(const NamedTensor &tensor,
   FailureOr<Declaration> declared = getDeclaration(tensor);
   if (failed(declared))
     return failure();
-  FailureOr<DType> type =
-      chooseType(node.getLoc(), *declared, feed.type,
-                 "--feed " + feed.name + "=SHAPExTYPE, as in 1x3xf32");
+  FailureOr<DType> type = chooseType(
+      node.getLoc(), *declared,
+      feed.value ? getTypeOfValues(*declared, *feed.value) : feed.type,
+      "--feed " + feed.name + "=SHAPExTYPE, as in 1x3xf32");
   if (failed(type))
     return failure();
   declared->isShapeBinding &= !feed.overrulesGraph;
@@ -273,13 +291,14 @@ FailureOr<ElementsAttr> xlac::getFixedValue(const NamedTensor &tensor,
     return failure();
   std::optional<DType> given;
   if (constant.value)
-    given = constant.value->getDType();
+    given = getTypeOfValues(*declared, *constant.value);
   FailureOr<DType> type = chooseType(loc, *declared, given,
                                      "--const " + constant.name + "=FILE.npy");
   if (failed(type))
     return failure();
-  Expected<Tensor> value =
-      constant.value ? *constant.value : parseLiteral(constant.literal, *type);
+  Expected<Tensor> value = constant.value
+                               ? convertValues(*constant.value, *type)
+                               : parseLiteral(constant.literal, *type);
   if (!value)
     return emitError(loc) << "--const: " << toString(value.takeError());
 

@@ -7,6 +7,5 @@
 using namespace xlac;
 
 Error fuzz::parse(StringRef data) {
-  static std::unique_ptr<mlir::MLIRContext> context = createContext();
-  return Config::read(writeFile("config", data), context.get()).takeError();
+  return Config::read(writeFile("config", data)).takeError();
 }

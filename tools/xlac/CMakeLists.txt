@@ -2,6 +2,7 @@ configure_file(Version.h.in ${PROJECT_BINARY_DIR}/include/xlac/Version.h @ONLY)
 
 add_xlac_tool(xlac
   Amounts.cpp
+  Authorship.cpp
   Batching.cpp
   Bench.cpp
   Blame.cpp
@@ -11,6 +12,7 @@ add_xlac_tool(xlac
   Compilation.cpp
   Compile.cpp
   Cost.cpp
+  Destinations.cpp
   Devices.cpp
   Diagnostics.cpp
   Elements.cpp

@@ -31,15 +31,6 @@ static std::string hash(StringRef bytes) {
   return llvm::formatv("{0:x-16}{1:x-16}", value.high64, value.low64);
 }
 
-/// Null if it cannot be read.
-static std::unique_ptr<llvm::MemoryBuffer> mapFile(const Twine &path) {
-  if (!llvm::sys::fs::is_regular_file(path))
-    return nullptr;
-  auto file = llvm::MemoryBuffer::getFile(path, /*IsText=*/false,
-                                          /*RequiresNullTerminator=*/false);
-  return file ? std::move(*file) : nullptr;
-}
-
 static std::string describeSettings(Compilation &compilation,
                                     const Options &options, StringRef name) {
   std::string text;

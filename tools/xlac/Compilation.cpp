@@ -3,6 +3,7 @@
 #include "Compilation.h"
 
 #include "Batching.h"
+#include "Destinations.h"
 #include "Diagnostics.h"
 #include "OutputFiles.h"
 #include "Progress.h"
@@ -11,6 +12,7 @@
 #include "xlac/Dialect/Graph/GraphOps.h"
 #include "xlac/Import/Import.h"
 #include "xlac/Import/Input.h"
+#include "xlac/Import/Values.h"
 #include "xlac/Passes/Legalize/Registry.h"
 #include "xlac/Passes/Phases.h"
 #include "xlac/Support/Constants.h"
@@ -238,10 +240,6 @@ Expected<ImportedModel> Compilation::import() {
 Error Compilation::open() {
   if (Error error = configure())
     return error;
-  if (!options.dumpFolder.empty())
-    if (Error error = createFolder(options.dumpFolder))
-      return error;
-
   Expected<ImportedModel> model = import();
   if (!model)
     return model.takeError();
@@ -251,6 +249,11 @@ Error Compilation::open() {
   inputFiles = std::move(model->files);
   signatures = std::move(model->signatures);
   llvm::append_range(inputFiles, selection.files);
+  if (Error error = checkDestinations(options, inputFiles))
+    return error;
+  if (!options.dumpFolder.empty())
+    if (Error error = createFolder(options.dumpFolder))
+      return error;
   if (Error error = findFinishedPhase())
     return error;
   resumed = finished;
@@ -325,8 +328,9 @@ Error Compilation::checkResumedSelection() {
     if (!core::isCoreTensor(type))
       return refusal("'" + options.model + "': a feed is no static tensor");
     ArrayRef<int64_t> shape = cast<RankedTensorType>(type).getShape();
-    if ((feed.type && feed.type != getDType(type)) ||
-        (feed.shape && ArrayRef(*feed.shape) != shape))
+    bool hasType = feed.value ? isConvertible(*feed.type, getDType(type))
+                              : !feed.type || feed.type == getDType(type);
+    if (!hasType || (feed.shape && ArrayRef(*feed.shape) != shape))
       return fixed("the feed '" + feed.name + "' as " +
                    formatType(getDType(type), shape));
   }
@@ -339,8 +343,7 @@ Error Compilation::recordPhase() {
   if (options.dumpFolder.empty())
     return Error::success();
   OutputFiles files;
-  if (Error error = files.add(options.dumpFolder + "/" + Twine(finished) + "-" +
-                                  name + ".mlir",
+  if (Error error = files.add(getDumpPath(options, finished),
                               [&](llvm::raw_ostream &os) { print(os); }))
     return error;
   return files.commit();
@@ -462,6 +465,8 @@ Error Compilation::runThrough(StringRef phase) {
   if (phase == options.stopAfter && finished > *count)
     return usageError("cannot stop after " + phase + ": '" + options.model +
                       "' has been through " + getPhaseName(finished));
+  if (options.runsModel() && hasFinished("legalize"))
+    return selection.convertFeedValues(getEntry().getArgumentTypes());
   return Error::success();
 }
 

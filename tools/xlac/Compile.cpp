@@ -1,7 +1,9 @@
 //===- Compile.cpp - Compiling a model to a file --------------------------===//
 
+#include "Authorship.h"
 #include "Cache.h"
 #include "Commands.h"
+#include "Destinations.h"
 #include "OutputFiles.h"
 #include "Partition.h"
 #include "Progress.h"
@@ -10,6 +12,7 @@
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringSwitch.h"
+#include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
 
 using namespace xlac;
@@ -94,6 +97,13 @@ static void printMakePath(llvm::raw_ostream &os, StringRef file) {
   }
 }
 
+/// Whether xlac has chosen the checkpoint, or `modelFile`, within a folder.
+static bool isSearched(const Options &options, StringRef modelFile) {
+  return llvm::sys::fs::is_directory(options.checkpoint) ||
+         (modelFile.consume_front(options.model) &&
+          path::has_parent_path(modelFile.ltrim('/')));
+}
+
 static Error addDepfile(OutputFiles &files, const Options &options,
                         ArrayRef<std::string> inputs) {
   SmallVector<StringRef> paths = {options.output};
@@ -107,6 +117,13 @@ static Error addDepfile(OutputFiles &files, const Options &options,
     for (StringRef file : llvm::drop_begin(paths))
       printMakePath(os << ' ', file);
     os << '\n';
+    // Training deletes old checkpoints and exports. A rule for each file keeps
+    // Make from stopping when it is gone.
+    if (isSearched(options, inputs.front()))
+      for (StringRef file : inputs) {
+        printMakePath(os, file);
+        os << ":\n";
+      }
   });
 }
 
@@ -180,6 +197,19 @@ static Error addOutputs(Compilation &compilation, const Options &options,
   return Error::success();
 }
 
+/// The weights of an earlier launch plan, if the new one has none. Once that
+/// plan is gone, nothing would show that they are xlac's to replace.
+static std::optional<std::string> findStaleWeights(const OutputFiles &files,
+                                                   const Options &options) {
+  std::string weights = getSibling(options.output, "weights");
+  if (path::extension(options.output) != ".ptx" || files.contains(weights))
+    return std::nullopt;
+  std::unique_ptr<llvm::MemoryBuffer> file = mapFile(weights);
+  if (!file || !isWrittenByXlac(weights, file->getBuffer()))
+    return std::nullopt;
+  return weights;
+}
+
 Error xlac::compileCommand(Compilation &compilation, const Options &options) {
   if (Error error = checkUsage(options))
     return error;
@@ -197,9 +227,13 @@ Error xlac::compileCommand(Compilation &compilation, const Options &options) {
   std::optional<CacheEntry> entry =
       CacheEntry::of(compilation, options, getModelName(options));
   bool isCached = false;
-  if (entry)
+  if (entry) {
+    // A hit never opens the model, which is where this is otherwise checked.
+    if (Error error = checkDestinations(options, entry->getInputFiles()))
+      return error;
     if (Error error = entry->restore(*output, files).moveInto(isCached))
       return error;
+  }
   if (!isCached) {
     if (Error error = addOutputs(compilation, options, *output, files))
       return error;
@@ -207,10 +241,15 @@ Error xlac::compileCommand(Compilation &compilation, const Options &options) {
       if (Error error = entry->store(files))
         return error;
   }
+  ArrayRef<std::string> inputs =
+      isCached ? entry->getInputFiles() : compilation.getInputFiles();
   if (!options.depfile.empty())
-    if (Error error = addDepfile(files, options,
-                                 isCached ? entry->getInputFiles()
-                                          : compilation.getInputFiles()))
+    if (Error error = addDepfile(files, options, inputs))
       return error;
-  return files.commit();
+  std::optional<std::string> stale = findStaleWeights(files, options);
+  if (Error error = commitChecked(files, options, inputs))
+    return error;
+  if (stale)
+    std::ignore = llvm::sys::fs::remove(*stale);
+  return Error::success();
 }

@@ -28,6 +28,15 @@ enum class Command : uint8_t {
 
 enum class Backend : uint8_t { Cpu, Interpreter, Cuda, CudaSimulator };
 
+/// A file that a command is to write.
+struct Destination {
+  std::string path;
+  /// The option that decides the path.
+  std::string option;
+  /// Whether the user has written out the path. Otherwise xlac derived it.
+  bool isNamed = false;
+};
+
 /// What the flags of tfcompile and of `aot_compile_cpu` ask for beyond Options.
 struct TfcompileOptions {
   /// Empty for `aot_compile_cpu`, which takes a signature instead.
@@ -37,6 +46,8 @@ struct TfcompileOptions {
   /// Objects that builds expect, and for which xlac has no content.
   std::vector<std::string> emptyObjects;
   std::string makefile;
+  /// The files above, and the object.
+  std::vector<Destination> destinations;
   std::string variablesToFeed;
   bool hasNameIndices = false;
   bool dumpsFetchNodes = false;
@@ -49,6 +60,10 @@ struct TfcompileOptions {
 struct Options {
   /// Whether the code is for a GPU.
   bool isForCuda() const;
+  bool runsModel() const {
+    return command == Command::Run || command == Command::Verify ||
+           command == Command::Bench;
+  }
   bool wantsReports() const { return !report.empty() || !dot.empty(); }
 
   Command command = Command::Compile;

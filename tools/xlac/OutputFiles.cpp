@@ -21,8 +21,8 @@ static Error check(const TemporaryFile &file, std::error_code error) {
 
 Expected<llvm::raw_fd_ostream &> OutputFiles::add(const Twine &path) {
   constexpr size_t maxOpenFiles = 64;
-  if (fs::exists(path) && !fs::is_regular_file(path))
-    return cannotWrite(path, "it exists and is not a regular file");
+  if (Error error = checkIsRegular(path))
+    return error;
   auto file = TemporaryFile::create(path.str(), files.size() < maxOpenFiles);
   if (!file)
     return cannotWrite(path, file.getError().message());
@@ -61,6 +61,12 @@ Expected<std::vector<OutputFiles::Content>> OutputFiles::read() {
   return contents;
 }
 
+bool OutputFiles::contains(StringRef path) const {
+  return llvm::any_of(files, [&](const std::unique_ptr<TemporaryFile> &file) {
+    return file->getPath() == path;
+  });
+}
+
 Error OutputFiles::commit() {
   for (auto step :
        {&TemporaryFile::finish, &TemporaryFile::link, &TemporaryFile::rename})
@@ -74,6 +80,20 @@ std::string xlac::getSibling(StringRef path, StringRef extension) {
   llvm::SmallString<128> sibling(path);
   llvm::sys::path::replace_extension(sibling, extension);
   return sibling.str().str();
+}
+
+Error xlac::checkIsRegular(const Twine &path) {
+  if (fs::exists(path) && !fs::is_regular_file(path))
+    return cannotWrite(path, "it exists and is not a regular file");
+  return Error::success();
+}
+
+std::unique_ptr<llvm::MemoryBuffer> xlac::mapFile(const Twine &path) {
+  if (!fs::is_regular_file(path))
+    return nullptr;
+  auto file = llvm::MemoryBuffer::getFile(path, /*IsText=*/false,
+                                          /*RequiresNullTerminator=*/false);
+  return file ? std::move(*file) : nullptr;
 }
 
 Error xlac::createFolder(StringRef path) {

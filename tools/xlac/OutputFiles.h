@@ -12,7 +12,8 @@
 namespace xlac {
 
 /// Files that are written under temporary names, and renamed once all are
-/// complete. Until then a failure or a signal removes them.
+/// complete. Until then a failure or a signal removes them. Destinations.h says
+/// which paths a command may write.
 class OutputFiles {
 public:
   using Content = std::pair<std::string, std::unique_ptr<llvm::MemoryBuffer>>;
@@ -27,6 +28,8 @@ public:
   Error addFallible(const Twine &path,
                     function_ref<Error(llvm::raw_fd_ostream &)> write);
 
+  bool contains(StringRef path) const;
+
   /// Closes all files, and gives the final path and the content of each.
   Expected<std::vector<Content>> read();
 
@@ -40,6 +43,12 @@ private:
 
 /// The path of a file beside `path`, with another extension.
 std::string getSibling(StringRef path, StringRef extension);
+
+/// Refuses to write in place of a folder, a device or a pipe.
+Error checkIsRegular(const Twine &path);
+
+/// The content of a regular file; null if it cannot be read.
+std::unique_ptr<llvm::MemoryBuffer> mapFile(const Twine &path);
 
 Error createFolder(StringRef path);
 

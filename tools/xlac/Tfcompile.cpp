@@ -195,8 +195,7 @@ Error xlac::tfcompileCommand(Compilation &compilation, const Options &options) {
     emitRemark(UnknownLoc::get(context), note);
   Request request;
   if (!own.config.empty())
-    if (Error error =
-            Config::read(own.config, context).moveInto(request.config))
+    if (Error error = Config::read(own.config).moveInto(request.config))
       return error;
   if (own.dumpsFetchNodes) {
     std::set<StringRef> nodes;

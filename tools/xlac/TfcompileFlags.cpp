@@ -198,13 +198,19 @@ Expected<Options> xlac::parseTfcompileFlags(ArrayRef<char *> words) {
   options.model = flags.get("graph");
   options.features = flags.get("target_features");
   options.name = flags.get("entry_point");
-  options.output =
-      flags.get("out_function_object", flags.get("out_object", "out_model.o"));
-  own.header = flags.get("out_header", "out.h");
-  own.emptyObjects = {flags.get("out_metadata_object", "out_helper.o")};
-  if (std::string path = flags.get("out_constant_buffers_object");
-      !path.empty())
-    own.emptyObjects.push_back(std::move(path));
+  auto has = [&](StringRef flag) { return !flags.get(flag).empty(); };
+  auto addFile = [&](StringRef flag, StringRef fallback = "") {
+    own.destinations.push_back(
+        {flags.get(flag, fallback), ("--" + flag).str(), has(flag)});
+    return own.destinations.back().path;
+  };
+  options.output = has("out_object") && !has("out_function_object")
+                       ? addFile("out_object")
+                       : addFile("out_function_object", "out_model.o");
+  own.header = addFile("out_header", "out.h");
+  own.emptyObjects = {addFile("out_metadata_object", "out_helper.o")};
+  if (has("out_constant_buffers_object"))
+    own.emptyObjects.push_back(addFile("out_constant_buffers_object"));
   own.hasNameIndices = flags.isOn("gen_name_to_index");
   return options;
 }
@@ -219,16 +225,20 @@ Expected<Options> xlac::parseAotCompileFlags(ArrayRef<char *> words) {
   if (Error error = readSharedFlags(flags, options))
     return error;
 
-  std::string prefix = flags.get("output_prefix");
   options.model = flags.get("dir");
   options.tags = flags.get("tag_set");
   options.signature = flags.get("signature_def_key", "serving_default");
   options.checkpoint = flags.get("checkpoint_path");
-  options.output = prefix + ".o";
   TfcompileOptions &own = options.tfcompile;
-  own.header = prefix + ".h";
-  own.emptyObjects = {prefix + "_metadata.o"};
-  own.makefile = prefix + "_makefile.inc";
+  auto addFile = [&](const char *suffix) {
+    own.destinations.push_back(
+        {flags.get("output_prefix") + suffix, "--output_prefix"});
+    return own.destinations.back().path;
+  };
+  options.output = addFile(".o");
+  own.header = addFile(".h");
+  own.emptyObjects = {addFile("_metadata.o")};
+  own.makefile = addFile("_makefile.inc");
   own.variablesToFeed = flags.get("variables_to_feed");
   own.hasNameIndices = true;
   return options;

@@ -28,8 +28,8 @@ struct Config {
     }
   };
 
-  /// Binary or text. A warning is reported as a diagnostic.
-  static Expected<Config> read(StringRef path, mlir::MLIRContext *context);
+  /// Binary or text.
+  static Expected<Config> read(StringRef path);
 
   std::vector<Entry> feeds, fetches, variables;
 };

@@ -40,6 +40,7 @@ struct ImportOptions {
   /// Separated by commas.
   std::string tags;
   std::string signature;
+  /// Its prefix, one of its files, or a folder.
   std::string checkpoint;
   /// Whether it is an error to have several signatures and no default.
   bool needsSignature = true;
@@ -74,8 +75,9 @@ struct ImportedModel {
 };
 
 /// Reads the model at `path`, which is recognised by its content: a binary or
-/// text GraphDef, MetaGraphDef or SavedModel, a SavedModel's folder, or MLIR
-/// text in dialects that `context` knows. Warnings are reported as diagnostics.
+/// text GraphDef, MetaGraphDef or SavedModel, a folder with one SavedModel in
+/// or below it, or MLIR text in dialects that `context` knows. Warnings are
+/// reported as diagnostics.
 Expected<ImportedModel> importModel(StringRef path,
                                     const ImportOptions &options,
                                     mlir::MLIRContext *context);
@@ -84,6 +86,10 @@ Expected<ImportedModel> importModel(StringRef path,
 /// that only MLIR names.
 Expected<std::vector<std::string>> findModelFiles(StringRef path,
                                                   StringRef checkpoint);
+
+/// All files of the SavedModel whose graph is in the file `path`, whether or
+/// not xlac reads them. Another kind of model has none.
+std::vector<std::string> listSavedModelParts(StringRef path);
 
 } // namespace xlac
 

@@ -5,6 +5,8 @@
 
 #include "xlac/Support/Tensor.h"
 
+#include "mlir/IR/TypeRange.h"
+
 #include <optional>
 #include <string>
 #include <vector>
@@ -16,7 +18,8 @@ struct Feed {
   std::string name;
   std::optional<DType> type;
   std::optional<Shape> shape;
-  /// For running the model; it never affects compilation.
+  /// For running the model; it never affects compilation. With a value, `type`
+  /// gives way to one that the graph declares and that it is convertible to.
   std::optional<Tensor> value;
   /// If not 0, the first size is given at run time, from this up to that of
   /// `shape`.
@@ -57,13 +60,13 @@ struct Selection {
   static Expected<Selection> parse(ArrayRef<std::string> feeds,
                                    ArrayRef<std::string> fetches,
                                    ArrayRef<std::string> constants);
+
+  /// Converts the value of each feed to the tensor type of its slot.
+  Error convertFeedValues(mlir::TypeRange types);
 };
 
 /// Reads the argument of `--shape`.
 Expected<Feed> parseShapeOption(StringRef option);
-
-/// Reads `true`, `0.5`, `1,2,3` or `[1,2,3]` as a scalar or a vector of `type`.
-Expected<Tensor> parseLiteral(StringRef literal, DType type);
 
 } // namespace xlac
 

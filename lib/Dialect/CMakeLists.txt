@@ -8,6 +8,7 @@ add_xlac_library(XlacCoreDialect
 )
 
 add_xlac_library(XlacGraphDialect
+  Graph/Cuts.cpp
   Graph/GraphDialect.cpp
   LINK XlacSupport
 )

@@ -1,5 +1,4 @@
 add_xlac_library(XlacLegalize
-  ../../lib/Dialect/Graph/Cuts.cpp
   BatchSizes.cpp
   Branches.cpp
   CheckRows.cpp

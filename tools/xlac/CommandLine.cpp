@@ -94,8 +94,9 @@ static void addModelOptions(CLI::App &app, Options &options) {
                  "The tags of a SavedModel's graph (default: serve)")
       ->option_text("A,B");
   app.add_option("--checkpoint", options.checkpoint,
-                 "Read the variables from PREFIX.index and PREFIX.data-*")
-      ->option_text("PREFIX");
+                 "Read the variables from PREFIX.index and PREFIX.data-*,\n"
+                 "or from a training folder or a SavedModel")
+      ->option_text("PREFIX|DIR");
   app.add_option("--cpu", options.cpu,
                  "The CPU to compile for, as LLVM names it (default: this one)")
       ->option_text("NAME");

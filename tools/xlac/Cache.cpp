@@ -60,6 +60,7 @@ static std::string describeSettings(Compilation &compilation,
   add(llvm::formatv("{0} {1} {2}", options.partition, options.minClusterSize,
                     options.checkpoint.empty()));
   add(Twine(options.fastMath));
+  add(options.modelSeed ? std::to_string(*options.modelSeed) : "");
   if (options.isForCuda()) {
     const cuda::Machine &machine = compilation.getCudaOptions().machine;
     add(llvm::formatv("{0} {1} {2}", machine.host.str(), machine.getGpuName(),

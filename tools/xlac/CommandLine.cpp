@@ -153,6 +153,15 @@ static void addThreadsOption(CLI::App &app, Options &options) {
       ->option_text("N");
 }
 
+static void addSeedOption(CLI::App &app, Options &options,
+                          const std::string &help) {
+  app.add_option_function<uint64_t>(
+         "--seed",
+         [&options](uint64_t seed) { options.modelSeed = options.seed = seed; },
+         help)
+      ->option_text("N");
+}
+
 static void addBatchOption(CLI::App &app, Options &options) {
   app.add_option("--batch", options.batch,
                  "The size to take of a --feed's range (default: the most)")
@@ -195,6 +204,9 @@ static void addCompileOptions(CLI::App &app, Options &options) {
   app.add_option("--name", options.name,
                  "The prefix of every symbol (default: from OUT)")
       ->option_text("PREFIX");
+  addSeedOption(app, options,
+                "The seed of random ops if the program gives none\n"
+                "(default: each start takes one from the system)");
   app.add_option("--depfile", options.depfile,
                  "Write the files that were read as a Make rule")
       ->option_text("FILE");
@@ -239,6 +251,8 @@ static void addRunOptions(CLI::App &app, Options &options) {
   app.description("Runs a model once, on inputs from .npy files.");
   app.footer(runFooter);
   addBackendOptions(app, options);
+  addSeedOption(app, options,
+                "Make random ops repeatable (default: a seed from the system)");
   app.add_option("--out-dir", options.outputFolder,
                  "Write out0.npy, out1.npy, ... here (default: print them)")
       ->option_text("DIR");
@@ -250,8 +264,9 @@ static void addVerifyOptions(CLI::App &app, Options &options) {
   app.footer(verifyFooter);
   addBackendOptions(app, options);
   addBatchOption(app, options);
-  app.add_option("--seed", options.seed, "For random inputs (default: 0)")
-      ->option_text("N");
+  // Both sides must draw the same numbers.
+  options.modelSeed = options.seed;
+  addSeedOption(app, options, "For random inputs and random ops (default: 0)");
   app.add_option("--tolerance", options.tolerance,
                  "The error allowed, relative to an output's largest element\n"
                  "(default: by its type)")
@@ -264,6 +279,7 @@ static void addBenchOptions(CLI::App &app, Options &options) {
   app.footer(benchFooter);
   addBackendOptions(app, options);
   addBatchOption(app, options);
+  addSeedOption(app, options, "For random inputs and random ops");
   app.add_option("--seconds", options.seconds,
                  "How long to measure (default: 1)")
       ->check(CLI::Range(0.0, 86400.0))

@@ -8,7 +8,7 @@
 #include "OutputFiles.h"
 #include "Progress.h"
 #include "xlac/Backends/Interpreter/Interpreter.h"
-#include "xlac/Dialect/Core/CoreOps.h"
+#include "xlac/Dialect/Core/Seed.h"
 #include "xlac/Dialect/Graph/GraphOps.h"
 #include "xlac/Import/Import.h"
 #include "xlac/Import/Input.h"
@@ -23,6 +23,8 @@
 #include "mlir/Pass/PassInstrumentation.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/SaveAndRestore.h"
+
+#include <random>
 
 using namespace mlir;
 using namespace xlac;
@@ -237,6 +239,12 @@ Expected<ImportedModel> Compilation::import() {
                      &context);
 }
 
+/// A module has its seed from the legalize phase on.
+static void applySeed(ModuleOp module, const Options &options) {
+  if (core::VariableOp seed = core::findSeed(module); seed && options.modelSeed)
+    core::fixSeed(seed, *options.modelSeed);
+}
+
 Error Compilation::open() {
   if (Error error = configure())
     return error;
@@ -262,6 +270,7 @@ Error Compilation::open() {
       return error;
 
   setFastMath(*module, options.fastMath);
+  applySeed(*module, options);
   DictionaryAttr before = getModule()->getAttrDictionary();
   target->attachTo(*module);
   if (finished >= *countPhases("fuse") &&
@@ -396,6 +405,7 @@ Error Compilation::runNextPhase() {
   if (Error error = runPhase(getPhases()[finished], *module))
     return error;
   ++finished;
+  applySeed(*module, options);
   return recordPhase();
 }
 
@@ -436,6 +446,7 @@ Expected<OwningOpRef<ModuleOp>> Compilation::legalizeAgain() {
   if (Error error =
           runPhases(*model->module, getPhaseName(resumed), "legalize"))
     return error;
+  applySeed(*model->module, options);
   return std::move(model->module);
 }
 
@@ -480,6 +491,12 @@ Expected<std::unique_ptr<Executable>> Compilation::load(Backend backend) {
   if (Error error = runThrough(
           backend == Backend::Interpreter ? "legalize" : getLastPhase()))
     return std::move(error);
+  // The interpreter has no model_init that would ask the system.
+  if (core::VariableOp seed = core::findSeed(*module);
+      seed && backend == Backend::Interpreter && !core::getFixedSeed(seed)) {
+    std::random_device entropy;
+    core::fixSeed(seed, std::uniform_int_distribution<uint64_t>()(entropy));
+  }
   return load(*module, backend);
 }
 

@@ -81,6 +81,8 @@ struct Options {
   std::string gpu;
   cuda::Precision precision = cuda::Precision::F32;
   bool fastMath = false;
+  /// For the model's random ops. Without it, every start draws its own.
+  std::optional<uint64_t> modelSeed;
   std::string dumpFolder;
   std::vector<std::string> disabledPasses;
   /// 0 is all cores.

@@ -20,31 +20,32 @@ static constexpr int64_t blockSize = 512;
 /// Stores `function` of each pair of elements.
 template <typename Wide, typename Function>
 static void zip(const Tensor &lhs, const Tensor &rhs, Tensor &result,
-                Function function) {
+                Function function, Denormals denormals = Denormals::Flush) {
   Wide a[blockSize], b[blockSize];
   decltype(function(a[0], b[0])) values[blockSize];
   int64_t total = result.getNumElements();
   for (int64_t first = 0; first < total; first += blockSize) {
     int64_t count = std::min(blockSize, total - first);
-    load(lhs, first, count, a);
-    load(rhs, first, count, b);
+    load(lhs, first, count, a, denormals);
+    load(rhs, first, count, b, denormals);
     for (int64_t i = 0; i < count; ++i)
       values[i] = function(a[i], b[i]);
-    store(result, first, count, values);
+    store(result, first, count, values, denormals);
   }
 }
 
 /// Stores `function` of each element.
 template <typename Wide, typename Function>
-static void map(const Tensor &input, Tensor &result, Function function) {
+static void map(const Tensor &input, Tensor &result, Function function,
+                Denormals denormals) {
   Wide values[blockSize];
   int64_t total = result.getNumElements();
   for (int64_t first = 0; first < total; first += blockSize) {
     int64_t count = std::min(blockSize, total - first);
-    load(input, first, count, values);
+    load(input, first, count, values, denormals);
     for (int64_t i = 0; i < count; ++i)
       values[i] = function(values[i]);
-    store(result, first, count, values);
+    store(result, first, count, values, denormals);
   }
 }
 
@@ -216,16 +217,22 @@ void reference::unary(UnaryKind kind, const Tensor &input, Tensor &result) {
     return;
   }
   DType type = input.getDType();
+  bool copiesBits = kind == UnaryKind::Neg || kind == UnaryKind::Real ||
+                    kind == UnaryKind::Imag ||
+                    (kind == UnaryKind::Abs && !isComplex(type));
   withWideType(type, [&]<typename Wide>(Wide) {
-    map<Wide>(input, result, [=](Wide x) { return ::apply(kind, x, type); });
+    map<Wide>(
+        input, result, [=](Wide x) { return ::apply(kind, x, type); },
+        copiesBits ? Denormals::Keep : Denormals::Flush);
   });
 }
 
 void reference::binary(BinaryKind kind, const Tensor &lhs, const Tensor &rhs,
                        Tensor &result) {
   if (kind == BinaryKind::Complex)
-    return zip<double>(lhs, rhs, result,
-                       [](double a, double b) { return Complex(a, b); });
+    return zip<double>(
+        lhs, rhs, result, [](double a, double b) { return Complex(a, b); },
+        Denormals::Keep);
   int64_t bits = 8 * getByteWidth(lhs.getDType());
   withWideType(lhs.getDType(), [&]<typename Wide>(Wide) {
     // These two scale and shift whole weights, so they get loops of their own.
@@ -249,12 +256,26 @@ void reference::compare(Predicate predicate, const Tensor &lhs,
   });
 }
 
+static Tensor copyAs(const Tensor &input, DType type, Denormals denormals) {
+  Tensor result = Tensor::allocate(type, input.getShape());
+  withWideType(input.getDType(), [&]<typename Wide>(Wide) {
+    map<Wide>(input, result, [](Wide x) { return x; }, denormals);
+  });
+  return result;
+}
+
+static bool hasExponentOfF32(DType type) {
+  return type == DType::F32 || type == DType::BF16 || type == DType::C64;
+}
+
 Tensor xlac::convert(const Tensor &input, DType type) {
   if (input.getDType() == type)
     return input;
-  Tensor result = Tensor::allocate(type, input.getShape());
-  withWideType(input.getDType(), [&]<typename Wide>(Wide) {
-    map<Wide>(input, result, [](Wide x) { return x; });
-  });
-  return result;
+  bool copiesBits =
+      hasExponentOfF32(input.getDType()) && hasExponentOfF32(type);
+  return copyAs(input, type, copiesBits ? Denormals::Keep : Denormals::Flush);
+}
+
+Tensor xlac::flushDenormals(const Tensor &input) {
+  return copyAs(input, input.getDType(), Denormals::Flush);
 }

@@ -50,6 +50,20 @@ static uint16_t encodeBF16(float value) {
   return std::isnan(value) ? (bits >> 16) | 0x40 : shiftRounding(bits, 16);
 }
 
+template <typename Float>
+static Float treat(Float value, Denormals denormals) {
+  return denormals == Denormals::Flush &&
+                 std::abs(value) < std::numeric_limits<Float>::min()
+             ? std::copysign(Float(), value)
+             : value;
+}
+
+template <typename Float>
+static std::complex<Float> treat(std::complex<Float> value,
+                                 Denormals denormals) {
+  return {treat(value.real(), denormals), treat(value.imag(), denormals)};
+}
+
 /// The integer that wraps to what `value` becomes in `type`.
 static uint64_t truncateFor(DType type, double value) {
   if (getByteWidth(type) < 4 || type == DType::I32)
@@ -63,25 +77,27 @@ static uint64_t truncateFor(DType type, double value) {
 
 template <typename Wide>
 void reference::load(const Tensor &tensor, int64_t first, int64_t count,
-                     Wide *values) {
+                     Wide *values, Denormals denormals) {
   auto read = [&]<typename Stored>(Stored, auto decode) {
     const Stored *elements = tensor.getElements<Stored>().data() + first;
     for (int64_t i = 0; i < count; ++i)
       values[i] = Wide{decode(elements[i])};
   };
   auto same = [](auto element) { return element; };
+  auto treated = [=](auto element) { return treat(element, denormals); };
   DType type = tensor.getDType();
   if constexpr (std::is_same_v<Wide, Complex>) {
-    read(std::complex<float>(), same);
+    read(std::complex<float>(), treated);
   } else if constexpr (std::is_same_v<Wide, double>) {
     if (type == DType::F16)
       read(uint16_t(), decodeF16);
     else if (type == DType::BF16)
-      read(uint16_t(), decodeBF16);
+      read(uint16_t(),
+           [&](uint16_t half) { return treated(decodeBF16(half)); });
     else if (type == DType::F32)
-      read(float(), same);
+      read(float(), treated);
     else
-      read(double(), same);
+      read(double(), treated);
   } else {
     auto readInteger = [&]<typename Signed>(Signed) {
       read(std::conditional_t<std::is_signed_v<Wide>, Signed,
@@ -103,7 +119,7 @@ void reference::load(const Tensor &tensor, int64_t first, int64_t count,
 
 template <typename Wide>
 void reference::store(Tensor &tensor, int64_t first, int64_t count,
-                      const Wide *values) {
+                      const Wide *values, Denormals denormals) {
   auto write = [&]<typename Stored>(Stored, auto encode) {
     Stored *elements = tensor.getMutableElements<Stored>().data() + first;
     for (int64_t i = 0; i < count; ++i)
@@ -115,7 +131,9 @@ void reference::store(Tensor &tensor, int64_t first, int64_t count,
     else
       return value;
   };
-  auto toF32 = [&](Wide value) { return static_cast<float>(toReal(value)); };
+  auto toF32 = [&](Wide value) {
+    return treat(static_cast<float>(toReal(value)), denormals);
+  };
   DType type = tensor.getDType();
   auto toInteger = [&](Wide value) {
     if constexpr (std::is_integral_v<Wide>)
@@ -145,12 +163,15 @@ void reference::store(Tensor &tensor, int64_t first, int64_t count,
     return write(uint16_t(),
                  [&](Wide value) { return encodeBF16(toF32(value)); });
   case DType::F32:
-    return write(float(), toReal);
+    return write(float(), toF32);
   case DType::F64:
-    return write(double(), toReal);
+    return write(double(), [&](Wide value) {
+      return treat(static_cast<double>(toReal(value)), denormals);
+    });
   case DType::C64:
     return write(std::complex<float>(), [&](Wide value) {
-      return std::complex(toF32(value), static_cast<float>(std::imag(value)));
+      return std::complex(
+          toF32(value), treat(static_cast<float>(std::imag(value)), denormals));
     });
   case DType::String:
     llvm_unreachable("strings are not numbers");
@@ -158,12 +179,12 @@ void reference::store(Tensor &tensor, int64_t first, int64_t count,
 }
 
 namespace xlac::reference {
-template void load(const Tensor &, int64_t, int64_t, int64_t *);
-template void load(const Tensor &, int64_t, int64_t, uint64_t *);
-template void load(const Tensor &, int64_t, int64_t, double *);
-template void load(const Tensor &, int64_t, int64_t, Complex *);
-template void store(Tensor &, int64_t, int64_t, const int64_t *);
-template void store(Tensor &, int64_t, int64_t, const uint64_t *);
-template void store(Tensor &, int64_t, int64_t, const double *);
-template void store(Tensor &, int64_t, int64_t, const Complex *);
+template void load(const Tensor &, int64_t, int64_t, int64_t *, Denormals);
+template void load(const Tensor &, int64_t, int64_t, uint64_t *, Denormals);
+template void load(const Tensor &, int64_t, int64_t, double *, Denormals);
+template void load(const Tensor &, int64_t, int64_t, Complex *, Denormals);
+template void store(Tensor &, int64_t, int64_t, const int64_t *, Denormals);
+template void store(Tensor &, int64_t, int64_t, const uint64_t *, Denormals);
+template void store(Tensor &, int64_t, int64_t, const double *, Denormals);
+template void store(Tensor &, int64_t, int64_t, const Complex *, Denormals);
 } // namespace xlac::reference

@@ -31,14 +31,21 @@ auto withWideType(DType type, Function function) {
   return function(uint64_t());
 }
 
+/// Like TensorFlow on a CPU, arithmetic takes a denormal operand for a zero of
+/// its sign, and gives that for a denormal result. What only copies bits keeps
+/// them. The denormals of f16 always stay, as they are normal numbers in f32.
+enum class Denormals : uint8_t { Flush, Keep };
+
 /// Reads `count` elements from position `first` on. `Wide` must be the type
 /// that withWideType() gives for the tensor.
 template <typename Wide>
-void load(const Tensor &tensor, int64_t first, int64_t count, Wide *values);
+void load(const Tensor &tensor, int64_t first, int64_t count, Wide *values,
+          Denormals denormals = Denormals::Flush);
 
 /// Writes elements of any type, converting as `core.convert` does.
 template <typename Wide>
-void store(Tensor &tensor, int64_t first, int64_t count, const Wide *values);
+void store(Tensor &tensor, int64_t first, int64_t count, const Wide *values,
+           Denormals denormals = Denormals::Flush);
 
 template <typename Wide>
 std::vector<Wide> loadAll(const Tensor &tensor) {

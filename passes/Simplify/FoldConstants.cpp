@@ -5,6 +5,7 @@
 
 #include "xlac/Analysis/Work.h"
 #include "xlac/Passes/Simplify/Passes.h"
+#include "xlac/Reference/Evaluate.h"
 #include "xlac/Support/Constants.h"
 
 namespace xlac {
@@ -98,6 +99,43 @@ static Value computeBeforeBroadcast(Operation *op, CoreBuilder &b) {
   return b.broadcast(recreate(b, op, operands), shape, dims);
 }
 
+/// `value` without its denormals, if it is a splat or a small constant, or a
+/// broadcast of one, and has any. Otherwise null.
+static Value flushConstant(Value value, CoreBuilder &b) {
+  auto broadcast = value.getDefiningOp<BroadcastOp>();
+  Value source = broadcast ? broadcast.getInput() : value;
+  ElementsAttr constant = getConstant(source);
+  if (!constant)
+    return nullptr;
+  std::optional<Tensor> splat = getSplatElement(constant);
+  if (!splat && getNumElements(source) > maxGrowth)
+    return nullptr;
+  Tensor elements = splat ? *splat : toTensor(constant);
+  Tensor flushed = flushDenormals(elements);
+  if (flushed.getBytes() == elements.getBytes())
+    return nullptr;
+  if (splat)
+    return b.constant(
+        toSplatAttribute(value.getContext(), flushed, getShape(value)));
+  Value result = b.constant(flushed);
+  return broadcast ? b.broadcast(result, getShape(value), broadcast.getDims())
+                   : result;
+}
+
+/// Makes a true zero of a denormal bound or factor such as 1e-38. Folding takes
+/// it for one, and so must the targets that keep denormals.
+static Value flushOperands(Operation *op, CoreBuilder &b) {
+  if (!isa<BinaryOp, CompareOp>(op) || !isFloat(getDType(op->getOperand(0))) ||
+      isComplex(getDType(op->getResult(0))))
+    return nullptr;
+  SmallVector<Value, 2> operands(op->getOperands());
+  for (Value &operand : operands)
+    if (Value flushed = flushConstant(operand, b))
+      operand = flushed;
+  return llvm::equal(operands, op->getOperands()) ? Value()
+                                                  : recreate(b, op, operands);
+}
+
 static bool isKnownTrue(Value condition) {
   if (std::optional<double> splat = getRealSplat(condition))
     return *splat != 0;
@@ -141,7 +179,8 @@ LogicalResult simplify::foldConstants(Operation *op, RewriterBase &rewriter) {
     return failure();
   return success(succeeded(applyRule(keepSplat, op, rewriter)) ||
                  succeeded(applyRule(computeBeforeBroadcast, op, rewriter)) ||
-                 (isWorthFolding(op) && foldOp(rewriter, op)));
+                 (isWorthFolding(op) && foldOp(rewriter, op)) ||
+                 succeeded(applyRule(flushOperands, op, rewriter)));
 }
 
 namespace {

@@ -226,11 +226,12 @@ static Value finishLog(KernelBuilder &b, Value x, Scientific parts,
 
 Value xlac::approximateLog(KernelBuilder &b, Value x) {
   Floats f(b, x);
-  // GPUs and RISC-V keep denormals.
+  // Where denormals count as zero, the product is zero. Everything is decided
+  // by the product, so no bits of a denormal are taken for an exponent.
   Value isDenormal =
       b.compare(arith::CmpFPredicate::OLT, x, f.constant(0x1p-126));
-  Scientific parts =
-      splitNearOne(b, b.select(isDenormal, f.mul(x, f.constant(0x1p23)), x));
+  x = b.select(isDenormal, f.mul(x, f.constant(0x1p23)), x);
+  Scientific parts = splitNearOne(b, x);
   parts.exponent = b.select(
       isDenormal, b.apply<arith::SubIOp>(parts.exponent, 23), parts.exponent);
   return finishLog(b, x, parts, f.constant(-0.0));

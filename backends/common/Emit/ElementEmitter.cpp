@@ -9,6 +9,8 @@
 #include "mlir/Dialect/Vector/IR/VectorOps.h"
 #include "llvm/ADT/TypeSwitch.h"
 
+#include <cmath>
+
 using namespace mlir;
 using namespace xlac;
 using namespace xlac::core;
@@ -130,14 +132,26 @@ Value ElementEmitter::emitElementwise(Operation *op, const Index &offset) {
       });
 }
 
+/// Hides a denormal from LLVM on a CPU, since parts of its constant folder do
+/// not know that the CPU takes it for zero.
+template <typename Float>
+static Value emitReal(KernelBuilder &b, Type type, Float number) {
+  Value value = b.real(type, number);
+  if (std::fpclassify(number) != FP_SUBNORMAL || !b.hasVectorUnits())
+    return value;
+  return b.call(type.isF32() ? "llvm.arithmetic.fence.f32"
+                             : "llvm.arithmetic.fence.f64",
+                type, value);
+}
+
 Value ElementEmitter::emitConstant(ConstantOp op) {
   std::optional<Tensor> element = getSplatElement(op.getValue());
   assert(element && "only splats are fused");
   Type type = b.getRegisterType(element->getDType());
   if (element->getDType() == DType::F32)
-    return b.real(type, element->getElements<float>()[0]);
+    return emitReal(b, type, element->getElements<float>()[0]);
   if (element->getDType() == DType::F64)
-    return b.real(type, element->getElements<double>()[0]);
+    return emitReal(b, type, element->getElements<double>()[0]);
   int64_t bits = 0;
   llvm::copy(element->getBytes(), reinterpret_cast<char *>(&bits));
   return b.integer(type, bits);

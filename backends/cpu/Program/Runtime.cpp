@@ -38,6 +38,10 @@ static void setFunctionAttributes(llvm::Module &module,
     function.setUWTableKind(llvm::UWTableKind::Default);
     if (module.getTargetTriple().isOSDarwin())
       function.addFnAttr("frame-pointer", "non-leaf");
+    // Kernels run in the mode that `enter_float_mode` sets, and what LLVM
+    // computes ahead of time must be what they would.
+    if (!module.getTargetTriple().isRISCV())
+      function.addFnAttr("denormal-fp-math", "preserve-sign,preserve-sign");
     function.addFnAttr("target-cpu", machine.cpu);
     if (!machine.features.empty())
       function.addFnAttr("target-features", machine.features);

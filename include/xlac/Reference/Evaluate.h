@@ -2,6 +2,7 @@
 //
 // The definition of the core dialect in plain loops, for constant folding and
 // for the interpreter. It shares no code with the emitters that it checks.
+// Arithmetic takes denormals for zero, as it does in TensorFlow on a CPU.
 //
 //===----------------------------------------------------------------------===//
 
@@ -21,6 +22,9 @@ Tensor evaluate(mlir::Operation *op, ArrayRef<Tensor> operands);
 
 /// Converts each element as `core.convert` does.
 Tensor convert(const Tensor &input, DType type);
+
+/// The numbers as arithmetic sees them: each denormal is a zero of its sign.
+Tensor flushDenormals(const Tensor &input);
 
 /// The scalar that sum, product, min or max gives for no elements.
 Tensor getIdentityElement(core::Combiner combiner, DType type);

@@ -103,3 +103,22 @@ func.func @inside_if(%c: tensor<i1>, %x: tensor<i32>) -> tensor<i32> {
   }
   return %r : tensor<i32>
 }
+
+// A select only copies bits, so its denormal stays.
+// CHECK-LABEL: @denormals(
+// CHECK-DAG: %[[TINY:.*]] = core.constant dense<9.9999993{{.*}}E-39>
+// CHECK-DAG: %[[ZERO:.*]] = core.constant dense<0.000000e+00>
+// CHECK-DAG: core.binary max %arg0, %[[ZERO]]
+// CHECK-DAG: %[[BOUNDS:.*]] = core.constant dense<[-0.000000e+00, 1.000000e+00]>
+// CHECK-DAG: %[[WIDE:.*]] = core.broadcast %[[BOUNDS]]
+// CHECK-DAG: core.compare lt %arg0, %[[WIDE]]
+// CHECK-DAG: core.select %{{.*}}, %arg0, %[[TINY]]
+func.func @denormals(%x: tensor<999x2xf32>) -> (tensor<999x2xf32>, tensor<999x2xf32>) {
+  %tiny = core.constant dense<1.0e-38> : tensor<999x2xf32>
+  %max = core.binary max %x, %tiny : tensor<999x2xf32> -> tensor<999x2xf32>
+  %bounds = core.constant dense<[-1.0e-40, 1.0]> : tensor<2xf32>
+  %wide = core.broadcast %bounds dims [1] : tensor<2xf32> -> tensor<999x2xf32>
+  %less = core.compare lt %x, %wide : tensor<999x2xf32> -> tensor<999x2xi1>
+  %chosen = core.select %less, %x, %tiny : tensor<999x2xi1>, tensor<999x2xf32>
+  return %max, %chosen : tensor<999x2xf32>, tensor<999x2xf32>
+}

@@ -31,7 +31,8 @@ def FoldConstantsPass : Pass<"fold-constants", "::mlir::ModuleOp"> {
 
     An element-wise op on broadcasts moves before them, constant or not. A check
     of true disappears, a `core.if` on a constant is replaced by one of its
-    regions, and any other loses its unused results.
+    regions, and any other loses its unused results. A denormal in a splat or
+    small constant that arithmetic or a comparison reads becomes zero.
 
         %b = core.broadcast %variance dims [3]      %s = core.constant ...
         %r = core.unary rsqrt %b                ->  %r = core.broadcast %s dims [3]

@@ -55,10 +55,10 @@ Error xlac::writeKernelLibrary(Linker &linker, const CompiledParts &parts,
   if (!source)
     return source.takeError();
   // Several models in one process may have the same name.
-  SmallVector<std::string> arguments = {
-      "-shared",        "-fPIC",         "-O2",  "-fvisibility=hidden",
+  SmallVector<std::string> inputs = {
+      "-fPIC",          "-O2",           "-fvisibility=hidden",
       "-Wl,-Bsymbolic", "-D_GNU_SOURCE", *source};
-  llvm::append_range(arguments, parts.objects);
-  arguments.append({"-lm", "-ldl"});
-  return linker.run(arguments, os);
+  llvm::append_range(inputs, parts.objects);
+  inputs.push_back("-ldl");
+  return linker.linkSharedLibrary(inputs, os);
 }

@@ -21,6 +21,18 @@ static SmallVector<std::string> getCompilerNames(const llvm::Triple &triple) {
           .str()};
 }
 
+/// The options that give C code what protectObject() gives to a module.
+static SmallVector<StringRef> getProtection(const llvm::Triple &triple) {
+  if (!triple.isOSBinFormatELF())
+    return {};
+  if (triple.isX86())
+    return {"-fcf-protection=full"};
+  // Outlined atomics come from a library that may have no protection.
+  if (triple.isAArch64())
+    return {"-mbranch-protection=standard", "-mno-outline-atomics"};
+  return {};
+}
+
 Expected<std::unique_ptr<Linker>> Linker::create(const llvm::Triple &triple,
                                                  StringRef purpose,
                                                  StringRef remedy) {
@@ -34,7 +46,8 @@ Expected<std::unique_ptr<Linker>> Linker::create(const llvm::Triple &triple,
             llvm::sys::fs::createUniqueDirectory("xlac", folder))
       return refusal("cannot create a temporary folder: " + code.message() +
                      "; set TMPDIR to a folder that can be written");
-    return std::unique_ptr<Linker>(new Linker(*program, folder.str().str()));
+    return std::unique_ptr<Linker>(
+        new Linker(triple, *program, folder.str().str()));
   }
   return refusal(purpose + " needs a C compiler, and there is no " +
                  llvm::join(names, " or ") + " on the PATH; install one" +
@@ -65,6 +78,7 @@ Linker::addFile(const Twine &name,
 Error Linker::run(ArrayRef<std::string> arguments, llvm::raw_ostream &os) {
   std::string output = folder + "/linked", log = folder + "/log";
   SmallVector<StringRef> command = {program, "-o", output};
+  llvm::append_range(command, getProtection(triple));
   llvm::append_range(command, arguments);
   std::string reason;
   if (llvm::sys::ExecuteAndWait(program, command, std::nullopt,
@@ -82,11 +96,12 @@ Error Linker::run(ArrayRef<std::string> arguments, llvm::raw_ostream &os) {
   return Error::success();
 }
 
-Error Linker::linkSharedLibrary(ArrayRef<std::string> objects,
+Error Linker::linkSharedLibrary(ArrayRef<std::string> inputs,
                                 llvm::raw_ostream &os) {
-  // The start files would bring mutable globals, and nothing needs them.
+  // Nothing needs the start files. They would bring mutable globals, and on
+  // some systems they lack landing pads.
   SmallVector<std::string> arguments = {"-shared", "-nostartfiles"};
-  llvm::append_range(arguments, objects);
+  llvm::append_range(arguments, inputs);
   arguments.push_back("-lm");
   return run(arguments, os);
 }

@@ -81,3 +81,40 @@ Error xlac::optimize(llvm::Module &module, llvm::TargetMachine &machine) {
   passes.run(module, modules);
   return Error::success();
 }
+
+void xlac::protectFunctions(llvm::Module &module) {
+  const llvm::Triple &triple = module.getTargetTriple();
+  if (!triple.isOSBinFormatELF())
+    return;
+  if (triple.isX86())
+    for (StringRef flag : {"cf-protection-branch", "cf-protection-return"})
+      module.setModuleFlag(llvm::Module::Min, flag, 1);
+  if (!triple.isAArch64())
+    return;
+  for (llvm::Function &function : module) {
+    if (function.isDeclaration())
+      continue;
+    function.addFnAttr("branch-target-enforcement");
+    function.addFnAttr("sign-return-address", "non-leaf");
+  }
+}
+
+/// GNU_PROPERTY_AARCH64_FEATURE_1_AND, with the bits of BTI, PAC and GCS. The
+/// module flags that make LLVM write this also make it write directives that
+/// most releases of the GNU assembler do not know.
+static constexpr llvm::StringLiteral aarch64Note = R"(
+.pushsection .note.gnu.property, "a", %note
+.p2align 3
+.word 4, 16, 5
+.asciz "GNU"
+.word 0xc0000000, 4, 7, 0
+.popsection
+)";
+
+void xlac::protectObject(llvm::Module &module) {
+  protectFunctions(module);
+  // For x86-64, the flags that ask for landing pads bring the note.
+  const llvm::Triple &triple = module.getTargetTriple();
+  if (triple.isAArch64() && triple.isOSBinFormatELF())
+    module.appendModuleInlineAsm(aarch64Note);
+}

@@ -2,6 +2,7 @@
 
 #include "xlac/Backends/Common/Output.h"
 
+#include "xlac/Backends/Common/Optimize.h"
 #include "xlac/Support/Constants.h"
 #include "xlac/Support/Error.h"
 
@@ -157,6 +158,7 @@ Tensor xlac::gatherConstants(const Program &program) {
 Error xlac::writeCode(llvm::Module &module, llvm::TargetMachine &machine,
                       const Program &program, Format format,
                       llvm::raw_pwrite_stream &os) {
+  protectObject(module);
   switch (format) {
   case Format::Object:
     return writeObject(module, machine, program, os);

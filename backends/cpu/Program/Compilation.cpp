@@ -84,6 +84,7 @@ Error cpu::writeEmptyObject(const Machine &machine,
   llvm::Module module("", context);
   module.setTargetTriple(generator->getTargetTriple());
   module.setDataLayout(generator->createDataLayout());
+  protectObject(module);
   return generateCode(module, *generator, llvm::CodeGenFileType::ObjectFile,
                       os);
 }

@@ -20,6 +20,7 @@
 #include "llvm/IR/InstIterator.h"
 #include "llvm/Target/TargetMachine.h"
 #include "llvm/Transforms/IPO/Internalize.h"
+#include "llvm/Transforms/Utils/ModuleUtils.h"
 
 using namespace xlac;
 using namespace xlac::cpu;
@@ -153,6 +154,17 @@ static std::string renameLabels(StringRef assembly,
   return renamed;
 }
 
+/// Drops what `assembly` starts by saying of the whole object: COFF's flags, or
+/// ELF's note of properties.
+static StringRef dropPreamble(StringRef assembly) {
+  if (size_t flags = assembly.rfind("@feat.00"); flags != StringRef::npos)
+    return assembly.substr(flags).split('\n').second;
+  if (size_t note = assembly.find(".note.gnu.property");
+      note != StringRef::npos)
+    return assembly.substr(assembly.find("\t.text", note));
+  return assembly;
+}
+
 Error Shards::assemble(Shard &shard) {
   llvm::Module &code = *shard.code;
   std::unique_ptr<llvm::TargetMachine> machine =
@@ -163,21 +175,21 @@ Error Shards::assemble(Shard &shard) {
   if (Error error = linkRuntime(code, options.machine, /*onlyNeeded=*/true))
     return error;
 
-  llvm::DenseSet<const llvm::GlobalValue *> entries;
+  SmallVector<llvm::GlobalValue *> entries;
   llvm::StringSet<> symbols;
   for (size_t index : llvm::seq(shard.begin, shard.end)) {
-    entries.insert(code.getFunction(getKernelName(index)));
+    entries.push_back(code.getFunction(getKernelName(index)));
     symbols.insert((code.getTargetTriple().isOSDarwin() ? "_" : "") +
                    getKernelName(index));
   }
-  llvm::internalizeModule(code, [&](const llvm::GlobalValue &value) {
-    return entries.contains(&value);
-  });
-  if (Error error = optimize(code, *machine))
-    return error;
-  // The optimiser would have dropped them.
+  // A table in another module has their addresses, so they must stay, and need
+  // landing pads.
   llvm::internalizeModule(code,
                           [](const llvm::GlobalValue &) { return false; });
+  llvm::appendToCompilerUsed(code, entries);
+  if (Error error = optimize(code, *machine))
+    return error;
+  protectFunctions(code);
   if (!options.dumpFolder.empty())
     llvm::raw_string_ostream(shard.log) << code;
 
@@ -186,12 +198,8 @@ Error Shards::assemble(Shard &shard) {
   if (Error error =
           generateCode(code, *machine, llvm::CodeGenFileType::AssemblyFile, os))
     return error;
-  // For COFF, it starts by setting flags of the whole object.
-  StringRef own = text;
-  if (size_t flags = own.rfind("@feat.00"); flags != StringRef::npos)
-    own = own.substr(flags).split('\n').second;
-  shard.assembly =
-      renameLabels(own, symbols, "_s" + std::to_string(shard.begin));
+  shard.assembly = renameLabels(dropPreamble(text), symbols,
+                                "_s" + std::to_string(shard.begin));
   shard.code.reset();
   shard.context.reset();
   return Error::success();

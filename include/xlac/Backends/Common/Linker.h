@@ -28,13 +28,15 @@ public:
   /// Runs the compiler, and copies what it makes to `os`.
   Error run(ArrayRef<std::string> arguments, llvm::raw_ostream &os);
 
-  /// Links objects that xlac wrote.
-  Error linkSharedLibrary(ArrayRef<std::string> objects, llvm::raw_ostream &os);
+  /// Links what xlac wrote. `inputs` are objects, C files and their options.
+  Error linkSharedLibrary(ArrayRef<std::string> inputs, llvm::raw_ostream &os);
 
 private:
-  Linker(std::string program, std::string folder)
-      : program(std::move(program)), folder(std::move(folder)) {}
+  Linker(llvm::Triple triple, std::string program, std::string folder)
+      : triple(std::move(triple)), program(std::move(program)),
+        folder(std::move(folder)) {}
 
+  llvm::Triple triple;
   std::string program;
   std::string folder;
 };

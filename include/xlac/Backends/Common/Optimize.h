@@ -27,6 +27,14 @@ void exportInterface(llvm::Module &module, StringRef prefix,
 /// unrolls nor vectorises, as kernels come tiled.
 Error optimize(llvm::Module &module, llvm::TargetMachine &machine);
 
+/// For ELF on x86-64 and AArch64, gives a landing pad to each function that is
+/// exported or has its address taken, and on AArch64 signs return addresses.
+void protectFunctions(llvm::Module &module);
+
+/// The same, with the note that says so. A linker switches these protections
+/// off for a whole program if one of its objects lacks the note.
+void protectObject(llvm::Module &module);
+
 } // namespace xlac
 
 #endif // XLAC_BACKENDS_COMMON_OPTIMIZE_H

@@ -45,6 +45,9 @@ for architecture in ("aarch64", "riscv64"):
         config.available_features.add(f"qemu-{architecture}")
         config.substitutions.append((f"%{architecture}-cc", f"{config.clang} --target={triple} -fuse-ld=lld -static"))
 
+if platform.machine() == "x86_64" and shutil.which("qemu-x86_64"):
+    config.available_features.add("qemu-x86_64")
+
 if numpy_python.exists():
     config.available_features.add("numpy")
     config.substitutions.append(("%numpy-python", str(numpy_python)))

@@ -77,6 +77,10 @@ static Error checkCpu(const llvm::Triple &triple, StringRef cpu) {
       "; give --cpu a name that clang takes, such as " + examples);
 }
 
+static void appendFeature(Machine &machine, const Twine &feature) {
+  machine.features += ((machine.features.empty() ? "" : ",") + feature).str();
+}
+
 /// Appends the features of `list` to those of `machine`.
 static Error addFeatures(const llvm::Triple &triple, StringRef list,
                          Machine &machine) {
@@ -91,7 +95,7 @@ static Error addFeatures(const llvm::Triple &triple, StringRef list,
                       }))
       return usageError("'" + feature + "' is not + or - and a feature of " +
                         triple.getArchName() + ", as LLVM names them");
-    machine.features += (machine.features.empty() ? "" : ",") + feature.str();
+    appendFeature(machine, feature);
   }
   StringRef needed = triple.isX86()       ? "+64bit,+sse2"
                      : triple.isAArch64() ? "+neon"
@@ -155,7 +159,9 @@ Expected<Machine> Machine::resolve(StringRef tripleName, StringRef cpu,
   }
   if (Error error = addFeatures(triple, features, machine))
     return error;
-  machine.description =
-      describe(*createSubtarget(triple, machine.cpu, machine.features));
+  auto subtarget = createSubtarget(triple, machine.cpu, machine.features);
+  for (StringRef feature : getUnusedFeatures(*subtarget))
+    appendFeature(machine, "-" + feature);
+  machine.description = describe(*subtarget);
   return machine;
 }

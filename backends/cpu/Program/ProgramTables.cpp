@@ -66,15 +66,36 @@ static void defineKernels(llvm::Module &module, ArrayRef<KernelInfo> kernels) {
                llvm::ConstantArray::get(type, functions));
 }
 
+static std::string getFeatureMessage(ArrayRef<Feature> missing, StringRef cpu) {
+  std::string names = llvm::join(
+      llvm::map_range(missing,
+                      [](const Feature &feature) { return feature.name; }),
+      ", ");
+  return ("this CPU lacks a feature of " + cpu +
+          (missing.empty() ? "" : " (" + names + ")") +
+          ", for which the model was compiled; compile it with another --cpu")
+      .str();
+}
+
+/// Appends to `messages` those that name missing features.
+static void defineFeatures(llvm::Module &module, ArrayRef<Feature> features,
+                           StringRef cpu, std::vector<std::string> &messages) {
+  auto addMessage = [&](ArrayRef<Feature> missing) {
+    messages.push_back(getFeatureMessage(missing, cpu));
+    return static_cast<uint32_t>(messages.size() - 1);
+  };
+  std::vector<xlac_feature> rows;
+  for (auto [index, feature] : llvm::enumerate(features))
+    rows.push_back({feature.word, feature.bit, feature.savedState,
+                    addMessage(feature), addMessage(features.slice(index))});
+  defineTable<xlac_feature>(module, "xlac_features", rows);
+}
+
 static std::vector<std::string> getMessages(const Program &program,
-                                            const RequiredFeatures &features,
                                             const CompileOptions &options) {
   std::vector<std::string> messages(XLAC_FIRST_CHECK);
   messages[XLAC_SUCCESS] = "success";
-  messages[XLAC_CPU_LACKS_FEATURE] =
-      "this CPU lacks a feature of " + options.machine.cpu + " (" +
-      llvm::join(features.names, ", ") +
-      "), for which the model was compiled; compile it with another --cpu";
+  messages[XLAC_CPU_LACKS_FEATURE] = getFeatureMessage({}, options.machine.cpu);
   messages[XLAC_WORKSPACE_TOO_SMALL] =
       "the workspace is missing or too small; give it " + options.name +
       "_workspace_bytes(threads) bytes";
@@ -128,9 +149,9 @@ static void defineBatch(llvm::Module &module, const Program &program,
 void cpu::defineProgramTables(llvm::Module &module, const Program &program,
                               ArrayRef<KernelInfo> kernels,
                               bool hasFloatArithmetic,
-                              const RequiredFeatures &features,
+                              ArrayRef<Feature> features,
                               const CompileOptions &options) {
-  std::vector<std::string> messages = getMessages(program, features, options);
+  std::vector<std::string> messages = getMessages(program, options);
   defineSeeding(module, program, messages);
   if (program.batch)
     messages.push_back(getBatchMessage(*program.batch));
@@ -149,7 +170,7 @@ void cpu::defineProgramTables(llvm::Module &module, const Program &program,
                    module.getModuleInlineAsm().empty() &&
                    isWorthInlining(program, module);
   defineBatch(module, program, kernels, row);
-  llvm::copy(features.words, row.features);
+  row.feature_count = features.size();
 
   defineTable<xlac_program>(module, "xlac_program", row);
   SmallVector<xlac_variable> variables;
@@ -161,6 +182,7 @@ void cpu::defineProgramTables(llvm::Module &module, const Program &program,
                    row.is_inlined ? ArrayRef(program.steps) : ArrayRef<Step>());
   defineSteps(module, program.steps, kernels);
   defineKernels(module, kernels);
+  defineFeatures(module, features, options.machine.cpu, messages);
   defineMessages(module, messages);
   defineDescription(module, program, options.name);
 }

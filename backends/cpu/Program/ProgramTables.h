@@ -17,7 +17,7 @@ int64_t getMaxTasks(ArrayRef<KernelInfo> kernels);
 /// the kernels, as functions or as assembly.
 void defineProgramTables(llvm::Module &module, const Program &program,
                          ArrayRef<KernelInfo> kernels, bool hasFloatArithmetic,
-                         const RequiredFeatures &features,
+                         ArrayRef<Feature> features,
                          const CompileOptions &options);
 
 } // namespace xlac::cpu

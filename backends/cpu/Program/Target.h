@@ -7,21 +7,30 @@
 
 #include "xlac/Backends/Cpu/Cpu.h"
 
-#include <array>
-
 namespace llvm {
 class MCSubtargetInfo;
 } // namespace llvm
 
 namespace xlac::cpu {
 
-/// The instruction sets beyond the baseline that compiled code may use.
-struct RequiredFeatures {
-  std::array<uint64_t, XLAC_FEATURE_WORD_COUNT> words = {};
-  SmallVector<StringRef> names;
+/// An instruction set beyond the baseline, and how a machine reports it.
+struct Feature {
+  /// As LLVM spells it.
+  llvm::StringLiteral name;
+  xlac_feature_word word;
+  unsigned bit;
+  /// On x86-64, the register files that the system must save.
+  uint64_t savedState = 0;
 };
 
-RequiredFeatures getRequiredFeatures(const llvm::MCSubtargetInfo &subtarget);
+/// Those that compiled code may use and model_init checks for, oldest first.
+SmallVector<Feature>
+getRequiredFeatures(const llvm::MCSubtargetInfo &subtarget);
+
+/// The other instruction sets of `subtarget`. Kernels gain nothing from them,
+/// or model_init cannot check for them, so LLVM must not have them.
+SmallVector<StringRef>
+getUnusedFeatures(const llvm::MCSubtargetInfo &subtarget);
 
 } // namespace xlac::cpu
 

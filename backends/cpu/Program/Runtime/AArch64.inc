@@ -22,12 +22,10 @@ static void relax(void) { __asm__ volatile("isb"); }
 
 unsigned long getauxval(unsigned long key);
 
-/// Fills those of the zeroed `words` that the program asks about. If it asks
-/// about none, the calls fold away and the object needs no C library for them.
+/// Fills this architecture's part of `words`. If the model needs no features,
+/// the calls fold away and the object needs no C library for them.
 static void read_features(uint64_t *words) {
   const unsigned long hwcap = 16, hwcap2 = 26;
-  if (xlac_program.features[XLAC_HWCAP])
-    words[XLAC_HWCAP] = getauxval(hwcap);
-  if (xlac_program.features[XLAC_HWCAP2])
-    words[XLAC_HWCAP2] = getauxval(hwcap2);
+  words[XLAC_HWCAP] = getauxval(hwcap);
+  words[XLAC_HWCAP2] = getauxval(hwcap2);
 }

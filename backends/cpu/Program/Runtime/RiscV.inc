@@ -19,9 +19,8 @@ static void relax(void) { __asm__ volatile(".insn i 0x0f, 0, x0, x0, 0x010"); }
 
 unsigned long getauxval(unsigned long key);
 
-/// Fills those of the zeroed `words` that the program asks about.
+/// Fills this architecture's part of `words`.
 static void read_features(uint64_t *words) {
   const unsigned long hwcap = 16;
-  if (xlac_program.features[XLAC_HWCAP])
-    words[XLAC_HWCAP] = getauxval(hwcap);
+  words[XLAC_HWCAP] = getauxval(hwcap);
 }

@@ -48,6 +48,8 @@ FROM_COMPILER void xlac_run_inlined(struct run *);
 #include "RiscV.inc"
 #endif
 
+#include "Features.inc"
+
 /// One run, on the stack of its caller.
 struct run {
   void *const *spaces[XLAC_STATE + 1];
@@ -400,11 +402,8 @@ static void initialize(char *state, const struct xlac_variable *variable) {
 }
 
 int32_t model_init(const xlac_context *context) {
-  uint64_t words[XLAC_FEATURE_WORD_COUNT] = {0};
-  read_features(words);
-  for (int i = 0; i < XLAC_FEATURE_WORD_COUNT; ++i)
-    if (xlac_program.features[i] & ~words[i])
-      return XLAC_CPU_LACKS_FEATURE;
+  if (find_missing_features() != 0)
+    return XLAC_CPU_LACKS_FEATURE;
   if (!has_state(context))
     return XLAC_BAD_STATE;
   for (uint64_t i = 0; i < xlac_program.variable_count; ++i)
@@ -473,7 +472,9 @@ void model_release(const xlac_context *context) {}
 const char *model_error(int32_t status) {
   if ((uint32_t)status >= xlac_program.status_count)
     return "not a status of this model";
-  return xlac_messages + xlac_message_offsets[status];
+  uint32_t message = status == XLAC_CPU_LACKS_FEATURE ? choose_feature_message()
+                                                      : (uint32_t)status;
+  return xlac_messages + xlac_message_offsets[message];
 }
 
 const xlac_model *model_describe(void) { return &xlac_description; }

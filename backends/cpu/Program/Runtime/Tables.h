@@ -55,6 +55,16 @@ enum xlac_feature_word {
   XLAC_FEATURE_WORD_COUNT,
 };
 
+/// A feature that the model needs.
+struct xlac_feature {
+  /// Where a machine says that it has it.
+  uint32_t word, bit;
+  /// The bits that must be set in `XLAC_XCR0`.
+  uint64_t saved_state;
+  /// The messages that name it alone, and together with all later features.
+  uint32_t message, message_with_later;
+};
+
 /// Where a variable is in the state, and where its first value is among the
 /// constants. That may be shorter, and then repeats.
 struct xlac_variable {
@@ -94,8 +104,8 @@ struct xlac_program {
   uint32_t is_inlined;
   /// The most chunks of any step, and at least 1. More tasks would only wait.
   int64_t max_tasks;
-  /// The bits that must be set in each word.
-  uint64_t features[XLAC_FEATURE_WORD_COUNT];
+  /// Less than 32.
+  uint64_t feature_count;
   struct xlac_batch batch;
 };
 

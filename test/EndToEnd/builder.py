@@ -24,6 +24,8 @@ class Builder:
         self.tolerance: float | None = None
         # Whether the model has so much work that it must use all the threads it is given.
         self.parallel = False
+        # Whether to record what a default session gives, which rewrites the graph, and not what its kernels give.
+        self.optimized = False
         # The values of --precision that change none of its results. A pack for a GPU has it once more for each.
         self.precisions: list[str] = []
 

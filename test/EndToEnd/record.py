@@ -36,12 +36,12 @@ def find_models() -> Iterator[tuple[str, Model]]:
                 yield f"{file.stem}/{name}", value
 
 
-def evaluate(outputs: list[tf.Tensor], feeds: dict[str, Array]) -> list[Array]:
-    """Runs the graph as written, on one thread."""
+def evaluate(outputs: list[tf.Tensor], builder: Builder) -> list[Array]:
+    """Runs the graph on one thread, and as it is written unless the model asks otherwise."""
     config = tf.compat.v1.ConfigProto(intra_op_parallelism_threads=1, inter_op_parallelism_threads=1)
-    config.graph_options.rewrite_options.disable_meta_optimizer = True
+    config.graph_options.rewrite_options.disable_meta_optimizer = not builder.optimized
     with tf.compat.v1.Session(config=config) as session:
-        return [np.asarray(value) for value in session.run(outputs, feeds)]
+        return [np.asarray(value) for value in session.run(outputs, builder.feeds)]
 
 
 def serialize(graph: tf.compat.v1.GraphDef) -> bytes:
@@ -65,7 +65,7 @@ def record(name: str, model: Model) -> None:
     with tf.Graph().as_default() as graph:
         outputs = tf.nest.flatten(model(builder))
         graph_def = graph.as_graph_def()
-        values = evaluate(outputs, builder.feeds)
+        values = evaluate(outputs, builder)
 
     folder = CASES / name
     shutil.rmtree(folder, ignore_errors=True)

@@ -30,6 +30,12 @@ def top_k(b: Builder) -> Outputs:
     return [*tf.math.top_k(b.input(3, 41), 5), *tf.math.top_k(tied, 6), tf.math.top_k(b.input(7), 1).indices]
 
 
+def long_top_k(b: Builder) -> Outputs:
+    """Rows that a GPU sorts with a bitonic network: whole, with ties, and in several turns."""
+    tied = tf.cast(b.integers(-9, 10, 2, 257), tf.float32)
+    return [*tf.math.top_k(b.input(3, 131), 131), *tf.math.top_k(tied, 41), *tf.math.top_k(b.input(4999), 13)]
+
+
 def detection(b: Builder) -> Outputs:
     image = tf.image.resize(b.input(2, 5, 7, 3), [9, 6], "bicubic")
     boxes, scores = b.feed(b.random.uniform(-0.1, 1.1, (23, 4)), "float32"), b.input(23)

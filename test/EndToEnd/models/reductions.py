@@ -98,3 +98,14 @@ def segments(b: Builder) -> Outputs:
     results = [getattr(tf.math, f"unsorted_segment_{name}")(x, ids, 5) for x in inputs for name in names]
     # The extreme finite floats would make any error look small.
     return [tf.clip_by_value(x, -1e3, 1e3) if x.dtype.is_floating else x for x in results]
+
+
+def scans(b: Builder) -> Outputs:
+    """Lines that a GPU gives a thread, a warp, a block and a block in two turns, and columns that it scans abreast."""
+    return [
+        tf.cumsum(b.input(5, 7), 1),
+        tf.cumsum(b.input(3, 131), 1, exclusive=True, reverse=True),
+        tf.math.cumprod(1 + b.input(1031) / 64),
+        tf.cumsum(b.integers(-9, 10, 8209)),
+        tf.cumsum(b.input(67, 11), 0),
+    ]

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import numpy as np
 
-from device import Array, Device, Model
+from device import Array, Device, Model, Operands
 
 
 def difference(got: Array, want: Array, tolerance: float, per_element: bool) -> str | None:
@@ -44,18 +44,19 @@ def mismatch(outputs: Sequence[Array], expected: Sequence[Array], tolerance: flo
     return None
 
 
-def check_case(device: Device, folder: Path, margin: int) -> str | None:
-    """Runs the case twice, each time in a new context, since a race seldom gives the same bits again."""
+def check_case(device: Device, folder: Path, margin: int, repeats: int) -> str | None:
+    """Runs the case so many times, each in a new context, since a race seldom gives the same bits again."""
     spec = json.loads((folder / "case.json").read_text())
     inputs = [np.load(folder / f"in{i}.npy") for i in range(spec["feeds"])]
     expected = [np.load(folder / f"out{i}.npy") for i in range(spec["fetches"])]
     runs = []
-    for _ in range(2):
-        model = Model(device, folder / "model.so", inputs, expected, margin)
-        model.enqueue()
-        outputs = model.results()
-        model.close()
+    for _ in range(repeats):
+        model = Model(device, folder / "model.so", device.stream)
+        operands = Operands(model, inputs, expected, margin)
+        outputs = model.compute(operands)
+        model.release()
+        operands.free()
         if problem := mismatch(outputs, expected, spec["tolerance"], spec["per_element"]):
             return problem
         runs.append([output.tobytes() for output in outputs])
-    return None if runs[0] == runs[1] else "two runs give different bits"
+    return None if all(run == runs[0] for run in runs) else "two runs give different bits"

@@ -1,8 +1,9 @@
 """Calls the CUDA driver, and compiled models, through ctypes."""
 
 import ctypes
+import time
 from collections.abc import Callable, Sequence
-from ctypes import POINTER, byref, c_char_p, c_float, c_int, c_int32, c_size_t, c_uint64, c_void_p
+from ctypes import POINTER, byref, c_char_p, c_float, c_int, c_int32, c_size_t, c_uint64, c_void_p, pointer
 from pathlib import Path
 from typing import Any
 
@@ -50,24 +51,34 @@ class Device:
         self.call(name, byref(handle), *arguments)
         return handle
 
-    def capture(self, enqueue: Callable[[], None]) -> Callable[[], None]:
-        """Records the work as a graph. The result enqueues that."""
-        graph = c_void_p()
-        self.call("cuStreamBeginCapture_v2", self.stream, 0)
-        enqueue()
-        self.call("cuStreamEndCapture", self.stream, byref(graph))
-        executable = self.create("cuGraphInstantiateWithFlags", graph, c_uint64(0))
-        return lambda: self.call("cuGraphLaunch", executable, self.stream)
+    def hold(self, stream: c_void_p, seconds: float) -> None:
+        """Makes the stream wait, so that work queues up in it. A wait for the host could deadlock on a full queue."""
+        self.call("cuLaunchHostFunc", stream, ctypes.CDLL(None).usleep, c_void_p(round(1e6 * seconds)))
 
-    def stopwatch(self, enqueue: Callable[[], None]) -> Callable[[], float]:
-        """The result does the work between two events, and returns the microseconds from one to the other."""
+    def run_captured(self, stream: c_void_p, enqueue: Callable[[], None]) -> None:
+        """Records the work as a graph, and enqueues that."""
+        graph = c_void_p()
+        self.call("cuStreamBeginCapture_v2", stream, 0)
+        enqueue()
+        self.call("cuStreamEndCapture", stream, byref(graph))
+        self.call("cuGraphLaunch", self.create("cuGraphInstantiateWithFlags", graph, c_uint64(0)), stream)
+
+    def stopwatch(self, stream: c_void_p, enqueue: Callable[[], None]) -> Callable[[], float]:
+        """The result does the work between two events, and returns the microseconds from one to the other.
+
+        The stream is held while the work is enqueued, so that the GPU does not wait for Python.
+        """
         start, end = self.create("cuEventCreate", 0), self.create("cuEventCreate", 0)
+        began = time.perf_counter()
+        enqueue()
+        lead = 2 * (time.perf_counter() - began) + 0.001
 
         def measure() -> float:
             milliseconds = c_float()
-            self.call("cuEventRecord", start, self.stream)
+            self.hold(stream, lead)
+            self.call("cuEventRecord", start, stream)
             enqueue()
-            self.call("cuEventRecord", end, self.stream)
+            self.call("cuEventRecord", end, stream)
             self.call("cuEventSynchronize", end)
             self.call("cuEventElapsedTime", byref(milliseconds), start, end)
             return 1000 * milliseconds.value
@@ -81,13 +92,13 @@ class Buffer:
     def __init__(self, device: Device, size: int, margin: int, content: Array | None = None) -> None:
         self.device, self.size, self.margin = device, size, margin
         self.initial = np.full(max(size + 2 * margin, 1), POISON, np.uint8)
-        if content is not None:
-            self.initial[margin : margin + size] = np.frombuffer(content.tobytes(), np.uint8)
         self.base = device.create("cuMemAlloc_v2", c_size_t(self.initial.size))
         self.address = (self.base.value or 0) + margin
-        self.reset()
+        self.reset(content)
 
-    def reset(self) -> None:
+    def reset(self, content: Array | None = None) -> None:
+        if content is not None:
+            self.initial[self.margin : self.margin + self.size] = np.frombuffer(content.tobytes(), np.uint8)
         self.device.call("cuMemcpyHtoD_v2", self.base, c_void_p(self.initial.ctypes.data), c_size_t(self.initial.size))
         # The copy may still be under way, and the model's stream would not wait for it.
         self.device.call("cuCtxSynchronize")
@@ -107,6 +118,10 @@ class Buffer:
         self.device.call("cuMemFree_v2", self.base)
 
 
+class Extras(ctypes.Structure):
+    _fields_ = (("size", c_size_t), ("sizes", c_void_p), ("output_shapes", c_void_p), ("seed", POINTER(c_uint64)))
+
+
 class Context(ctypes.Structure):
     _fields_ = (
         ("workspace", c_void_p),
@@ -114,7 +129,7 @@ class Context(ctypes.Structure):
         ("state", c_void_p),
         ("threads", c_void_p),
         ("stream", c_void_p),
-        ("extras", c_void_p),
+        ("extras", POINTER(Extras)),
     )
 
 
@@ -134,47 +149,75 @@ class Description(ctypes.Structure):
 
 
 class Model:
-    """An initialised model with buffers of its own. `like` has the types and shapes of its outputs."""
+    """An initialised model, whose runs go to one stream."""
 
-    def __init__(self, device: Device, file: Path, inputs: Sequence[Array], like: Sequence[Array], margin: int) -> None:
+    def __init__(self, device: Device, file: Path, stream: c_void_p) -> None:
+        self.device, self.stream = device, stream
         self.library = library = ctypes.CDLL(str(file))
         library.model_workspace_bytes.restype = library.model_state_bytes.restype = c_size_t
         library.model_error.restype = c_char_p
         library.model_describe.restype = POINTER(Description)
-        about = library.model_describe().contents
+        self.memory = np.full(library.model_state_bytes() + STATE_ALIGNMENT, POISON, np.uint8)
+        self.state = self.memory.ctypes.data + -self.memory.ctypes.data % STATE_ALIGNMENT
+        # With a seed, random ops give the same bits in every context.
+        extras = Extras(ctypes.sizeof(Extras), seed=pointer(c_uint64(1)))
+        self.context = Context(state=self.state, stream=stream, extras=pointer(extras))
+        self.check(library.model_init(byref(self.context)))
+
+    def message(self, status: int) -> str:
+        message: str = self.library.model_error(status).decode(errors="replace")
+        return message if status > 0 else f"{message} ({status})"
+
+    def check(self, status: int) -> None:
+        if status:
+            raise DeviceError(self.message(status))
+
+    def run(self, operands: "Operands") -> int:
+        return int(self.library.model_run(*operands.arguments))
+
+    def wait(self) -> int:
+        return int(self.library.model_wait(byref(self.context)))
+
+    def compute(self, operands: "Operands") -> list[Array]:
+        self.check(self.run(operands))
+        self.check(self.wait())
+        return operands.results()
+
+    def release(self) -> None:
+        self.library.model_release(byref(self.context))
+
+
+class Operands:
+    """The inputs, outputs and workspace of a run. `like` has the types and shapes of the outputs."""
+
+    def __init__(self, model: Model, inputs: Sequence[Array], like: Sequence[Array], margin: int) -> None:
+        about = model.library.model_describe().contents
         sizes = [tensor.bytes for tensor in about.inputs[: about.input_count] + about.outputs[: about.output_count]]
         if sizes != (given := [array.nbytes for array in (*inputs, *like)]):
             raise DeviceError(f"the model's tensors have {sizes} bytes, but the case's have {given}")
 
         self.like = like
-        self.inputs = [Buffer(device, array.nbytes, margin, array) for array in inputs]
-        self.outputs = [Buffer(device, array.nbytes, margin) for array in like]
-        self.addresses = [(c_void_p * len(side))(*(b.address for b in side)) for side in (self.inputs, self.outputs)]
-        self.workspace = Buffer(device, library.model_workspace_bytes(1), margin)
-        self.state = np.full(library.model_state_bytes() + STATE_ALIGNMENT, POISON, np.uint8)
-        state = self.state.ctypes.data + -self.state.ctypes.data % STATE_ALIGNMENT
-        self.context = Context(self.workspace.address, self.workspace.size, state, None, device.stream, None)
-        self.check(library.model_init(byref(self.context)))
+        self.inputs = [Buffer(model.device, array.nbytes, margin, array) for array in inputs]
+        self.outputs = [Buffer(model.device, array.nbytes, margin) for array in like]
+        self.workspace = Buffer(model.device, model.library.model_workspace_bytes(1), margin)
+        addresses = [(c_void_p * len(side))(*(b.address for b in side)) for side in (self.inputs, self.outputs)]
+        context = Context(self.workspace.address, self.workspace.size, model.state, None, model.stream, None)
+        self.arguments = (*addresses, byref(context))
 
-    def check(self, status: int) -> None:
-        if status:
-            raise DeviceError(self.library.model_error(status).decode())
-
-    def enqueue(self) -> None:
-        self.check(self.library.model_run(*self.addresses, byref(self.context)))
-
-    def wait(self) -> None:
-        self.check(self.library.model_wait(byref(self.context)))
+    def refill(self, inputs: Sequence[Array]) -> None:
+        """Sets the inputs, and poisons the rest again."""
+        for buffer, array in zip(self.inputs, inputs, strict=True):
+            buffer.reset(array)
+        for buffer in (*self.outputs, self.workspace):
+            buffer.reset()
 
     def results(self) -> list[Array]:
-        """Waits, and checks that nothing was written but the outputs and the workspace."""
-        self.wait()
+        """Also checks that nothing was written but the outputs and the workspace."""
         self.workspace.read()
         if not all(buffer.is_unchanged() for buffer in self.inputs):
             raise DeviceError("the model wrote to an input")
         return [b.read().view(like.dtype).reshape(like.shape) for b, like in zip(self.outputs, self.like, strict=True)]
 
-    def close(self) -> None:
-        self.library.model_release(byref(self.context))
+    def free(self) -> None:
         for buffer in (*self.inputs, *self.outputs, self.workspace):
             buffer.free()

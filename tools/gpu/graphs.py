@@ -4,6 +4,8 @@ import struct
 from collections.abc import Sequence
 
 FLOAT, INT32, BOOL, VARIANT = "DT_FLOAT", "DT_INT32", "DT_BOOL", "DT_VARIANT"
+# That of TensorFlow 2.19. In a graph without a version, a placeholder's empty shape is an unknown one.
+PRODUCER = 2129
 
 # Inside a function, a tensor is known by the name that its op gives to the output. Most say "output".
 OUTPUT_NAMES = {
@@ -92,4 +94,5 @@ class Graph(Nodes):
 
     def text(self) -> str:
         library = "".join(f"function {{\n{function}\n}}\n" for function in self.functions)
-        return "".join(f"node {{ {node} }}\n" for node in self.nodes) + f"library {{\n{library}}}\n"
+        nodes = "".join(f"node {{ {node} }}\n" for node in self.nodes)
+        return f"{nodes}library {{\n{library}}}\nversions {{ producer: {PRODUCER} }}\n"

@@ -1,129 +1,107 @@
 """Checks the packed cases on this machine's GPU, and times the zoo. See docs/gpu-checks.md.
 
-This is the `__main__.py` of a pack. Workers do all work on the device, as a fault there ruins its process.
+This is the `__main__.py` of a pack. Only its workers touch the GPU or import NumPy.
 """
 
 import argparse
+import hashlib
 import importlib.util
-import json
+import math
+import os
 import shutil
 import signal
-import subprocess
 import sys
-import tempfile
-from collections.abc import Iterator, Sequence
+import time
+from collections.abc import Callable, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
+from functools import partial
 from pathlib import Path
-from typing import Any
 from zipfile import ZipFile
 
-from check import check_case
-from computations.variants import TOLERANCES, peer_variants, xlac_variants
-from computations.zoo import BENCHMARKS
-from device import Device, DeviceError
-from timing import PEERS, time_model
-
-Record = dict[str, Any]
+from jobs import SANITIZERS, STEPS, TIMINGS, Job, list_jobs, missing_peers
+from report import Report, ReportError
+from supervisor import OutOfTimeError, Supervisor, sanitizer_command
 
 PACK = Path(__file__).resolve().parent
-STEPS = ["check", "memcheck", "racecheck", "synccheck", "time"]
-MARGIN_BYTES = 1024
+# The cases that share a process, which takes longer to start than most of them take to run.
+BATCH = 16
+# Of the budget, so much is kept for ending the workers and printing the summary.
+RESERVE_SECONDS = 2
+# The default of --timeout. It is short for `check`, where a fault that hangs several cases would use up the budget.
+CHECK_SECONDS, OTHER_SECONDS = 30, 120
+FAILED, UNFINISHED = 1, 3
 
 
-def work(scratch: Path) -> int:
-    """Does the jobs in order, up to the first that raises an error, and adds a line of results for each."""
-    device = None
-    with (scratch / "results").open("a", buffering=1) as results:
-        for job in json.loads((scratch / "jobs").read_text()):
-            # Its default action ends the process even inside a driver call that hangs.
-            signal.alarm(job["timeout"])
-            result: Record = {}
-            try:
-                if "who" in job:
-                    time_model(Path(job["folder"]), job["who"], job["seed"], job["samples"], job["runs"], result)
-                else:
-                    device = device or Device()
-                    result["problem"] = check_case(device, Path(job["folder"]), job["margin"])
-            except Exception as error:
-                result["problem"] = str(error) if isinstance(error, DeviceError) else repr(error)
-                return 1
-            finally:
-                print(json.dumps({"problem": "interrupted", **result}), file=results)
-    return 0
+def in_batches(action: Callable[[Sequence[Job]], None], jobs: Sequence[Job], workers: int) -> None:
+    """Side by side, since much of a case's time goes into the driver's compiler, on the host."""
+    size = min(BATCH, math.ceil(len(jobs) / workers))
+    with ThreadPoolExecutor(workers) as pool:
+        list(pool.map(action, [jobs[first : first + size] for first in range(0, len(jobs), size)]))
 
 
-def delegate(scratch: Path, jobs: list[Record], wrapper: Sequence[str] = ()) -> tuple[list[Record], bool]:
-    """The result of each job, and whether every worker ended well."""
-    results: list[Record] = []
-    clean = True
-    while pending := jobs[len(results) :]:
-        (scratch / "jobs").write_text(json.dumps(pending))
-        (scratch / "results").write_text("")
-        status = subprocess.run([*wrapper, sys.executable, PACK, "--worker", scratch]).returncode
-        done = [json.loads(line) for line in (scratch / "results").read_text().splitlines()]
-        if status and len(done) < len(pending) and not (status == 1 and done and done[-1]["problem"]):
-            done.append({"problem": "timed out" if status == -signal.SIGALRM else f"the worker ended with {status}"})
-        results += done
-        clean &= status == 0
-    return results, clean
+def skip(report: Report, step: str, reason: str) -> None:
+    report.skipped[step], report.left[step] = reason, 0
+    report.save()
 
 
-def check_cases(scratch: Path, step: str, args: argparse.Namespace) -> Record:
-    wrapper = []
-    if step != "check":
-        if not (sanitizer := shutil.which("compute-sanitizer")):
-            print(f"{step}: skipped, as compute-sanitizer is not on the path")
-            return {"ok": True, "skipped": True}
-        wrapper = [sanitizer, "--tool", step, "--error-exitcode", "9"]
-    named = [(json.loads(file.read_text())["name"], file.parent) for file in sorted(scratch.glob("cases/*/case.json"))]
-    cases = [(name, folder) for name, folder in named if args.only in name]
-    # Margins would hide a buffer's ends from the sanitizer.
-    common = {"timeout": args.timeout, "margin": 0 if wrapper else MARGIN_BYTES}
-    results, clean = delegate(scratch, [{"folder": str(folder), **common} for _, folder in cases], wrapper)
-    failures = [{"case": name, **result} for (name, _), result in zip(cases, results, strict=True) if result["problem"]]
-    for failure in failures:
-        print(f"FAILED {failure['case']}: {failure['problem']}")
-    if not clean and not failures:
-        print(f"FAILED {step}: errors are reported above; find their case with --only")
-    print(f"{step}: {len(cases) - len(failures)} of {len(cases)} cases gave the right outputs")
-    return {"ok": clean and not failures, "count": len(cases), "failures": failures}
+def take_step(step: str, jobs: list[Job], supervisor: Supervisor, report: Report, workers: int) -> None:
+    if step in TIMINGS:
+        for job in jobs:
+            supervisor.run([job], report.record)
+    elif step not in SANITIZERS:
+        in_batches(partial(supervisor.run, record=report.record), jobs, workers)
+    elif not (program := shutil.which("compute-sanitizer")):
+        skip(report, step, "compute-sanitizer is not on the path")
+    elif (probe := supervisor.probe(wrapper := sanitizer_command(program, step)))["problem"]:
+        cause = " ".join(f"{probe['problem']} {probe.get('output', '')}".split())[:300]
+        skip(report, step, f"compute-sanitizer does not work here: {cause}")
+    else:
+        # It may explain what has failed already.
+        failed = {result["folder"] for result in report.failures()}
+        jobs = sorted(jobs, key=lambda job: job.folder not in failed)
+        in_batches(partial(supervisor.sanitize, record=report.record, wrapper=wrapper), jobs, workers)
 
 
-def cell(times: Record | None) -> str:
-    return "{median:.2f} ({min:.2f}-{max:.2f})".format(**times) if times else "-"
+def run(pack: ZipFile, report: Report, args: argparse.Namespace, deadline: float) -> None:
+    settings = {"seed": args.seed, "samples": args.samples, "runs": args.runs}
+    supervisor = Supervisor(PACK, settings, args.timeout or OTHER_SECONDS, deadline)
+    for number in (signal.SIGINT, signal.SIGTERM):
+        signal.signal(number, supervisor.stop)
+    wanted = {step: list_jobs(pack, step, args.only) for step in args.steps}
+    report.skipped = {module: "it is not installed" for module in missing_peers() if "peers" in wanted}
+    if not any(wanted.values()):
+        reasons = "".join(f"; {module} is not installed" for module in report.skipped)
+        sys.exit(f"gpu-checks: there is nothing to run; check --only and --steps{reasons}")
+    try:
+        probe = supervisor.probe()
+    except OutOfTimeError:
+        print("gpu-checks: the time was up before the GPU answered; give a larger --budget", file=sys.stderr)
+        sys.exit(UNFINISHED)
+    if probe["problem"]:
+        sys.exit(f"gpu-checks: {probe['problem']}\n{probe.get('output', '')}".rstrip())
+    print(probe["device"], flush=True)
+
+    report.conditions = {"device": probe["device"], **settings}
+    pending = {step: [job for job in jobs if not report.is_finished(job)] for step, jobs in wanted.items()}
+    report.left = {step: len(jobs) for step, jobs in pending.items()}
+    report.save()
+    with suppress(OutOfTimeError):
+        for step, jobs in pending.items():
+            if jobs:
+                print(f"{step}: starting {len(jobs)} of {len(wanted[step])} jobs", flush=True)
+                supervisor.timeout = args.timeout or (CHECK_SECONDS if step == "check" else OTHER_SECONDS)
+                take_step(step, jobs, supervisor, report, args.workers)
 
 
-def list_timings(scratch: Path, only: str) -> Iterator[tuple[Path, str]]:
-    """The folder of a model at a precision, and who is to compute it."""
-    missing = [module for module in ("jax", "torch") if not importlib.util.find_spec(module)]
-    for module in missing:
-        print(f"time: {module} is not installed")
-    for name, benchmark in BENCHMARKS.items():
-        peers = [who for module, names in peer_variants(benchmark).items() if module not in missing for who in names]
-        for precision in TOLERANCES:
-            folder = scratch / "benchmarks" / name / precision
-            if only in name and folder.exists():
-                packed = [who for who in xlac_variants(benchmark, precision) if (folder / f"{who}.so").exists()]
-                yield from ((folder, who) for who in packed + peers)
-
-
-def time_models(scratch: Path, args: argparse.Namespace) -> Iterator[Record]:
-    """Yields the step's record so far, after each row."""
-    timings = list(list_timings(scratch, args.only))
-    line = "{:18} {:9} {:20} {:28} {:28} {:8} {}".format
-    print(line("model", "precision", "computed by", "device us (min-max)", "call us (min-max)", "error", "").rstrip())
-    common = {"timeout": args.timeout, "seed": args.seed, "samples": args.samples, "runs": args.runs}
-    rows: list[Record] = []
-    ok = True
-    yield {"ok": ok, "count": 0, "rows": rows}
-    for folder, who in timings:
-        (result,), _ = delegate(scratch, [{"folder": str(folder), "who": who, **common}])
-        labels = {"model": folder.parent.name, "precision": folder.name, "who": who}
-        rows.append(labels | result)
-        ok &= who in PEERS or not result["problem"]
-        times = cell(result.get("device_us")), cell(result.get("call_us"))
-        error = f"{result['error']:.1e}" if "error" in result else "-"
-        print(line(*labels.values(), *times, error, result["problem"] or result.get("note", "")).rstrip())
-        yield {"ok": ok, "count": len(rows), "rows": rows}
+def open_report(pack: ZipFile, file: Path, earlier: Path | None) -> Report:
+    contents = sorted((member.filename, member.CRC) for member in pack.infolist())
+    report = Report(file, hashlib.sha256(repr(contents).encode()).hexdigest()[:16])
+    for source in filter(None, [earlier, file if file.exists() else None]):
+        if report.load(source) != report.pack:
+            raise ReportError(f"{source} is the report of another pack; to start anew, name another file or remove it")
+    file.parent.mkdir(parents=True, exist_ok=True)
+    return report
 
 
 def positive(text: str) -> int:
@@ -132,41 +110,56 @@ def positive(text: str) -> int:
     return int(text)
 
 
-def main() -> int:
+def parse_arguments() -> argparse.Namespace:
     parser = argparse.ArgumentParser(description="Checks xlac's code on this machine's GPU, and times it.")
-    parser.add_argument("--steps", nargs="+", choices=STEPS, default=STEPS, help="default: all")
-    parser.add_argument("--only", default="", metavar="TEXT", help="the cases and models whose names contain it")
-    parser.add_argument("--json", type=Path, default=Path("gpu-checks.json"), help="default: gpu-checks.json")
-    parser.add_argument("--seed", type=positive, default=1, help="of the timed models' data; default: 1")
-    parser.add_argument("--samples", type=positive, default=20, help="of each time; default: 20")
-    parser.add_argument("--runs", type=positive, default=64, help="in each sample; default: 64")
-    parser.add_argument("--timeout", type=positive, default=120, help="seconds for one case or timing; default: 120")
-    parser.add_argument("--worker", type=Path, help=argparse.SUPPRESS)
-    args = parser.parse_args()
-    if args.worker:
-        return work(args.worker)
+    add = parser.add_argument
+    add("--budget", type=positive, default=math.inf, metavar="SECONDS", help="ends within them; default: no limit")
+    add("--json", type=Path, default=Path("gpu-checks.json"), metavar="FILE", help="default: gpu-checks.json")
+    add("--resume", type=Path, metavar="FILE", help="an earlier report to go on from, if that is not the --json file")
+    add("--show", action="store_true", help="only prints the summary of the --json file; needs no GPU")
+    add("--steps", nargs="+", choices=STEPS, default=STEPS, help="default: all, in this order")
+    add("--only", default="", metavar="TEXT", help="the cases and models whose names contain it")
+    add("--seed", type=positive, default=1, help="of the timed models' inputs; default: 1")
+    add("--samples", type=positive, default=20, help="of each time; default: 20")
+    add("--runs", type=positive, default=64, help="in each sample; default: 64")
+    add("--timeout", type=positive, metavar="SECONDS", help="for one job; default: 30 in `check`, otherwise 120")
+    cores = len(os.sched_getaffinity(0))
+    add("--workers", type=positive, default=min(cores, 8), help="that check cases at once; default: one a core, to 8")
+    add("--worker", type=Path, help=argparse.SUPPRESS)
     if not PACK.is_file():
         parser.error("run the file that `tools/dev gpu-pack` writes: python3 gpu-checks.zip")
+    return parser.parse_args()
 
-    description = Device().description
-    print(description, flush=True)
-    steps: dict[str, Record] = {}
-    with tempfile.TemporaryDirectory() as folder, ZipFile(PACK) as archive:
-        archive.extractall(scratch := Path(folder))
-        for step in args.steps:
-            records = time_models(scratch, args) if step == "time" else [check_cases(scratch, step, args)]
-            for record in records:
-                steps[step] = record
-                # As soon as it is known, in case the machine's time runs out.
-                args.json.write_text(json.dumps({"device": description, "seed": args.seed, **steps}, indent=1) + "\n")
-                sys.stdout.flush()
-    if not any(step.get("count") for step in steps.values()):
-        sys.exit("gpu-checks: nothing ran; check --only and --steps")
-    return 0 if all(step["ok"] for step in steps.values()) else 1
+
+def main() -> int:
+    start = time.monotonic()
+    args = parse_arguments()
+    if args.show:
+        report = Report(args.json, pack="")
+        report.load(args.json)
+    elif not importlib.util.find_spec("numpy"):
+        sys.exit(f"gpu-checks: {sys.executable} has no numpy; install it, or run the pack with a Python that has it")
+    elif args.worker:
+        from worker import work
+
+        work(ZipFile(PACK), args.worker)
+        return 0
+    else:
+        with ZipFile(PACK) as pack:
+            report = open_report(pack, args.json, args.resume)
+            run(pack, report, args, start + args.budget - min(RESERVE_SECONDS, args.budget / 4))
+    report.print_summary()
+    if report.failures():
+        return FAILED
+    if any(report.left.values()):
+        return UNFINISHED
+    if not report.results:
+        sys.exit("gpu-checks: nothing ran")
+    return 0
 
 
 if __name__ == "__main__":
     try:
         sys.exit(main())
-    except (DeviceError, OSError) as error:
+    except (ReportError, OSError) as error:
         sys.exit(f"gpu-checks: {error}")

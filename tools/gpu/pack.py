@@ -3,11 +3,12 @@
 import argparse
 import io
 import json
+import lzma
 import os
 import subprocess
 import sys
 import tempfile
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
 from functools import partial
@@ -17,6 +18,7 @@ from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
 from computations.in_graphdef import write_graph
 from computations.variants import TOLERANCES, precisions, xlac_variants
 from computations.zoo import BENCHMARKS
+from scenarios import SCENARIOS
 
 HERE = Path(__file__).resolve().parent
 ROOT = HERE.parent.parent
@@ -35,29 +37,40 @@ class Item:
     is_failure: bool = False
 
 
-def compile_item(name: str, command: list[str], place: str, suffixes: Sequence[str] = (".so",)) -> Item:
-    """`place` is the library's path in the pack, without a suffix."""
+def squeeze(file: Path) -> bytes:
+    """Deflate does not look far enough back to find the repeats in weights that xlac has rearranged."""
+    compressor = lzma.LZMACompressor(preset=1)
+    with file.open("rb") as stream:
+        return b"".join(map(compressor.compress, iter(partial(stream.read, 2**20), b""))) + compressor.flush()
+
+
+def compile_item(name: str, command: list[str], place: str, may_be_refused: bool = False) -> Item:
+    """`place` is the library's path in the pack."""
     with tempfile.TemporaryDirectory() as scratch:
         output = Path(scratch) / "model.so"
         result = subprocess.run([*command, "-o", output], capture_output=True, text=True, errors="replace")
-        if result.returncode:
-            message = " ".join(result.stderr.split())[:200]
-            return Item(name, problem=message or f"status {result.returncode}", is_failure=result.returncode != REFUSED)
-        return Item(name, {place + suffix: output.with_suffix(suffix).read_bytes() for suffix in suffixes})
+        if status := result.returncode:
+            message = " ".join(result.stderr.split())[:200] or f"status {status}"
+            return Item(name, problem=message, is_failure=status != REFUSED or not may_be_refused)
+        return Item(name, {place: squeeze(output) if place.endswith(".xz") else output.read_bytes()})
+
+
+def compile_scenario(xlac: list[str], name: str) -> Item:
+    scenario = SCENARIOS[name]()
+    options = [*(f"--feed={feed}" for feed in scenario.feeds), *(f"--fetch={fetch}" for fetch in scenario.fetches)]
+    with tempfile.NamedTemporaryFile("w", suffix=".pbtxt") as model:
+        model.write(scenario.graph.text())
+        model.flush()
+        return compile_item(f"scenarios/{name}", [*xlac, model.name, *options], f"scenarios/{name}/model.so")
 
 
 def compile_benchmark(xlac: list[str], name: str, precision: str, variant: str) -> Item:
-    graph = write_graph(BENCHMARKS[name].build)
-    options = [*(f"--feed={feed}" for feed in graph.feeds), *(f"--fetch={fetch}" for fetch in graph.fetches)]
-    options += xlac_variants(BENCHMARKS[name], precision)[variant]
-    with tempfile.NamedTemporaryFile("w", suffix=".pbtxt") as model:
-        model.write(graph.text)
-        model.flush()
-        place = f"benchmarks/{name}/{precision}/{variant}"
-        # The header says whether a CUDA graph can capture the model.
-        item = compile_item(f"{name} ({precision}, {variant})", [*xlac, model.name, *options], place, (".so", ".h"))
-    item.is_failure = bool(item.problem)
-    return item
+    with tempfile.TemporaryDirectory() as scratch:
+        graph = write_graph(BENCHMARKS[name].build, Path(scratch))
+        command = [*xlac, *graph.arguments, *(f"--feed={feed}" for feed in graph.feeds)]
+        command += xlac_variants(BENCHMARKS[name], precision)[variant]
+        place = f"benchmarks/{name}/{precision}/{variant}.so.xz"
+        return compile_item(f"{name} ({precision}, {variant})", command, place)
 
 
 def compile_case(xlac: list[str], folder: Path, precision: str, index: int) -> Item:
@@ -72,7 +85,7 @@ def compile_case(xlac: list[str], folder: Path, precision: str, index: int) -> I
     command += [f"--fetch={fetch['name']}" for fetch in spec["fetches"]]
 
     place = f"cases/{index:05}"
-    item = compile_item(name, command, f"{place}/model")
+    item = compile_item(name, command, f"{place}/model.so", may_be_refused=True)
     if item.problem:
         return item
     summary = {"name": item.name, "tolerance": spec["tolerance"], "per_element": folder.is_relative_to(OWN_CASES)}
@@ -103,8 +116,11 @@ def scripts() -> Item:
     return Item("the scripts", files)
 
 
-def compile_all(xlac: list[str], folders: list[Path], models: list[str], wanted: list[str]) -> Iterator[Item]:
-    jobs: list[Callable[[], Item]] = [
+def compile_all(
+    xlac: list[str], scenarios: list[str], folders: list[Path], models: list[str], wanted: list[str]
+) -> Iterator[Item]:
+    jobs: list[Callable[[], Item]] = [partial(compile_scenario, xlac, name) for name in scenarios]
+    jobs += [
         partial(compile_benchmark, xlac, name, precision, variant)
         for name, benchmark in BENCHMARKS.items()
         if name in models
@@ -128,11 +144,12 @@ def main() -> int:
     parser.add_argument("--xlac", default=str(ROOT / "build/bin/xlac"))
     parser.add_argument("--gpu", help="the oldest GPU to run on, such as sm_90; default: xlac's")
     parser.add_argument("--target", choices=["cuda", "cpu"], default="cuda", help="cpu serves to test these tools")
-    parser.add_argument("--limit", type=float, default=60, metavar="MIB", help="the pack stays under it; default: 60")
+    parser.add_argument("--limit", type=float, default=50, metavar="MIB", help="the pack stays under it; default: 50")
     parser.add_argument("--precisions", nargs="+", choices=TOLERANCES, default=list(TOLERANCES), help="default: all")
     models = parser.add_mutually_exclusive_group()
     models.add_argument("--models", nargs="+", choices=BENCHMARKS, metavar="NAME", help="to time; default: all")
-    models.add_argument("--no-benchmarks", dest="models", action="store_const", const=[], help="pack only the cases")
+    models.add_argument("--no-benchmarks", dest="models", action="store_const", const=[], help="time no model")
+    parser.add_argument("--no-scenarios", action="store_true", help="leave out the models that run several times")
     parser.set_defaults(models=list(BENCHMARKS))
     args = parser.parse_args()
 
@@ -148,11 +165,12 @@ def main() -> int:
         parser.error(f"--limit {args.limit:g} leaves no room beside the scripts")
 
     xlac = [args.xlac, "--target", args.target, *(["--gpu", args.gpu] if args.gpu else [])]
+    scenarios = [] if args.no_scenarios else list(SCENARIOS)
     packed, left_out = 0, []
     buffer = io.BytesIO()
     with ZipFile(buffer, "w") as archive:
         add(archive, runner.files)
-        for item in compile_all(xlac, folders, args.models, args.precisions):
+        for item in compile_all(xlac, scenarios, folders, args.models, args.precisions):
             size = packed_size(item.files)
             if not item.problem and size >= room:
                 item.problem = f"its {size} bytes do not fit in {args.limit:g} MiB"
@@ -163,6 +181,7 @@ def main() -> int:
             add(archive, item.files)
             room -= size
             packed += 1
+    args.output.parent.mkdir(parents=True, exist_ok=True)
     args.output.write_bytes(buffer.getvalue())
     print(f"{args.output}: {packed} packed, {len(left_out)} left out, {args.output.stat().st_size / 2**20:.1f} MiB")
     return 1 if any(left_out) or not packed else 0

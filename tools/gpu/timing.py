@@ -5,7 +5,8 @@ import logging
 import statistics
 import sys
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from ctypes import c_void_p
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
@@ -19,7 +20,7 @@ from computations.example import Example, make_example
 from computations.layers import Builder
 from computations.variants import TOLERANCES
 from computations.zoo import BENCHMARKS
-from device import Array, Device, Model
+from device import Array, Device, DeviceError, Model, Operands
 
 # The runs of a reduction model take turns among copies of its inputs, so that those do not live in the L2 cache.
 # A network mostly reads its weights, of which a server has one copy.
@@ -40,6 +41,10 @@ class Task:
         for run in range(self.runs):
             enqueue(run % self.copies)
 
+    def time_on_stream(self, device: Device, stream: c_void_p, enqueue: Callable[[int], object]) -> Callable[[], float]:
+        measure = device.stopwatch(stream, partial(self.enqueue_sample, enqueue))
+        return lambda: measure() / self.runs
+
 
 @dataclass(frozen=True)
 class Subject:
@@ -55,27 +60,23 @@ class Subject:
 
 
 def xlac_subject(task: Task, library: Path) -> Subject:
-    device, example = Device(), task.example
-    like = [output.astype(np.float32) for output in example.expected]
-    models = [Model(device, library, example.inputs + example.weights, like, margin=0) for _ in range(task.copies)]
-    capturable = "#define MODEL_CAPTURABLE" in library.with_suffix(".h").read_text()
+    device, inputs = Device(), task.example.inputs
+    like = [output.astype(np.float32) for output in task.example.expected]
+    # A model for each copy, so that no run has to update the addresses in its graph.
+    models = [Model(device, library, device.stream) for _ in range(task.copies)]
+    operands = [Operands(model, inputs, like, margin=0) for model in models]
 
     def enqueue(copy: int) -> None:
-        models[copy].enqueue()
+        models[copy].check(models[copy].run(operands[copy]))
+
+    def wait() -> None:
+        models[0].check(models[0].wait())
 
     def compute() -> list[Array]:
-        for output in models[0].outputs:
-            output.reset()
-        enqueue(0)
-        return models[0].results()
+        operands[0].refill(inputs)
+        return models[0].compute(operands[0])
 
-    def make_timer() -> Callable[[], float]:
-        sample = partial(task.enqueue_sample, enqueue)
-        measure = device.stopwatch(device.capture(sample) if capturable else sample)
-        return lambda: measure() / task.runs
-
-    facts = {} if capturable else {"note": "not captured"}
-    return Subject(facts, enqueue, lambda: device.call("cuCtxSynchronize"), compute, make_timer)
+    return Subject({}, enqueue, wait, compute, partial(task.time_on_stream, device, device.stream, enqueue))
 
 
 def jax_profiler() -> ModuleType:
@@ -105,8 +106,15 @@ def jax_subject(task: Task) -> Subject:
 
     def make_timer() -> Callable[[], float]:
         # JAX's streams cannot be captured from outside. This adds up its kernels' durations, in milliseconds.
-        measure = jax_profiler().measure(function)
-        return lambda: 1000 * float(measure(*copies[0])[1])
+        # By default it finalises CUPTI after each measurement, which is reported to crash beside CUDA graphs.
+        measure = jax_profiler().Cupti(finalize=False).measure(function)
+
+        def sample() -> float:
+            if (milliseconds := measure(*copies[0])[1]) is None:
+                raise DeviceError("JAX's profiler saw no kernel")
+            return 1000 * float(milliseconds)
+
+        return sample
 
     return Subject({"version": jax.__version__}, enqueue, lambda: jax.block_until_ready(latest), compute, make_timer)
 
@@ -144,21 +152,14 @@ def torch_subject(task: Task, channels_last: bool) -> Subject:
         graphs[0].replay()
         return [output.cpu().numpy() for output in outputs[0]]
 
+    def enqueue(copy: int) -> None:
+        graphs[copy].replay()
+
     def make_timer() -> Callable[[], float]:
-        graph, _ = capture(partial(task.enqueue_sample, run))
-        start, end = (torch.cuda.Event(enable_timing=True) for _ in range(2))
+        # PyTorch works in the GPU's primary context too.
+        return task.time_on_stream(Device(), c_void_p(torch.cuda.current_stream().cuda_stream), enqueue)
 
-        def replay() -> float:
-            start.record()
-            graph.replay()
-            end.record()
-            end.synchronize()
-            return 1000 * float(start.elapsed_time(end)) / task.runs
-
-        return replay
-
-    facts = {"version": str(torch.__version__)}
-    return Subject(facts, lambda copy: graphs[copy].replay(), torch.cuda.synchronize, compute, make_timer)
+    return Subject({"version": str(torch.__version__)}, enqueue, torch.cuda.synchronize, compute, make_timer)
 
 
 PEERS: dict[str, Callable[[Task], Subject]] = {
@@ -179,20 +180,19 @@ def relative_error(outputs: list[Array], expected: list[Array]) -> float:
     )
 
 
-def time_model(folder: Path, who: str, seed: int, samples: int, runs: int, result: dict[str, Any]) -> None:
-    """The folder is MODEL/PRECISION. Fills in `result` step by step, so that a late failure keeps earlier figures."""
-    benchmark, precision = BENCHMARKS[folder.parent.name], folder.name
+def time_model(library: Path, seed: int, samples: int, runs: int) -> Iterator[dict[str, Any]]:
+    """The path is MODEL/PRECISION/WHO.so, also for a peer. Yields each figure at once, as the next may crash."""
+    benchmark, precision, who = BENCHMARKS[library.parent.parent.name], library.parent.name, library.stem
     example = make_example(benchmark.build, seed)
     task = Task(benchmark.build, example, 1 if benchmark.is_network else REDUCTION_COPIES, runs, precision == "tf32")
-    subject = PEERS[who](task) if who in PEERS else xlac_subject(task, folder / f"{who}.so")
-    result.update(subject.facts)
+    subject = PEERS[who](task) if who in PEERS else xlac_subject(task, library)
+    yield subject.facts
 
-    def is_right() -> bool:
+    def judge() -> dict[str, Any]:
         outputs = subject.compute()
-        result["problem"] = mismatch(outputs, example.expected, TOLERANCES[precision], per_element=False)
-        if not result["problem"]:
-            result["error"] = relative_error(outputs, example.expected)
-        return not result["problem"]
+        if problem := mismatch(outputs, example.expected, TOLERANCES[precision], per_element=False):
+            return {"problem": problem}
+        return {"error": relative_error(outputs, example.expected)}
 
     def time_calls() -> float:
         start = time.perf_counter()
@@ -200,11 +200,13 @@ def time_model(folder: Path, who: str, seed: int, samples: int, runs: int, resul
         subject.wait()
         return 1e6 * (time.perf_counter() - start) / task.runs
 
-    if not is_right():
+    yield (verdict := judge())
+    if "problem" in verdict:
         return
     calls = summarize(time_calls, samples)
     # Later runs may take another path than the first, such as the replay of a graph.
-    if not is_right():
+    yield (verdict := judge())
+    if "problem" in verdict:
         return
-    result["call_us"] = calls
-    result["device_us"] = summarize(subject.make_timer(), samples)
+    yield {"call_us": calls}
+    yield {"device_us": summarize(subject.make_timer(), samples)}

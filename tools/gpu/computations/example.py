@@ -1,4 +1,4 @@
-"""Draws a model's weights and inputs from a seed, and computes its outputs in f64."""
+"""Makes a model's weights, draws its inputs from a seed, and computes its outputs in f64."""
 
 from dataclasses import dataclass
 
@@ -8,6 +8,7 @@ from device import Array
 
 from .in_numpy import NumpyLayers
 from .layers import Builder, Feed, Indices, Mask, Normal
+from .weights import weight_bytes
 
 
 @dataclass(frozen=True)
@@ -36,7 +37,7 @@ def make_example(build: Builder, seed: int) -> Example:
     weights: list[Array] = []
 
     def weight(feed: Normal) -> Array:
-        weights.append(draw(feed, generator))
+        weights.append(np.frombuffer(bytearray(weight_bytes(feed, len(weights))), np.float32).reshape(feed.shape))
         return widen(weights[-1])
 
     apply, feeds = build(NumpyLayers(weight))

@@ -1,11 +1,13 @@
-"""The layers as the nodes that TensorFlow writes for them. Weights are placeholders."""
+"""The layers as the nodes that TensorFlow writes for them. Weights are placeholders, which `--const` freezes."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from pathlib import Path
 
 from graphs import BOOL, FLOAT, INT32, VARIANT, Function, Graph, Nodes, list_attribute, nth
 
 from .layers import MASK_PENALTY, NORM_EPSILON, Attention, Builder, Layer, Layers, Normal, Reduction, Shape, Window
+from .weights import weight_bytes
 
 # What an LSTM's loop carries: TensorFlow's counter and its limit, Keras's step, the list of outputs, the two states,
 # the list of inputs and the three weights.
@@ -43,11 +45,12 @@ class GraphLayers(Layers):
     def __init__(self) -> None:
         super().__init__(self.placeholder)
         self.g = Graph()
-        self.weights: list[str] = []
+        self.weights: dict[str, Normal] = {}
 
     def placeholder(self, weight: Normal) -> str:
-        self.weights.append(self.g.input(FLOAT, weight.shape))
-        return self.weights[-1]
+        name = self.g.input(FLOAT, weight.shape)
+        self.weights[name] = weight
+        return name
 
     def slide(self, op: str, x: str, window: Window, *inputs: str, **attributes: str) -> str:
         if window.zeros:
@@ -181,15 +184,25 @@ class GraphLayers(Layers):
 
 @dataclass(frozen=True)
 class GraphDef:
-    text: str
-    # The inputs, then the weights.
     feeds: list[str]
-    fetches: list[str]
+    # The words that give xlac the model, its weights and its fetches.
+    arguments: list[str]
 
 
-def write_graph(build: Builder) -> GraphDef:
+def save_floats(file: Path, shape: Shape, content: bytes) -> None:
+    """As a .npy file."""
+    header = f"{ {'descr': '<f4', 'fortran_order': False, 'shape': shape} }\n".encode()
+    with file.open("wb") as stream:
+        stream.writelines([b"\x93NUMPY\x01\x00", len(header).to_bytes(2, "little"), header, content])
+
+
+def write_graph(build: Builder, folder: Path) -> GraphDef:
     layers = GraphLayers()
     apply, feeds = build(layers)
     inputs = [layers.g.input(FLOAT if isinstance(feed, Normal) else INT32, feed.shape) for feed in feeds]
-    fetches = apply(*inputs)
-    return GraphDef(layers.g.text(), inputs + layers.weights, fetches)
+    arguments = [str(folder / "model.pbtxt"), *(f"--fetch={fetch}" for fetch in apply(*inputs))]
+    (folder / "model.pbtxt").write_text(layers.g.text())
+    for index, (name, weight) in enumerate(layers.weights.items()):
+        save_floats(folder / f"{name}.npy", weight.shape, weight_bytes(weight, index))
+        arguments.append(f"--const={name}={folder / name}.npy")
+    return GraphDef(inputs, arguments)

@@ -3,6 +3,8 @@
 #include "xlac/Backends/Common/Interface.h"
 
 #include <math.h>
+#include <signal.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
@@ -10,6 +12,21 @@
 static int has_fault(const char *name) {
   const char *fault = getenv("FAULT");
   return fault && strcmp(fault, name) == 0;
+}
+
+/// Waits until the report in $REPORT names this case.
+static void signal_supervisor(int number) {
+  char text[4096] = "";
+  while (!strstr(text, "cases/00001")) {
+    usleep(10000);
+    FILE *report = fopen(getenv("REPORT"), "r");
+    if (!report)
+      abort();
+    text[fread(text, 1, sizeof(text) - 1, report)] = 0;
+    fclose(report);
+  }
+  kill(getppid(), number);
+  pause();
 }
 
 int32_t model_run(void *const *inputs, void *const *outputs,
@@ -28,6 +45,10 @@ int32_t model_run(void *const *inputs, void *const *outputs,
     abort();
   if (has_fault("hang"))
     pause();
+  if (has_fault("kill"))
+    signal_supervisor(SIGKILL);
+  if (has_fault("terminate"))
+    signal_supervisor(SIGTERM);
   return 0;
 }
 

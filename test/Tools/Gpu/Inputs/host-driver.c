@@ -1,7 +1,8 @@
 //===- host-driver.c - A CUDA driver whose device is the host -------------===//
 //
 // With it, a program that calls models on a GPU can call models compiled for
-// the CPU. A graph holds no work, and always takes 64 ms.
+// the CPU. A graph holds no work, and events are always 64 ms apart. A stream
+// is a byte that says whether it is being captured.
 //
 //===----------------------------------------------------------------------===//
 
@@ -28,7 +29,8 @@ int cuDeviceGet(int *device, int ordinal) {
 }
 
 int cuDeviceGetName(char *name, int size, int device) {
-  snprintf(name, size, "Host");
+  const char *wish = getenv("DEVICE_NAME");
+  snprintf(name, size, "%s", wish ? wish : "Host");
   return 0;
 }
 
@@ -59,14 +61,28 @@ int cuDevicePrimaryCtxRetain(void **context, int device) { return 0; }
 int cuDevicePrimaryCtxRelease_v2(int device) { return 0; }
 int cuCtxSetCurrent(void *context) { return 0; }
 int cuCtxSynchronize(void) { return 0; }
-int cuStreamCreate(void **stream, unsigned flags) { return 0; }
-int cuStreamBeginCapture_v2(void *stream, int mode) { return 0; }
-int cuStreamEndCapture(void *stream, void **graph) { return 0; }
+int cuStreamCreate(void **stream, unsigned flags) {
+  static char only;
+  *stream = &only;
+  return 0;
+}
+int cuStreamBeginCapture_v2(void *stream, int mode) {
+  *(char *)stream = 1;
+  return 0;
+}
+int cuStreamEndCapture(void *stream, void **graph) {
+  *(char *)stream = 0;
+  return 0;
+}
 int cuGraphInstantiateWithFlags(void **result, void *graph,
                                 unsigned long long flags) {
   return 0;
 }
 int cuGraphLaunch(void *executable, void *stream) { return 0; }
+int cuLaunchHostFunc(void *stream, void (*function)(void *), void *data) {
+  function(data);
+  return 0;
+}
 int cuEventCreate(void **event, unsigned flags) { return 0; }
 int cuEventRecord(void *event, void *stream) { return 0; }
 int cuEventSynchronize(void *event) { return 0; }

@@ -21,10 +21,9 @@ NETWORKS = {
 
 folder = Path(sys.argv[1])
 for name, build in NETWORKS.items():
-    graph, example = write_graph(build), make_example(build, seed=1)
-    (folder / "model.pbtxt").write_text(graph.text)
-    model = [folder / "model.pbtxt", *(f"--fetch={fetch}" for fetch in graph.fetches)]
-    for feed, value in zip(graph.feeds, example.inputs + example.weights, strict=True):
+    graph, example = write_graph(build, folder), make_example(build, seed=1)
+    model = list(graph.arguments)
+    for feed, value in zip(graph.feeds, example.inputs, strict=True):
         np.save(folder / f"{feed}.npy", value)
         model.append(f"--feed={feed}={folder / feed}.npy")
     subprocess.run(["xlac", "run", *model, *sys.argv[2:], "--out-dir", folder], check=True, stdout=subprocess.DEVNULL)

@@ -1,4 +1,4 @@
-"""Writes cases of one gather into the given folder. Only b_right expects what the model computes."""
+"""Writes cases of one gather into the given folder. Only b_right and f_noisy expect what the model computes."""
 
 import json
 import sys
@@ -11,10 +11,17 @@ node { name: "table" op: "Placeholder" attr { key: "dtype" value { type: DT_FLOA
 node { name: "indices" op: "Placeholder" attr { key: "dtype" value { type: DT_INT32 } } }
 node { name: "Gather" op: "Gather" input: "table" input: "indices" }
 """
+# Unseeded, and within the tolerance.
+NOISE = """
+node { name: "shape" op: "Shape" input: "Gather" }
+node { name: "noise" op: "RandomUniform" input: "shape" attr { key: "dtype" value { type: DT_FLOAT } } }
+node { name: "scale" op: "Const" attr { key: "value" value { tensor { dtype: DT_FLOAT float_val: 1e-4 } } } }
+node { name: "scaled" op: "Mul" input: "noise" input: "scale" }
+node { name: "noisy" op: "AddV2" input: "Gather" input: "scaled" }
+"""
 SPEC = {
     "model": "model.pbtxt",
     "feeds": [{"name": "table", "file": "table.npy"}, {"name": "indices", "file": "indices.npy"}],
-    "fetches": [{"name": "Gather", "file": "expected.npy"}],
     "tolerance": 1e-4,
 }
 CASES = {
@@ -23,13 +30,15 @@ CASES = {
     "c_inexact": ([0, 1, 2], [1, 2.00095, 3]),
     "d_not_a_number": ([0, 1, 3], [1, 2, 3]),
     "e_other_size": ([0, 1, 2], [1]),
+    "f_noisy": ([0, 1, 2], [1, 2, 3]),
 }
 
 for name, (indices, expected) in CASES.items():
     folder = Path(sys.argv[1]) / name
     folder.mkdir()
-    (folder / "model.pbtxt").write_text(MODEL)
-    (folder / "case.json").write_text(json.dumps(SPEC))
+    (folder / "model.pbtxt").write_text(MODEL + NOISE)
+    fetch = {"name": "noisy" if name == "f_noisy" else "Gather", "file": "expected.npy"}
+    (folder / "case.json").write_text(json.dumps(SPEC | {"fetches": [fetch]}))
     np.save(folder / "table.npy", np.float32([1, 2, 3, np.nan]))
     np.save(folder / "indices.npy", np.int32(indices))
     np.save(folder / "expected.npy", np.float32(expected))

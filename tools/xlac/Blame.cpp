@@ -27,20 +27,19 @@ struct Prefix {
 
 class Search {
 public:
-  Search(Compilation &compilation, const Options &options,
-         ArrayRef<Tensor> inputs)
-      : compilation(compilation), options(options), inputs(inputs) {}
+  Search(Compilation &compilation, const Options &options, const Trial &trial)
+      : compilation(compilation), options(options), trial(trial) {}
 
   Expected<std::string> run();
 
 private:
-  bool matches(Executable &executable, ArrayRef<Tensor> expected) const;
+  bool matches(Executable &executable, ArrayRef<Expectation> expected) const;
   Expected<bool> isRight(const Prefix &prefix,
                          std::string *firstPass = nullptr);
 
   Compilation &compilation;
   const Options &options;
-  ArrayRef<Tensor> inputs;
+  const Trial &trial;
 };
 } // namespace
 
@@ -91,13 +90,13 @@ static void truncate(func::FuncOp function, size_t length) {
                                            ValueRange(results).getTypes()));
 }
 
-bool Search::matches(Executable &executable, ArrayRef<Tensor> expected) const {
-  Expected<SmallVector<Tensor>> outputs = executable.run(inputs);
+bool Search::matches(Executable &executable,
+                     ArrayRef<Expectation> expected) const {
+  Expected<SmallVector<Tensor>> outputs = executable.run(trial.inputs);
   if (!outputs)
     return !llvm::errorToBool(outputs.takeError());
   return llvm::all_of(llvm::zip_equal(*outputs, expected), [&](auto pair) {
-    return Comparison::of(std::get<0>(pair), std::get<1>(pair), options)
-               .mismatches == 0;
+    return Comparison::of(std::get<0>(pair), std::get<1>(pair)).mismatches == 0;
   });
 }
 
@@ -109,13 +108,10 @@ Expected<bool> Search::isRight(const Prefix &prefix, std::string *firstPass) {
     return module.takeError();
   llvm::scope_exit release([&] { releaseWeights(**module); });
   truncate(getEntry(**module), prefix.length);
-  Expected<SmallVector<Tensor>> expected =
-      createInterpreter(**module)->run(inputs);
+  Expected<SmallVector<Expectation>> expected = getExpectations(
+      *createInterpreter(**module), trial.inputs, options, trial.getRule());
   if (!expected)
     return expected.takeError();
-  // An output may be a constant of the module, which later phases free.
-  for (Tensor &output : *expected)
-    output = output.clone();
 
   auto check = [&](StringRef pass) {
     if (firstPass && firstPass->empty() &&
@@ -164,7 +160,7 @@ Expected<std::string> Search::run() {
 }
 
 std::string xlac::findCulprit(Compilation &compilation, const Options &options,
-                              ArrayRef<Tensor> inputs) {
-  return llvm::expectedToOptional(Search(compilation, options, inputs).run())
+                              const Trial &trial) {
+  return llvm::expectedToOptional(Search(compilation, options, trial).run())
       .value_or("");
 }

@@ -3,15 +3,15 @@
 #ifndef XLAC_TOOLS_XLAC_BLAME_H
 #define XLAC_TOOLS_XLAC_BLAME_H
 
-#include "Compilation.h"
+#include "Trials.h"
 
 namespace xlac {
 
-/// For a model whose results for `inputs` differ from the interpreter's, a
+/// For a model whose results in `trial` differ from the interpreter's, a
 /// sentence that names the first node and the first pass at which they do.
 /// Empty if the model cannot be compiled again.
 std::string findCulprit(Compilation &compilation, const Options &options,
-                        ArrayRef<Tensor> inputs);
+                        const Trial &trial);
 
 } // namespace xlac
 

@@ -30,6 +30,7 @@ add_xlac_tool(xlac
   TemporaryFile.cpp
   Tfcompile.cpp
   TfcompileFlags.cpp
+  Trials.cpp
   Verify.cpp
   xlac.cpp
   LINK XlacImport XlacPasses XlacInterpreter XlacCost XlacCpu XlacCuda

@@ -256,6 +256,9 @@ static void addRunOptions(CLI::App &app, Options &options) {
   app.add_option("--out-dir", options.outputFolder,
                  "Write out0.npy, out1.npy, ... here (default: print them)")
       ->option_text("DIR");
+  app.add_flag("--bounds", options.bounds,
+               "With the interpreter, also give the error that verify allows\n"
+               "each element, as bound0.npy, bound1.npy, ...");
 }
 
 static void addVerifyOptions(CLI::App &app, Options &options) {
@@ -269,7 +272,7 @@ static void addVerifyOptions(CLI::App &app, Options &options) {
   addSeedOption(app, options, "For random inputs and random ops (default: 0)");
   app.add_option("--tolerance", options.tolerance,
                  "The error allowed, relative to an output's largest element\n"
-                 "(default: by its type)")
+                 "(default: each element has a bound of its own)")
       ->check(CLI::Range(0.0, 1.0))
       ->option_text("X");
 }

@@ -3,25 +3,57 @@
 #include "Comparison.h"
 
 #include "Elements.h"
+#include "xlac/Reference/Evaluate.h"
 
 using namespace xlac;
 
-/// Room for reordered sums and approximated functions through a deep network.
-static double getDefaultTolerance(DType type) {
-  switch (type) {
-  case DType::BF16:
-    return 5e-2;
-  case DType::F16:
-    return 1e-2;
-  case DType::F64:
-    return 1e-9;
-  default:
-    return 1e-4;
-  }
+static bool isRounded(DType type) { return isFloat(type) || isComplex(type); }
+
+bool xlac::judgesByTolerance(const Options &options) {
+  return options.tolerance || options.fastMath ||
+         options.precision != cuda::Precision::F32;
 }
 
-static bool isFinite(std::complex<double> number) {
-  return std::isfinite(number.real()) && std::isfinite(number.imag());
+static double getTolerance(DType type, const Options &options) {
+  if (!isRounded(type))
+    return 0;
+  double usual = getUsualTolerance(type);
+  // TF32 has as many digits as f16.
+  if (options.precision != cuda::Precision::F32 && type != DType::F64)
+    usual = std::max(
+        usual, getUsualTolerance(options.precision == cuda::Precision::BF16
+                                     ? DType::BF16
+                                     : DType::F16));
+  return options.tolerance.value_or(usual);
+}
+
+Expected<SmallVector<Expectation>>
+xlac::getExpectations(Interpreter &interpreter, ArrayRef<Tensor> inputs,
+                      const Options &options, Unbounded unbounded) {
+  // An output may be a constant of the module, which later phases free.
+  SmallVector<Expectation> expectations;
+  if (judgesByTolerance(options)) {
+    Expected<SmallVector<Tensor>> outputs = interpreter.run(inputs);
+    if (!outputs)
+      return outputs.takeError();
+    for (const Tensor &output : *outputs)
+      expectations.push_back({output.clone(), std::nullopt,
+                              getTolerance(output.getDType(), options)});
+    return expectations;
+  }
+  auto outputs = interpreter.runWithBounds(inputs);
+  if (!outputs)
+    return outputs.takeError();
+  for (const BoundedTensor &output : *outputs) {
+    Tensor bounds = output.getBounds();
+    expectations.push_back({output.value.clone(), bounds, std::nullopt});
+    if (unbounded == Unbounded::UseTolerance &&
+        2 * llvm::count(bounds.getElements<double>(), HUGE_VAL) >
+            bounds.getNumElements())
+      expectations.back().tolerance =
+          getTolerance(output.value.getDType(), options);
+  }
+  return expectations;
 }
 
 /// Infinite unless NaN and infinities are in the same places.
@@ -32,53 +64,66 @@ static double getDistance(double actual, double expected) {
   return std::isnan(distance) ? HUGE_VAL : distance;
 }
 
-static Comparison compareFloats(const Tensor &actual, const Tensor &expected,
-                                double tolerance) {
+static std::vector<double> getDistances(const Tensor &actual,
+                                        const Tensor &expected) {
+  std::vector<double> distances(expected.getNumElements());
+  DType type = expected.getDType();
+  if (isRounded(type)) {
+    for (auto [index, distance] : llvm::enumerate(distances)) {
+      std::complex<double> left = getNumber(actual, index);
+      std::complex<double> right = getNumber(expected, index);
+      distance = std::hypot(getDistance(left.real(), right.real()),
+                            getDistance(left.imag(), right.imag()));
+    }
+    return distances;
+  }
+  // A double cannot tell all integers of 64 bits apart, but their bytes do.
+  int64_t width = getByteWidth(type);
+  Tensor left = convert(actual, DType::F64);
+  Tensor right = convert(expected, DType::F64);
+  for (auto [index, distance] : llvm::enumerate(distances))
+    if (actual.getBytes().slice(index * width, width) !=
+        expected.getBytes().slice(index * width, width))
+      distance = std::max(1.0, std::abs(left.getElements<double>()[index] -
+                                        right.getElements<double>()[index]));
+  return distances;
+}
+
+/// The size of the largest finite element of a tensor of floats.
+static double getScale(const Tensor &expected) {
   // Compiled code may flush denormals, so tiny outputs count as equal.
   double scale = expected.getDType() == DType::F64 ? 1e-290 : 1e-30;
   for (int64_t index : llvm::seq(expected.getNumElements()))
-    if (std::complex<double> number = getNumber(expected, index);
-        isFinite(number))
-      scale = std::max(scale, std::abs(number));
+    if (double size = std::abs(getNumber(expected, index)); std::isfinite(size))
+      scale = std::max(scale, size);
+  return scale;
+}
 
-  Comparison result = {tolerance};
-  for (int64_t index : llvm::seq(expected.getNumElements())) {
-    std::complex<double> left = getNumber(actual, index);
-    std::complex<double> right = getNumber(expected, index);
-    double error = std::hypot(getDistance(left.real(), right.real()),
-                              getDistance(left.imag(), right.imag())) /
-                   scale;
-    result.mismatches += error > tolerance;
-    if (error > result.error) {
-      result.error = error;
+Comparison Comparison::of(const Tensor &actual, const Expectation &expected) {
+  double scale =
+      isRounded(expected.value.getDType()) ? getScale(expected.value) : 1;
+  Comparison result;
+  double worstDistance = 0;
+  for (auto [index, distance] :
+       llvm::enumerate(getDistances(actual, expected.value))) {
+    double allowed = expected.bounds
+                         ? expected.bounds->getElements<double>()[index]
+                         : HUGE_VAL;
+    result.unbounded += expected.bounds && std::isinf(allowed);
+    if (expected.tolerance && std::isinf(allowed))
+      allowed = *expected.tolerance * scale;
+    if (distance == 0 || std::isinf(allowed))
+      continue;
+    result.mismatches += distance > allowed;
+    result.error = std::max(result.error, distance / scale);
+    // Among elements that must be equal, the distance itself decides.
+    double share = distance / allowed;
+    if (std::pair(share, distance) > std::pair(result.share, worstDistance)) {
+      result.share = share;
       result.worst = index;
+      result.allowed = allowed;
+      worstDistance = distance;
     }
   }
   return result;
-}
-
-static Comparison compareExactly(const Tensor &actual, const Tensor &expected) {
-  int64_t width = getByteWidth(expected.getDType());
-  Comparison result;
-  for (int64_t index : llvm::seq(expected.getNumElements()))
-    if (actual.getBytes().slice(index * width, width) !=
-            expected.getBytes().slice(index * width, width) &&
-        result.mismatches++ == 0)
-      result.worst = index;
-  return result;
-}
-
-Comparison Comparison::of(const Tensor &actual, const Tensor &expected,
-                          const Options &options) {
-  DType type = expected.getDType();
-  if (!isFloat(type) && !isComplex(type))
-    return compareExactly(actual, expected);
-  double usual = getDefaultTolerance(type);
-  // TF32 has as many digits as f16.
-  if (options.precision != cuda::Precision::F32 && type != DType::F64)
-    usual = std::max(
-        usual, getDefaultTolerance(options.precision == cuda::Precision::BF16
-                                       ? DType::BF16
-                                       : DType::F16));
-  return compareFloats(actual, expected, options.tolerance.value_or(usual));
 }

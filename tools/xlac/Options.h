@@ -115,6 +115,7 @@ struct Options {
   /// The rows of the feeds that have a range; 0 is the most.
   int64_t batch = 0;
   std::string outputFolder;
+  bool bounds = false;
   uint64_t seed = 0;
   std::optional<double> tolerance;
   double seconds = 1;

@@ -5,6 +5,7 @@
 #include "Elements.h"
 #include "Inputs.h"
 #include "OutputFiles.h"
+#include "xlac/Backends/Interpreter/Interpreter.h"
 #include "xlac/Import/Npy.h"
 
 using namespace xlac;
@@ -20,35 +21,62 @@ static void printOutput(StringRef name, const Tensor &tensor) {
   llvm::outs() << (count < tensor.getNumElements() ? " ...\n" : "\n");
 }
 
-static Error writeOutputs(StringRef folder, ArrayRef<Tensor> outputs) {
+static Error writeOutputs(StringRef folder, ArrayRef<Tensor> outputs,
+                          ArrayRef<Tensor> bounds) {
   if (Error error = createFolder(folder))
     return error;
   OutputFiles files;
-  for (auto [slot, output] : llvm::enumerate(outputs))
-    if (Error error =
-            files.add(folder + "/out" + Twine(slot) + ".npy",
-                      [&](llvm::raw_ostream &os) { writeNpy(output, os); }))
-      return error;
+  for (auto [stem, tensors] : {std::pair("/out", outputs), {"/bound", bounds}})
+    for (auto [slot, tensor] : llvm::enumerate(tensors))
+      if (Error error =
+              files.add(folder + stem + Twine(slot) + ".npy",
+                        [&](llvm::raw_ostream &os) { writeNpy(tensor, os); }))
+        return error;
   return files.commit();
 }
 
+/// Runs the model, and with `--bounds` fills `bounds`.
+static Expected<SmallVector<Tensor>> runOnce(Compilation &compilation,
+                                             const Options &options,
+                                             ArrayRef<Tensor> inputs,
+                                             SmallVectorImpl<Tensor> &bounds) {
+  auto executable = compilation.load(options.backend);
+  if (!executable)
+    return executable.takeError();
+  if (!options.bounds)
+    return (*executable)->run(inputs);
+  assert(options.backend == Backend::Interpreter);
+  auto results = static_cast<Interpreter &>(**executable).runWithBounds(inputs);
+  if (!results)
+    return results.takeError();
+  SmallVector<Tensor> outputs;
+  for (const BoundedTensor &result : *results) {
+    outputs.push_back(result.value);
+    bounds.push_back(result.getBounds());
+  }
+  return outputs;
+}
+
 Error xlac::runCommand(Compilation &compilation, const Options &options) {
+  if (options.bounds && options.backend != Backend::Interpreter)
+    return usageError("--bounds needs --backend interpreter");
   if (Error error = compilation.runThrough("legalize"))
     return error;
   Expected<SmallVector<Tensor>> inputs = getGivenInputs(compilation);
   if (!inputs)
     return inputs.takeError();
-  auto executable = compilation.load(options.backend);
-  if (!executable)
-    return executable.takeError();
-  Expected<SmallVector<Tensor>> outputs = (*executable)->run(*inputs);
+  SmallVector<Tensor> bounds;
+  Expected<SmallVector<Tensor>> outputs =
+      runOnce(compilation, options, *inputs, bounds);
   if (!outputs)
     return outputs.takeError();
 
   if (!options.outputFolder.empty())
-    return writeOutputs(options.outputFolder, *outputs);
-  for (auto [name, output] :
-       llvm::zip_equal(compilation.getFetchNames(), *outputs))
-    printOutput(name, output);
+    return writeOutputs(options.outputFolder, *outputs, bounds);
+  for (auto [slot, name] : llvm::enumerate(compilation.getFetchNames())) {
+    printOutput(name, (*outputs)[slot]);
+    if (options.bounds)
+      printOutput("bounds of " + name, bounds[slot]);
+  }
   return Error::success();
 }

@@ -1,94 +1,84 @@
 //===- Verify.cpp - Comparing a back end with the interpreter -------------===//
 
+#include "Blame.h"
 #include "Commands.h"
 #include "Diagnostics.h"
 #include "Elements.h"
-#include "Inputs.h"
+#include "Trials.h"
 
-#include "Blame.h"
-#include "Comparison.h"
 #include "llvm/Support/FormatVariadic.h"
 
 using namespace xlac;
 
-namespace {
-struct Sample {
-  SmallVector<Tensor> inputs;
-  SmallVector<Tensor> expected;
-};
-} // namespace
-
-/// Prints one line about an output, and returns whether it matches.
-static bool check(StringRef name, const Tensor &actual, const Tensor &expected,
-                  const Options &options) {
-  DType type = expected.getDType();
-  Comparison result = Comparison::of(actual, expected, options);
-
+/// Prints one line about an output.
+static void print(StringRef name, const Tensor &actual,
+                  const Expectation &expected, const Comparison &result) {
+  DType type = actual.getDType();
   llvm::raw_ostream &os = llvm::outs();
-  os << escape(name) << ": " << formatType(type, expected.getShape())
+  os << escape(name) << ": " << formatType(type, actual.getShape())
      << (result.mismatches ? " differs" : " matches");
-  if (result.tolerance)
-    os << llvm::format(", error %.2g (tolerance %g)", result.error,
-                       *result.tolerance);
+  if (isFloat(type) || isComplex(type)) {
+    os << llvm::format(", error %.2g", result.error);
+    if (expected.tolerance)
+      os << llvm::format(" (tolerance %g)", *expected.tolerance);
+    else if (result.share > 0 && !result.mismatches)
+      os << llvm::format(" (%.2g of the bound)", result.share);
+  }
   if (result.mismatches)
     os << llvm::formatv(
-        ", in {0} of {1} elements; element {2} is {3}, expected {4}",
-        result.mismatches, expected.getNumElements(), result.worst,
-        formatElement(actual, result.worst),
-        formatElement(expected, result.worst));
+              ", in {0} of {1} elements; element {2} is {3}, expected {4}",
+              result.mismatches, actual.getNumElements(), result.worst,
+              formatElement(actual, result.worst),
+              formatElement(expected.value, result.worst))
+       << llvm::format(" within %.2g", result.allowed);
+  if (result.unbounded)
+    os << llvm::formatv("; {0} of {1} elements have no bound", result.unbounded,
+                        actual.getNumElements());
   os << '\n';
-  return result.mismatches == 0;
 }
 
-/// Interprets the model before any optimisation.
-static Expected<Sample> computeSample(Compilation &compilation, uint64_t seed) {
-  auto interpreter = compilation.load(Backend::Interpreter);
-  if (!interpreter)
-    return interpreter.takeError();
-  Sample sample;
-  auto tryWith = [&](uint64_t integerLimit) {
-    sample.inputs = getGivenOrRandomInputs(compilation, seed, integerLimit);
-    return (*interpreter)->run(sample.inputs).moveInto(sample.expected);
-  };
-  // Integers are mostly indices, and some tables have just two rows.
-  if (llvm::errorToBool(tryWith(8)))
-    if (Error error = tryWith(2))
-      return runError(toString(std::move(error)) +
-                      "; give inputs that the model takes, with --feed "
-                      "NAME=FILE.npy");
-  // An output may be a constant of the module, which later phases free.
-  for (Tensor &output : sample.expected)
-    output = output.clone();
-  return sample;
+/// Runs a trial. It prints the outputs of the first, and of any that fails.
+static Error runTrial(Executable &executable, const Trial &trial,
+                      ArrayRef<std::string> names) {
+  Expected<SmallVector<Tensor>> outputs = executable.run(trial.inputs);
+  if (!outputs)
+    return outputs.takeError();
+  SmallVector<Comparison> results;
+  for (auto [actual, expected] : llvm::zip_equal(*outputs, trial.expected))
+    results.push_back(Comparison::of(actual, expected));
+  int64_t wrong = llvm::count_if(
+      results, [](const Comparison &result) { return result.mismatches > 0; });
+  if (wrong == 0 && !trial.kind.empty())
+    return Error::success();
+
+  if (!trial.kind.empty())
+    llvm::outs() << "With " << trial.kind << " inputs:\n";
+  for (auto [name, actual, expected, result] :
+       llvm::zip_equal(names, *outputs, trial.expected, results))
+    print(name, actual, expected, result);
+  if (wrong == 0)
+    return Error::success();
+  return runError(llvm::formatv(
+      "{0} of {1} outputs differ from the interpreter's", wrong, names.size()));
 }
 
 Error xlac::verifyCommand(Compilation &compilation, const Options &options) {
-  Expected<Sample> sample = computeSample(compilation, options.seed);
-  if (!sample)
-    return sample.takeError();
+  Expected<std::vector<Trial>> trials = prepareTrials(compilation, options);
+  if (!trials)
+    return trials.takeError();
   // Also for the interpreter, which thereby checks the passes alone.
   if (Error error = compilation.runThrough(Compilation::getLastPhase()))
     return error;
   auto executable = compilation.load(options.backend);
   if (!executable)
     return executable.takeError();
-  auto fail = [&](Error error) {
-    llvm::outs().flush();
-    return llvm::joinErrors(
-        std::move(error),
-        runError(findCulprit(compilation, options, sample->inputs)));
-  };
-  Expected<SmallVector<Tensor>> outputs = (*executable)->run(sample->inputs);
-  if (!outputs)
-    return fail(outputs.takeError());
-
-  int64_t wrong = 0;
-  for (auto [name, actual, expected] :
-       llvm::zip_equal(compilation.getFetchNames(), *outputs, sample->expected))
-    wrong += !check(name, actual, expected, options);
-  if (wrong > 0)
-    return fail(runError(
-        llvm::formatv("{0} of {1} outputs differ from the interpreter's", wrong,
-                      outputs->size())));
+  for (const Trial &trial : *trials) {
+    if (Error error =
+            runTrial(**executable, trial, compilation.getFetchNames())) {
+      llvm::outs().flush();
+      return llvm::joinErrors(
+          std::move(error), runError(findCulprit(compilation, options, trial)));
+    }
+  }
   return Error::success();
 }

@@ -2,8 +2,10 @@
 
 #include "Lists.h"
 #include "Regions.h"
+#include "Variants.h"
 
 #include "llvm/ADT/SetVector.h"
+#include "llvm/Support/SaveAndRestore.h"
 
 using namespace mlir;
 using namespace xlac;
@@ -52,12 +54,14 @@ public:
 
   LogicalResult merge(Values values, Value &merged, const std::string &what);
   /// Builds the core ops.
-  void finish(Value selector);
+  LogicalResult finish(Value selector);
 
 private:
   bool areAllEqual(ArrayRef<Value> values);
   void mergeTensors(ArrayRef<Value> tensors, Value &merged);
   LogicalResult mergeLists(ArrayRef<Value> values, Value &merged);
+  void takeFromOne(Branch &source, Value tensor, Value &merged);
+  void mergeOptionals(ArrayRef<Value> values, Value &merged);
   ValueRange choose(Value selector, size_t begin, size_t end);
 
   Node &node;
@@ -66,6 +70,14 @@ private:
   /// Where each result of the core.if goes.
   SmallVector<Value *> targets;
   std::deque<std::pair<List, Value *>> lists;
+
+  /// The choices have the branches' own contents, which get the merged leaves.
+  struct JointOptional {
+    Optional optional;
+    std::deque<Value> leaves;
+    Value *target = nullptr;
+  };
+  std::deque<JointOptional> optionals;
 };
 } // namespace
 
@@ -100,6 +112,7 @@ LogicalResult Merger::mergeLists(ArrayRef<Value> values, Value &merged) {
       joint.maxLength.reset();
     if (!joint.elements)
       joint.elements = list.elements;
+    joint.common.join(list.common);
   }
 
   Values elements, lengths, demands;
@@ -121,10 +134,45 @@ LogicalResult Merger::mergeLists(ArrayRef<Value> values, Value &merged) {
   return success();
 }
 
+/// Merges `tensor` from `source` with zeros from the other branches.
+void Merger::takeFromOne(Branch &source, Value tensor, Value &merged) {
+  for (Branch &branch : branches) {
+    OpBuilder::InsertionGuard guard(node.getBuilder());
+    node.getBuilder().setInsertionPointToEnd(branch.block);
+    branch.yields.push_back(&branch == &source ? tensor
+                                               : node.splatLike(tensor, 0));
+  }
+  targets.push_back(&merged);
+}
+
+void Merger::mergeOptionals(ArrayRef<Value> values, Value &merged) {
+  JointOptional &joint = optionals.emplace_back();
+  joint.target = &merged;
+  for (auto [number, branch, value] : llvm::enumerate(branches, values)) {
+    for (Optional::Choice choice : state.getIf<Optional>(value)->choices) {
+      choice.branch = number;
+      joint.optional.choices.push_back(choice);
+      takeFromOne(branch, choice.isPresent, joint.leaves.emplace_back());
+      // Nothing reads a content that is not present, so a constant stays one.
+      for (Value leaf : getLeaves(node, choice.content)) {
+        if (std::optional<Shape> known = tryEvaluateSmall(node, leaf))
+          joint.leaves.push_back(createSmall(node, leaf, *known));
+        else
+          takeFromOne(branch, leaf, joint.leaves.emplace_back());
+      }
+    }
+  }
+}
+
 LogicalResult Merger::merge(Values values, Value &merged,
                             const std::string &what) {
   if (!isTensor(values.front()) && areAllEqual(values)) {
     merged = values.front();
+    return success();
+  }
+  if (llvm::all_of(values,
+                   [&](Value value) { return state.getIf<Optional>(value); })) {
+    mergeOptionals(values, merged);
     return success();
   }
   for (auto [branch, value] : llvm::zip_equal(branches, values)) {
@@ -177,12 +225,18 @@ ValueRange Merger::choose(Value selector, size_t begin, size_t end) {
   return op.getResults();
 }
 
-void Merger::finish(Value selector) {
+LogicalResult Merger::finish(Value selector) {
   for (auto [target, result] :
        llvm::zip_equal(targets, choose(selector, 0, branches.size())))
     *target = result;
   for (auto &[list, target] : lists)
     *target = state.wrap(list);
+  for (auto &[optional, leaves, target] : optionals) {
+    *target = replaceLeaves(node, state.wrap(optional),
+                            Values(leaves.begin(), leaves.end()));
+    XLAC_TRY(checkLeaves(node, *target));
+  }
+  return success();
 }
 
 FailureOr<Values> legalize::buildBranches(Node &node, Value selector,
@@ -195,6 +249,8 @@ FailureOr<Values> legalize::buildBranches(Node &node, Value selector,
     OpBuilder::InsertionGuard guard(node.getBuilder());
     Block *block = state.createBlock();
     node.getBuilder().setInsertionPointToEnd(block);
+    llvm::SaveAndRestore<std::optional<unsigned>> number(state.branch,
+                                                         branches.size());
     size_t mark = state.mark();
     Values results = XLAC_TRY(node.call(function, arguments));
     XLAC_TRY(node.checkStatedTypes("Tout", results));
@@ -227,7 +283,7 @@ FailureOr<Values> legalize::buildBranches(Node &node, Value selector,
       XLAC_TRY(merger.merge(
           values, merged, "the value of '" + state.getName(cell).str() + "'"));
   }
-  merger.finish(selector);
+  XLAC_TRY(merger.finish(selector));
   for (auto [cell, content] : llvm::zip_equal(written, contents))
     state.write(cell, content);
   return results;

@@ -21,6 +21,7 @@ add_xlac_library(XlacLegalize
   Signature.cpp
   Spatial.cpp
   State.cpp
+  Variants.cpp
 
   Ops/Basic.cpp
   Ops/Binary.cpp
@@ -58,6 +59,7 @@ add_xlac_library(XlacLegalize
   Ops/TransposedConv.cpp
   Ops/Unary.cpp
   Ops/Variable.cpp
+  Ops/Variant.cpp
   Ops/Window.cpp
   LINK XlacCoreDialect XlacGraphDialect XlacReference
 )

@@ -4,7 +4,7 @@
 
 #include "ConstantEvaluator.h"
 #include "NodeOrder.h"
-#include "State.h"
+#include "Variants.h"
 
 #include "xlac/Dialect/Graph/Cuts.h"
 #include "xlac/Support/Constants.h"
@@ -121,7 +121,9 @@ static std::optional<Unreadable> findUnreadableConstant(graph::NodeOp op) {
 }
 
 FailureOr<Values> Legalizer::lowerNode(graph::NodeOp op, Values inputs) {
-  const OpDefinition *definition = OpRegistry::get().lookup(op.getOp());
+  const OpDefinition *definition = findVariantOverload(op);
+  if (!definition)
+    definition = OpRegistry::get().lookup(op.getOp());
   if (!definition)
     return emitError(op.getLoc())
            << "the op " << op.getOp()

@@ -26,6 +26,7 @@ FailureOr<List> legalize::createList(Node &node, DType type,
   List list;
   list.type = type;
   list.capacity = length;
+  list.common.varies = length > 0;
   list.length = node.integerSplat(DType::I32, {}, length);
   list.demand = node.integerSplat(DType::I32, {}, 0);
   list.loopDepth = node.getState().loopDepth;
@@ -112,6 +113,31 @@ static LogicalResult makeRoom(Node &node, List &list, Value length,
   return reserve(node, list, *bound);
 }
 
+LogicalResult legalize::resizeList(Node &node, List &list, Value length) {
+  list.length = length;
+  list.common.varies = true;
+  if (std::optional<Shape> known = node.tryEvaluateInts(length)) {
+    int64_t count = known->front();
+    if (count < 0)
+      return node.refuse("has a negative length, {0}", count);
+    XLAC_TRY(reserve(node, list, count));
+    if (list.elements)
+      list.elements = node.sliceAxis(list.elements, 0, 0, count);
+    list.capacity = count;
+    return success();
+  }
+  node.checkAtRunTime(Expr(node, length) >= 0, "the length is negative");
+  XLAC_TRY(makeRoom(node, list, length, std::nullopt));
+  if (!list.elements)
+    return success();
+  ArrayRef<int64_t> shape = getShape(list.elements);
+  Value isKept = node.compare(Predicate::Lt, node.iota(DType::I32, shape, 0),
+                              node.broadcastTo(length, shape));
+  list.elements =
+      node.select(isKept, list.elements, node.splatLike(list.elements, 0));
+  return success();
+}
+
 LogicalResult legalize::checkElementType(Node &node, const List &list,
                                          StringRef name) {
   if (node.has(name) && node.getType(name) != list.type)
@@ -191,7 +217,23 @@ LogicalResult legalize::writeItems(Node &node, List &list, Value indices,
     XLAC_TRY(makeRoom(node, list, list.length, std::nullopt));
   }
   checkIndices(node, list, indices);
+  list.common.varies = true;
   return storeItems(node, list, indices, items);
+}
+
+std::optional<Shape> legalize::tryEvaluateSmall(Node &node, Value tensor) {
+  constexpr int64_t mostElements = 64;
+  DType type = getDType(tensor);
+  if ((!isSigned(type) && type != DType::Bool) ||
+      getNumElements(tensor) > mostElements)
+    return std::nullopt;
+  return node.tryEvaluateInts(tensor);
+}
+
+Value legalize::createSmall(Node &node, Value model,
+                            ArrayRef<int64_t> elements) {
+  return node.reshape(node.integers(getDType(model), elements),
+                      getShape(model));
 }
 
 LogicalResult legalize::pushItem(Node &node, List &list, Value item) {
@@ -201,7 +243,19 @@ LogicalResult legalize::pushItem(Node &node, List &list, Value item) {
                         "the list is full");
   list.length = index + 1;
   XLAC_TRY(makeRoom(node, list, list.length, list.capacity + 1));
+  std::optional<Shape> known = tryEvaluateSmall(node, item);
+  list.common.join({!known, known});
   return storeItems(node, list, index, item);
+}
+
+FailureOr<Value> legalize::popItem(Node &node, List &list) {
+  Value last = Expr(node, list.length) - 1;
+  Value item = XLAC_TRY(readItems(node, list, last));
+  XLAC_TRY(storeItems(node, list, last, node.splatLike(item, 0)));
+  list.length = last;
+  if (list.common.varies || !list.common.ints)
+    return item;
+  return createSmall(node, item, *list.common.ints);
 }
 
 FailureOr<Value> legalize::stackItems(Node &node, List list) {

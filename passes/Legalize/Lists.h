@@ -22,6 +22,9 @@ LogicalResult fixElementShape(Node &node, List &list, ArrayRef<int64_t> shape);
 /// Raises the capacity to at least `capacity`.
 LogicalResult reserve(Node &node, List &list, int64_t capacity);
 
+/// Cuts the list to the scalar `length`, or adds elements that are not set.
+LogicalResult resizeList(Node &node, List &list, Value length);
+
 /// Checks that the attribute `name`, if it is set, is the elements' type.
 LogicalResult checkElementType(Node &node, const List &list, StringRef name);
 
@@ -37,6 +40,14 @@ LogicalResult writeItems(Node &node, List &list, Value indices, Value items,
                          bool grows);
 
 LogicalResult pushItem(Node &node, List &list, Value item);
+FailureOr<Value> popItem(Node &node, List &list);
+
+/// The elements of `tensor`, if it may be a shape, an axis or a flag and is
+/// known at compile time.
+std::optional<Shape> tryEvaluateSmall(Node &node, Value tensor);
+
+/// The reverse: a constant of the type of `model`.
+Value createSmall(Node &node, Value model, ArrayRef<int64_t> elements);
 
 /// All elements, along a new first axis.
 FailureOr<Value> stackItems(Node &node, List list);

@@ -10,6 +10,7 @@
 
 #include "Lists.h"
 #include "Regions.h"
+#include "Variants.h"
 
 #include "xlac/Support/Location.h"
 
@@ -26,6 +27,8 @@ struct Slot {
   Value initial, current;
   /// Its first place among the values of the core.while.
   size_t position = 0;
+  /// For a Stack.
+  std::vector<Slot> columns = {};
 };
 
 /// One lowering of the loop.
@@ -43,7 +46,9 @@ public:
 private:
   void carry(Value &value);
   LogicalResult enter(Slot &slot);
+  LogicalResult enterStack(Slot &slot, Stack stack);
   LogicalResult leave(const Slot &slot, Value result);
+  LogicalResult leaveStack(const Slot &slot, Value result);
   LogicalResult leaveList(const Slot &slot, const List &current, List result);
   LogicalResult refuseChange(const Slot &slot, Value result);
   void noteChange(bool &isPlanned, Value current, Value result);
@@ -87,8 +92,11 @@ LogicalResult Attempt::enter(Slot &slot) {
   slot.current = slot.initial;
   if (!slot.initial)
     return success();
+  if (const auto *stack = state.getIf<Stack>(slot.initial))
+    return enterStack(slot, *stack);
   if (const auto *initial = state.getIf<List>(slot.initial)) {
     List list = *initial;
+    list.common.join(carried.common);
     XLAC_TRY(reserve(node, list, carried.capacity));
     if (carried.elementShape)
       XLAC_TRY(fixElementShape(node, list, *carried.elementShape));
@@ -103,6 +111,26 @@ LogicalResult Attempt::enter(Slot &slot) {
     slot.current = XLAC_TRY(state.dereference(node.getLoc(), slot.initial));
     carry(slot.current);
   }
+  return success();
+}
+
+LogicalResult Attempt::enterStack(Slot &slot, Stack stack) {
+  Carried &carried = *slot.plan;
+  if (!stack.model && carried.model) {
+    XLAC_TRY(prepareStack(node, stack, carried.model));
+    stack.isModelGuessed = true;
+  } else if (!haveOneLayout(state, stack.model, carried.model)) {
+    carried = {};
+    carried.model = stack.model;
+  }
+  carried.columns.resize(stack.columns.size());
+  for (auto [column, columnPlan] :
+       llvm::zip_equal(stack.columns, carried.columns)) {
+    slot.columns.push_back({slot.loc, &columnPlan, column, Value()});
+    XLAC_TRY(enter(slot.columns.back()));
+    column = slot.columns.back().current;
+  }
+  slot.current = state.wrap(stack);
   return success();
 }
 
@@ -125,6 +153,10 @@ LogicalResult Attempt::refuseChange(const Slot &slot, Value result) {
 LogicalResult Attempt::leaveList(const Slot &slot, const List &current,
                                  List result) {
   Carried &carried = *slot.plan;
+  if (CommonItem common = current.common; common.join(result.common)) {
+    carried.common = common;
+    isPlanRight = false;
+  }
   if (result.capacity > current.capacity) {
     carried.capacity = result.capacity;
     isPlanRight = false;
@@ -144,9 +176,28 @@ LogicalResult Attempt::leaveList(const Slot &slot, const List &current,
   return success();
 }
 
+/// What an empty stack is given may differ from one attempt to the next, as
+/// fewer of the loop's values are taken to be constant.
+LogicalResult Attempt::leaveStack(const Slot &slot, Value result) {
+  const auto *stack = state.getIf<Stack>(result);
+  if (stack && haveOneLayout(state, stack->model, slot.plan->model)) {
+    for (auto [column, list] : llvm::zip_equal(slot.columns, stack->columns))
+      XLAC_TRY(leave(column, list));
+    return success();
+  }
+  if (!stack || !stack->model || state.getIf<Stack>(slot.initial)->model)
+    return refuseChange(slot, result);
+  *slot.plan = {};
+  slot.plan->model = stack->model;
+  isPlanRight = false;
+  return success();
+}
+
 LogicalResult Attempt::leave(const Slot &slot, Value result) {
   if (!slot.initial)
     return success();
+  if (state.getIf<Stack>(slot.current))
+    return leaveStack(slot, result);
   if (const auto *current = state.getIf<List>(slot.current)) {
     const auto *list = state.getIf<List>(result);
     if (!list || list->type != current->type ||
@@ -201,6 +252,13 @@ FailureOr<Value> Attempt::getResult(const Slot &slot, core::WhileOp loop) {
   Carried &carried = *slot.plan;
   if (!slot.initial)
     return Value();
+  if (const auto *current = state.getIf<Stack>(slot.current)) {
+    Stack stack = *current;
+    stack.isModelGuessed = false;
+    for (auto [list, column] : llvm::zip_equal(stack.columns, slot.columns))
+      list = XLAC_TRY(getResult(column, loop));
+    return state.wrap(stack);
+  }
   size_t position = slot.position;
   const auto *current = state.getIf<List>(slot.current);
   if (!current)

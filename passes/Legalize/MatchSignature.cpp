@@ -200,7 +200,7 @@ LogicalResult Node::matchKind(const InputSpec &spec) {
 
 LogicalResult Node::matchInput(const InputSpec &spec) {
   ArrayRef<Value> tensors = getInputs(spec.name);
-  if (spec.kind == InputKind::Any)
+  if (spec.kind == InputKind::Any && !spec.typeAttr.empty())
     return spec.isVariadic
                ? checkStatedTypes(spec.typeAttr, tensors)
                : checkStatedType(spec.typeAttr, getAttr(spec.typeAttr),

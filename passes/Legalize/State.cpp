@@ -16,6 +16,13 @@ using namespace xlac::legalize;
 // Values that are not tensors
 //===----------------------------------------------------------------------===//
 
+bool CommonItem::join(const CommonItem &other) {
+  if (varies || (!other.varies && (!other.ints || other.ints == ints)))
+    return false;
+  *this = other.varies || ints ? CommonItem{true, std::nullopt} : other;
+  return true;
+}
+
 Value State::wrap(Object object) {
   objects.push_back(std::move(object));
   Location loc = entry->getParentOp()->getLoc();
@@ -55,6 +62,10 @@ std::string State::describe(Value value) const {
   if (const auto *constant = getIf<Unreadable>(value))
     return llvm::formatv("the constant '{0}', of the unsupported type {1}",
                          constant->name, constant->type);
+  if (getIf<Stack>(value))
+    return "a list of variants";
+  if (getIf<Optional>(value))
+    return "an optional";
   const List &list = *getIf<List>(value);
   return "a list of " +
          (list.elements

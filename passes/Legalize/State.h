@@ -39,6 +39,19 @@ struct Handle {
   Cell cell;
 };
 
+/// The one value, if there is one, of all the items that a list has been given.
+/// The forward pass of a loop pushes shapes and axes for its gradient, which
+/// needs them at compile time.
+struct CommonItem {
+  bool varies = false;
+  /// Unless it varies, this is empty only while there has been no item.
+  std::optional<Shape> ints;
+
+  /// Covers the items of `other` too. Returns whether that is a change.
+  bool join(const CommonItem &other);
+  bool operator==(const CommonItem &) const = default;
+};
+
 /// A TensorList, or what a TensorArray holds.
 struct List {
   DType type = DType::F32;
@@ -59,6 +72,32 @@ struct List {
   std::optional<int64_t> maxLength;
   /// A TensorArray's `dynamic_size`.
   bool growsOnWrite = false;
+  CommonItem common;
+};
+
+/// A TensorList of variants. Variants.h says what leaves are.
+struct Stack {
+  /// A value with the layout of the items; null if there has been none.
+  Value model;
+  /// Whether it is empty, and `model` only what a loop expects to push.
+  bool isModelGuessed = false;
+  /// A List for each leaf of the items, and one more that only counts them.
+  Values columns;
+  int64_t loopDepth = 0;
+  std::optional<int64_t> maxLength;
+};
+
+/// The branches of a conditional may each put a value of another type in one
+/// optional, so it has a place for each.
+struct Optional {
+  struct Choice {
+    /// The number of the branch that it comes from, if it does.
+    std::optional<unsigned> branch;
+    /// A scalar bool, which is true for at most one of the choices.
+    Value isPresent;
+    Value content;
+  };
+  SmallVector<Choice, 1> choices;
 };
 
 /// A constant of a type that the core dialect lacks.
@@ -74,6 +113,10 @@ struct Carried {
   bool changesDemand = false;
   int64_t capacity = 0;
   std::optional<Shape> elementShape;
+  CommonItem common;
+  /// For a Stack.
+  Value model;
+  std::vector<Carried> columns;
 };
 
 struct LoopPlan {
@@ -89,7 +132,7 @@ public:
 
   //===--- Values that are not tensors ------------------------------------===//
 
-  using Object = std::variant<Handle, List, Unreadable>;
+  using Object = std::variant<Handle, List, Stack, Optional, Unreadable>;
 
   Value wrap(Object object);
 
@@ -154,6 +197,8 @@ public:
   /// Of the function that is being lowered.
   Site site = 0;
   int64_t loopDepth = 0;
+  /// The number of the innermost branch that is being lowered.
+  std::optional<unsigned> branch;
 
 private:
   struct Content {

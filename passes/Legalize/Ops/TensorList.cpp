@@ -1,7 +1,7 @@
 //===- TensorList.cpp - Lists as values -----------------------------------===//
 
-#include "../Expr.h"
 #include "../Lists.h"
+#include "../Variants.h"
 
 using namespace mlir;
 using namespace xlac;
@@ -85,24 +85,13 @@ static Outputs lowerPushBack(Node &node) {
 
 static Outputs lowerPopBack(Node &node) {
   List list = XLAC_TRY(getListToRead(node));
-  Value last = Expr(node, list.length) - 1;
-  Value item = XLAC_TRY(readItems(node, list, last));
-  XLAC_TRY(
-      writeItems(node, list, last, node.splatLike(item, 0), /*grows=*/false));
-  list.length = last;
+  Value item = XLAC_TRY(popItem(node, list));
   return Values{node.getState().wrap(list), item};
 }
 
 static Outputs lowerResize(Node &node) {
   List list = XLAC_TRY(getList(node));
-  int64_t length = node.getInt("size");
-  if (length < 0)
-    return node.refuse("has a negative length, {0}", length);
-  XLAC_TRY(reserve(node, list, length));
-  if (list.elements)
-    list.elements = node.sliceAxis(list.elements, 0, 0, length);
-  list.capacity = length;
-  list.length = node.getInput("size");
+  XLAC_TRY(resizeList(node, list, node.getInput("size")));
   return node.getState().wrap(list);
 }
 
@@ -176,8 +165,7 @@ void legalize::registerTensorListOps(OpRegistry &ops) {
   ops.add("TensorListPushBack", "list: list, tensor: element_dtype", type,
           lowerPushBack);
   ops.add("TensorListPopBack", "list: list, " + shape, type, lowerPopBack);
-  ops.add("TensorListResize", "list: list, const size: {i32}[0]", "",
-          lowerResize);
+  ops.add("TensorListResize", "list: list, size: {i32}[0]", "", lowerResize);
   ops.add("TensorListStack", "list: list, " + shape,
           type + ", num_elements: int = -1", lowerStack);
   ops.add("TensorListConcat", "list: list", type + ", element_shape?: shape",
@@ -194,4 +182,5 @@ void legalize::registerTensorListOps(OpRegistry &ops) {
           [](Node &node) -> Outputs { return XLAC_TRY(getList(node)).length; });
   ops.add("TensorListElementShape", "list: list", "shape_type: {index}",
           lowerElementShape);
+  addOptionalOps(ops);
 }

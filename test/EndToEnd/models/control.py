@@ -1,5 +1,7 @@
 """Conditionals and loops whose course is chosen at run time, and the lists that they fill."""
 
+from collections.abc import Callable
+
 import numpy as np
 import tensorflow as tf
 
@@ -77,3 +79,32 @@ def growing_lists(b: Builder) -> Outputs:
         *raw.TensorListConcat(input_handle=triangle, element_dtype=tf.float32),
         dynamic.stack(),
     ]
+
+
+def _repeat(count: int, step: Callable[[tf.Tensor, tf.Tensor], tf.Tensor], start: tf.Tensor) -> tf.Tensor:
+    return tf.while_loop(lambda i, _: i < count, lambda i, x: [i + 1, step(i, x)], [0, start])[1]
+
+
+def loop_gradients(b: Builder) -> Outputs:
+    """These sum and zero whole lists, and pop the shapes and axes that the forward pass has pushed."""
+    x = b.feed(b.normal(4, 3), shape=[None, None])
+    scanned = tf.scan(lambda total, row: tf.tanh(total * row + row), x)
+    mix = tf.function(lambda y: tf.reduce_mean(tf.concat([y, y * x], 1), 1, keepdims=True) + tf.sin(y))
+    grown = tf.TensorArray(tf.float32, 0, dynamic_size=True)
+    grown = tf.while_loop(lambda i, _: i < 3, lambda i, a: [i + 1, a.write(i, x[i] * x[i + 1])], [0, grown])[1]
+    results = [scanned, _repeat(2, lambda _, y: mix(y), x), grown.stack() * grown.read(1)]
+    return [tf.gradients(tf.sin(result), x)[0] for result in results]
+
+
+def nested_gradients(b: Builder) -> Outputs:
+    """These keep optionals in a list, a list in an optional, and lists in a list."""
+    x = b.feed(b.normal(2, 3), shape=[None, None])
+
+    def alternate(i: tf.Tensor, y: tf.Tensor) -> tf.Tensor:
+        return tf.cond(tf.equal(i, 1), lambda: tf.tanh(y * y) * x, lambda: tf.sin(tf.reduce_mean(y, 0)) * y)
+
+    def inner(_: object, y: tf.Tensor) -> tf.Tensor:
+        return _repeat(2, lambda _, z: tf.tanh(z * y), y)
+
+    results = [_repeat(3, alternate, x), tf.cond(b.feed(True), lambda: _repeat(2, inner, x), lambda: x * x)]
+    return [tf.gradients(result, x)[0] for result in results]

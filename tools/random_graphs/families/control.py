@@ -6,9 +6,9 @@ from functools import partial, reduce
 
 from .. import UnfitError, require
 from ..builder import Builder
-from ..dtypes import ANY, BOOL, I32, REAL
+from ..dtypes import ANY, BOOL, I32, REAL, VARIANT
 from ..facts import ANYTHING, TRUTH, ZERO, Facts, Need, whole
-from ..graph import Scope, Value
+from ..graph import Dims, Scope, Value
 from ..nodes import Result
 from ..scopes import as_function, captured, dissolve, identity, loop, switch
 from .registry import recipe
@@ -56,6 +56,28 @@ def call(g: Builder, op: str) -> list[Value]:
     if "Case" in op:
         return g.ops(op, [g.operand(I32, (), Need(-1, count), 0.15), *outer], results, branches=functions, **types)
     return g.ops(op, outer, results, f=functions[0], **types)
+
+
+@recipe("OptionalFromValue")
+def optional(g: Builder, op: str) -> list[Value]:
+    """One branch leaves a value in an optional, and that of a second conditional reads it, as in a gradient."""
+    x, predicate, variant = g.pick(ANY, need=ANYTHING), g.operand(BOOL, (), constant=0), (VARIANT, (), ZERO)
+
+    def choose(result: Result, *sides: Callable[[], Value]) -> Value:
+        bodies = []
+        for side in sides:
+            with g.nested(True) as scope:
+                bodies.append((scope, [side()]))
+        outer = captured(*bodies)
+        first, second = (as_function(g, scope, [], outer, values) for scope, values in bodies)
+        types = {"Tin": [y.dtype for y in outer], "Tout": [result[0]]}
+        return g.op("If", [predicate, *outer], result, then_branch=first, else_branch=second, **types)
+
+    maybe = choose(
+        variant, lambda: g.op(op, [x], variant, Toutput_types=[x.dtype]), lambda: g.op("OptionalNone", [], variant)
+    )
+    result, stated = (x.dtype, x.shape, x.facts), {"output_types": [x.dtype], "output_shapes": [Dims(x.shape)]}
+    return [choose(result, lambda: g.op("OptionalGetValue", [maybe], result, **stated), lambda: identity(g, x))]
 
 
 @recipe("Switch", 4)

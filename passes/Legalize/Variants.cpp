@@ -1,0 +1,117 @@
+//===- Variants.cpp - Optionals, and lists of what is no tensor -----------===//
+
+#include "Variants.h"
+
+#include "Lists.h"
+
+using namespace mlir;
+using namespace xlac;
+using namespace xlac::legalize;
+
+/// Each level of nesting adds a leaf, so this also bounds the recursion here.
+static constexpr size_t maxLeaves = 512;
+
+/// A copy of `value` in which `change` has replaced each leaf, in a fixed
+/// order.
+static Value mapLeaves(Node &node, Value value,
+                       function_ref<Value(Value)> change) {
+  State &state = node.getState();
+  if (isTensor(value))
+    return change(value);
+  if (const auto *original = state.getIf<List>(value)) {
+    List list = *original;
+    if (list.elements)
+      list.elements = change(list.elements);
+    list.length = change(list.length);
+    list.demand = node.integerSplat(DType::I32, {}, 0);
+    list.loopDepth = state.loopDepth;
+    return state.wrap(list);
+  }
+  if (const auto *original = state.getIf<Optional>(value)) {
+    Optional optional = *original;
+    for (Optional::Choice &choice : optional.choices) {
+      choice.isPresent = change(choice.isPresent);
+      choice.content = mapLeaves(node, choice.content, change);
+    }
+    return state.wrap(optional);
+  }
+  if (const auto *original = state.getIf<Stack>(value)) {
+    Stack stack = *original;
+    for (Value &column : stack.columns)
+      column = mapLeaves(node, column, change);
+    stack.loopDepth = state.loopDepth;
+    return state.wrap(stack);
+  }
+  return value;
+}
+
+Values legalize::getLeaves(Node &node, Value value) {
+  Values leaves;
+  mapLeaves(node, value, [&](Value leaf) { return leaves.emplace_back(leaf); });
+  return leaves;
+}
+
+Value legalize::replaceLeaves(Node &node, Value model, ArrayRef<Value> leaves) {
+  return mapLeaves(node, model, [&](Value) { return leaves.consume_front(); });
+}
+
+LogicalResult legalize::checkLeaves(Node &node, Value value) {
+  Values leaves = getLeaves(node, value);
+  if (llvm::any_of(leaves, [](Value leaf) { return isString(getDType(leaf)); }))
+    return node.refuse("does not support strings");
+  if (leaves.size() > maxLeaves)
+    return node.refuse("nests lists and optionals into more than {0} tensors",
+                       maxLeaves);
+  return success();
+}
+
+bool legalize::haveOneLayout(const State &state, Value lhs, Value rhs) {
+  if (lhs == rhs || !lhs || !rhs)
+    return lhs == rhs;
+  if (isTensor(lhs) || isTensor(rhs))
+    return lhs.getType() == rhs.getType();
+  auto areAlike = [&](Value first, Value second) {
+    return haveOneLayout(state, first, second);
+  };
+  if (const auto *first = state.getIf<List>(lhs)) {
+    const auto *second = state.getIf<List>(rhs);
+    return second && first->type == second->type &&
+           first->capacity == second->capacity &&
+           first->statedShape == second->statedShape &&
+           first->maxLength == second->maxLength &&
+           first->common == second->common &&
+           areAlike(first->elements, second->elements);
+  }
+  if (const auto *first = state.getIf<Optional>(lhs)) {
+    const auto *second = state.getIf<Optional>(rhs);
+    return second && llvm::equal(first->choices, second->choices,
+                                 [&](const Optional::Choice &one,
+                                     const Optional::Choice &other) {
+                                   return one.branch == other.branch &&
+                                          areAlike(one.content, other.content);
+                                 });
+  }
+  if (const auto *first = state.getIf<Stack>(lhs)) {
+    const auto *second = state.getIf<Stack>(rhs);
+    return second && areAlike(first->model, second->model) &&
+           llvm::equal(first->columns, second->columns, areAlike);
+  }
+  const auto *first = state.getIf<Handle>(lhs),
+             *second = state.getIf<Handle>(rhs);
+  return first && second && first->cell == second->cell;
+}
+
+LogicalResult legalize::prepareStack(Node &node, Stack &stack, Value model) {
+  stack.model = model;
+  stack.columns.clear();
+  Values leaves = getLeaves(node, model);
+  leaves.push_back(node.splat(DType::Bool, {}, 1));
+  for (Value leaf : leaves) {
+    List column =
+        XLAC_TRY(createList(node, getDType(leaf), Shape(getShape(leaf)), 0));
+    column.loopDepth = stack.loopDepth;
+    column.maxLength = stack.maxLength;
+    stack.columns.push_back(node.getState().wrap(column));
+  }
+  return success();
+}

@@ -1,0 +1,42 @@
+//===- Variants.h - Optionals, and lists of what is no tensor -------------===//
+//
+// The gradient of a branch gets the forward pass's values in optionals, and
+// that of a loop in lists. Where branches and loops nest, so do those. Each is
+// taken apart into tensors, its leaves, which is what core ops can carry.
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef XLAC_PASSES_LEGALIZE_VARIANTS_H
+#define XLAC_PASSES_LEGALIZE_VARIANTS_H
+
+#include "State.h"
+
+namespace xlac::legalize {
+
+/// The leaves of `value`. A tensor is its own.
+Values getLeaves(Node &node, Value value);
+
+/// A value like `model` with other leaves, of the same types.
+Value replaceLeaves(Node &node, Value model, ArrayRef<Value> leaves);
+
+/// Refuses a value with strings, or with so many leaves that its parts must
+/// nest without bound.
+LogicalResult checkLeaves(Node &node, Value value);
+
+/// Whether two values, which may be null, differ only in what their leaves
+/// hold.
+bool haveOneLayout(const State &state, Value lhs, Value rhs);
+
+/// Makes `stack`, which is empty, ready for items like `model`.
+LogicalResult prepareStack(Node &node, Stack &stack, Value model);
+
+/// The definition for a node whose op is applied to variants where it usually
+/// takes tensors, such as the sum of two lists. Null for any other node.
+const OpDefinition *findVariantOverload(graph::NodeOp op);
+
+/// Registers the ops of optionals, as part of the current family.
+void addOptionalOps(OpRegistry &ops);
+
+} // namespace xlac::legalize
+
+#endif // XLAC_PASSES_LEGALIZE_VARIANTS_H

@@ -47,8 +47,9 @@ def evaluate(outputs: list[tf.Tensor], builder: Builder) -> list[Array]:
 def serialize(graph: tf.compat.v1.GraphDef) -> bytes:
     """Renumbers the functions, whose names hold a counter that depends on what else the process has built."""
     functions = graph.library.function
-    functions.sort(key=lambda function: int(function.signature.name.rpartition("_")[2]))
-    names = {f.signature.name: re.sub(r"\d+$", str(i), f.signature.name) for i, f in enumerate(functions)}
+    counter = re.compile(r"\d+(?=_grad|_rewritten|$)")
+    functions.sort(key=lambda function: (int(counter.findall(function.signature.name)[-1]), function.signature.name))
+    names = {f.signature.name: counter.sub(str(i), f.signature.name) for i, f in enumerate(functions)}
     nodes = list(graph.node)
     for function in functions:
         function.signature.name = names[function.signature.name]

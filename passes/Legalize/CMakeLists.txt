@@ -19,6 +19,7 @@ add_xlac_library(XlacLegalize
   PrintSupportedOps.cpp
   Probe.cpp
   Signature.cpp
+  SkipRoundings.cpp
   Spatial.cpp
   State.cpp
   Variants.cpp

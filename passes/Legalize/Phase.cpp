@@ -4,4 +4,5 @@
 
 void xlac::buildLegalizePhase(mlir::OpPassManager &passes) {
   passes.addPass(createLegalizePass());
+  passes.addPass(createSkipRoundingsPass());
 }

@@ -38,6 +38,36 @@ def LegalizePass : Pass<"legalize", "::mlir::ModuleOp"> {
   ];
 }
 
+def SkipRoundingsPass : Pass<"skip-roundings", "::mlir::ModuleOp"> {
+  let summary = "Keep the digits that a default TensorFlow session keeps";
+  let description = [{
+    Expects core ops as `legalize` leaves them. A session rewrites some formulas
+    before its kernels run, and models rely on the digits that this saves. The
+    pass does the same on real floats, and is part of this phase so that the
+    interpreter runs its results too.
+
+    | Formula | Becomes |
+    |---|---|
+    | `log(softmax(x))` | `x - max(x) - log(sum(exp(x - max(x))))` |
+    | `log(1 + x)` | `log1p(x)` |
+    | `exp(x) - 1` | `expm1(x)` |
+    | `1 / (1 / x)` | `x` |
+    | `argmax(f(x))`, `argmin(f(x))` | A search in `x`, if nothing else reads `f(x)` and `f` is exp, expm1, logistic, tanh, erf, erfc or neg |
+
+    ```mlir
+    %0 = core.binary add %x, %ones : tensor<3xf32> -> tensor<3xf32>
+    %1 = core.unary log %0 : tensor<3xf32> -> tensor<3xf32>
+    ```
+
+    becomes:
+
+    ```mlir
+    %1 = core.unary log1p %x : tensor<3xf32> -> tensor<3xf32>
+    ```
+  }];
+  let dependentDialects = ["::xlac::core::CoreDialect"];
+}
+
 def CheckRowsPass : Pass<"check-rows", "::mlir::ModuleOp"> {
   let summary = "Prove that a batch can be computed in pieces";
   let description = [{

@@ -158,13 +158,27 @@ static Outputs lowerPop(Node &node) {
 // Arithmetic on lists
 //===----------------------------------------------------------------------===//
 
-static Outputs lowerZerosLike(Node &node) {
+/// Keeps which elements and contents there are.
+static FailureOr<Value> buildZerosLike(Node &node, Value value) {
+  State &state = node.getState();
+  if (isTensor(value))
+    return node.splatLike(value, 0);
+  if (const auto *original = state.getIf<Optional>(value)) {
+    Optional optional = *original;
+    for (Optional::Choice &choice : optional.choices)
+      choice.content = XLAC_TRY(buildZerosLike(node, choice.content));
+    return state.wrap(optional);
+  }
   List list =
-      XLAC_TRY(getAs<List>(node, node.getInput(0), "a list of tensors"));
+      XLAC_TRY(getAs<List>(node, value, "a list of tensors or an optional"));
   if (list.elements)
     list.elements = node.splatLike(list.elements, 0);
   list.common.varies = true;
-  return node.getState().wrap(list);
+  return state.wrap(list);
+}
+
+static Outputs lowerZerosLike(Node &node) {
+  return XLAC_TRY(buildZerosLike(node, node.getInput(0)));
 }
 
 static LogicalResult addList(Node &node, List &sum, List term) {

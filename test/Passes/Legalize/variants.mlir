@@ -103,3 +103,16 @@ graph.func @main attributes {feeds = ["x", "z"], feed_types = [tensor<2xf32>, te
   %3 = graph.node "AddN"(%short, %long) {T = !graph.opaque<"DT_VARIANT">} -> 0
   graph.return()
 }
+
+// -----
+
+// CHECK-LABEL: func.func @main
+// CHECK: %[[ZEROS:.*]] = core.constant dense<0.000000e+00> : tensor<2xf32>
+// CHECK: return %[[ZEROS]]
+graph.func @main attributes {feeds = ["x"], feed_types = [tensor<2xf32>], fetches = ["y"]} {
+^bb0(%x: !graph.tensor):
+  %some, %0 = graph.node "OptionalFromValue"(%x) {} -> 1
+  %zeros, %1 = graph.node "ZerosLike"(%some) {T = !graph.opaque<"DT_VARIANT">} -> 1
+  %y, %2 = graph.node "OptionalGetValue"(%zeros) {output_types = [f32], output_shapes = [#graph.shape<[2]>]} -> 1
+  graph.return(%y)
+}

@@ -45,16 +45,20 @@ static bool areWeightsOfPlan(StringRef path, StringRef content) {
   return weights && weights->getInteger("bytes") == std::ssize(content);
 }
 
+static bool hasCodeOrData(object::SectionRef section) {
+  // Even an empty object has the note that declares its landing pads.
+  auto name = llvm::expectedToOptional(section.getName());
+  return section.getSize() > 0 && name != ".note.gnu.property" &&
+         (section.isText() || section.isData() || section.isBSS());
+}
+
 /// Whether `content` is an object that defines a model, or nothing at all.
 static bool isModelObject(StringRef content) {
   auto file = llvm::expectedToOptional(
       object::ObjectFile::createObjectFile({content, ""}));
   if (!file)
     return false;
-  if (llvm::none_of((*file)->sections(), [](object::SectionRef section) {
-        return section.getSize() > 0 &&
-               (section.isText() || section.isData() || section.isBSS());
-      }))
+  if (llvm::none_of((*file)->sections(), hasCodeOrData))
     return true;
   auto defines = [&](StringRef suffix) {
     return llvm::any_of((*file)->symbols(), [&](object::SymbolRef symbol) {

@@ -1,6 +1,7 @@
 //===- Run.cpp - Running a model once -------------------------------------===//
 
 #include "Commands.h"
+#include "Destinations.h"
 #include "Diagnostics.h"
 #include "Elements.h"
 #include "Inputs.h"
@@ -21,17 +22,35 @@ static void printOutput(StringRef name, const Tensor &tensor) {
   llvm::outs() << (count < tensor.getNumElements() ? " ...\n" : "\n");
 }
 
-static Error writeOutputs(StringRef folder, ArrayRef<Tensor> outputs,
+/// The files of `--out-dir`: those of `count` outputs, then of their bounds.
+static std::vector<Destination> listOutputFiles(const Options &options,
+                                                size_t count) {
+  std::vector<Destination> files;
+  auto addAll = [&](const char *stem) {
+    for (size_t slot : llvm::seq(count))
+      files.push_back(
+          {(options.outputFolder + stem + Twine(slot) + ".npy").str(),
+           "--out-dir"});
+  };
+  if (options.outputFolder.empty())
+    return files;
+  addAll("/out");
+  if (options.bounds)
+    addAll("/bound");
+  return files;
+}
+
+static Error writeOutputs(const Options &options, ArrayRef<Tensor> outputs,
                           ArrayRef<Tensor> bounds) {
-  if (Error error = createFolder(folder))
+  if (Error error = createFolder(options.outputFolder))
     return error;
   OutputFiles files;
-  for (auto [stem, tensors] : {std::pair("/out", outputs), {"/bound", bounds}})
-    for (auto [slot, tensor] : llvm::enumerate(tensors))
-      if (Error error =
-              files.add(folder + stem + Twine(slot) + ".npy",
-                        [&](llvm::raw_ostream &os) { writeNpy(tensor, os); }))
-        return error;
+  for (auto [file, tensor] :
+       llvm::zip(listOutputFiles(options, outputs.size()),
+                 llvm::concat<const Tensor>(outputs, bounds)))
+    if (Error error = files.add(
+            file.path, [&](llvm::raw_ostream &os) { writeNpy(tensor, os); }))
+      return error;
   return files.commit();
 }
 
@@ -62,6 +81,10 @@ Error xlac::runCommand(Compilation &compilation, const Options &options) {
     return usageError("--bounds needs --backend interpreter");
   if (Error error = compilation.runThrough("legalize"))
     return error;
+  if (Error error = checkDestinations(
+          options, compilation.getInputFiles(),
+          listOutputFiles(options, compilation.getEntry().getNumResults())))
+    return error;
   Expected<SmallVector<Tensor>> inputs = getGivenInputs(compilation);
   if (!inputs)
     return inputs.takeError();
@@ -72,7 +95,7 @@ Error xlac::runCommand(Compilation &compilation, const Options &options) {
     return outputs.takeError();
 
   if (!options.outputFolder.empty())
-    return writeOutputs(options.outputFolder, *outputs, bounds);
+    return writeOutputs(options, *outputs, bounds);
   for (auto [slot, name] : llvm::enumerate(compilation.getFetchNames())) {
     printOutput(name, (*outputs)[slot]);
     if (options.bounds)

@@ -4,6 +4,7 @@ import argparse
 import shutil
 import sys
 import tempfile
+from collections import Counter
 from pathlib import Path
 
 from . import ROOT, coverage
@@ -11,6 +12,7 @@ from .builder import Plan
 from .campaign import Campaign, describe, save
 from .check import Checker
 from .generate import Sample
+from .optimisations import Census
 from .planted import BUGS, build_with
 from .shrink import shrink
 from .tensorflow_client import TensorFlow
@@ -48,6 +50,7 @@ def parse_arguments() -> argparse.Namespace:
     commands = parser.add_subparsers(dest="command", required=True)
     check = commands.add_parser("check", parents=[seeds, keep, shrinking], help="compare with the interpreter")
     check.add_argument("--xlac", type=program, default=str(ROOT / "build/bin/xlac"))
+    check.add_argument("--optimisations", action="store_true", help="count them, and fail if one never fires")
     against = check.add_mutually_exclusive_group()
     against.add_argument("--way", action="append", choices=WAYS, help="default: all that this CPU can run, in turn")
     against.add_argument("--tensorflow", type=program, metavar="PYTHON", help="compare with this Python's TensorFlow")
@@ -56,13 +59,25 @@ def parse_arguments() -> argparse.Namespace:
     plant = commands.add_parser("plant", parents=[seeds, shrinking], help="find bugs planted in a copy of xlac")
     plant.add_argument("bugs", nargs="*", type=bug, metavar="BUG", help=f"some of {', '.join(BUGS)}; default: all")
     plant.add_argument("--build", type=Path, default=ROOT / "build", metavar="DIR")
-    return parser.parse_args()
+    arguments = parser.parse_args()
+    if arguments.command == "check" and arguments.optimisations:
+        if arguments.tensorflow:
+            check.error("--optimisations does not go with --tensorflow, which compiles nothing")
+        if not arguments.xlac.with_name("xlac-opt").exists():
+            check.error(f"--optimisations needs xlac-opt beside {arguments.xlac}")
+    return arguments
+
+
+def describe_tolerances(counts: Counter[str]) -> str:
+    shares = (f"{kind} for {counts[kind] / max(counts.total(), 1):.1%}" for kind in ("0", "finite", "infinite"))
+    return f"{counts.total()} elements, whose tolerance is {', '.join(shares)}"
 
 
 def run_check(arguments: argparse.Namespace, seeds: range, scratch: Path) -> bool:
     tensorflow = TensorFlow(arguments.tensorflow, scratch / "tensorflow.log") if arguments.tensorflow else None
     checker = Checker(arguments.xlac, scratch, tensorflow)
-    campaign = Campaign(checker, ["tensorflow"] if tensorflow else arguments.way or possible_ways())
+    census = Census(arguments.xlac, arguments.xlac.with_name("xlac-opt")) if arguments.optimisations else None
+    campaign = Campaign(checker, ["tensorflow"] if tensorflow else arguments.way or possible_ways(), census)
     failed = 0
     for failure in campaign.failures(seeds):
         failed += 1
@@ -76,9 +91,12 @@ def run_check(arguments: argparse.Namespace, seeds: range, scratch: Path) -> boo
         arguments.keep.mkdir(parents=True, exist_ok=True)
         (arguments.keep / "gaps.txt").write_text("".join(f"{seed}: {why!r}\n" for seed, why in checker.gaps.items()))
         print(f"TensorFlow has no working kernel for {len(checker.gaps)} graphs: {arguments.keep / 'gaps.txt'}")
+    if census:
+        print(*census.report(), sep="\n")
+    print(describe_tolerances(sum(checker.tolerances.values(), Counter())))
     ways = ", ".join(f"{count} {way}" for way, count in campaign.counts.items())
     print(f"{campaign.counts.total()} graphs compared ({ways}), {failed} failed")
-    return not failed
+    return not failed and not (census and census.idle())
 
 
 def run_plant(arguments: argparse.Namespace, seeds: range, scratch: Path) -> bool:

@@ -33,6 +33,8 @@ class Plan:
     """Steps whose results are replaced by feeds."""
     fetches: tuple[Place, ...] | None = None
     """Steps, and the numbers of their results."""
+    outliers: bool = True
+    """Whether a graph of random steps may get some in a feed."""
 
 
 @dataclass(frozen=True)
@@ -41,7 +43,7 @@ class Recipe:
 
     op: str
     add: Callable[["Builder", str], Value | Sequence[Value]]
-    weight: float
+    weight: float = 1
 
 
 class Builder(Nodes):

@@ -7,6 +7,7 @@ from pathlib import Path
 from .builder import Plan
 from .check import Checker, Failure
 from .generate import Sample
+from .optimisations import Census
 from .xlac import CPU_WAY, INTERPRETER, WAYS, Model
 
 PACK = 20
@@ -14,20 +15,22 @@ PACK = 20
 
 
 class Campaign:
-    def __init__(self, checker: Checker, ways: Sequence[str]) -> None:
-        self.checker, self.ways = checker, ways
+    def __init__(self, checker: Checker, ways: Sequence[str], census: Census | None = None) -> None:
+        self.checker, self.ways, self.census = checker, ways, census
         self.counts: Counter[str] = Counter()
 
     def failures(self, seeds: range) -> Iterator[Failure]:
         for pack in range(seeds.start // PACK, -(-seeds.stop // PACK)):
-            samples = [Sample(Plan(seed)) for seed in range(pack * PACK, (pack + 1) * PACK) if seed in seeds]
             way = self.ways[pack % len(self.ways)]
+            # What TensorFlow's kernels make of a NaN often depends on its place in a vector.
+            plans = (Plan(seed, outliers=way != "tensorflow") for seed in range(pack * PACK, (pack + 1) * PACK))
+            samples = [Sample(plan) for plan in plans if plan.seed in seeds]
             groups: dict[str, list[Sample]] = {}
             for sample in samples:
                 groups.setdefault(CPU_WAY if way == "cuda-sim" and has_strings(sample) else way, []).append(sample)
             for way, group in groups.items():
                 self.counts[way] += len(group)
-                yield from self.checker.failures(group, way)
+                yield from self.checker.failures(group, way, self.census)
 
 
 def has_strings(sample: Sample) -> bool:

@@ -1,13 +1,16 @@
 """Checks graphs against the interpreter, in one way."""
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from .compare import difference, surprise
+from .compare import count_tolerances, difference, surprise, tolerance
+from .dtypes import Array
 from .generate import Sample
+from .optimisations import Census
 from .tensorflow_client import GapError, TensorFlow
-from .xlac import INTERPRETER, WAYS, Model, RunError
+from .xlac import WAYS, Model, RunError
 
 
 @dataclass
@@ -23,23 +26,32 @@ class Checker:
         self.xlac, self.folder, self.tensorflow = xlac, folder, tensorflow
         self.gaps: dict[int, str] = {}
         """For each seed that TensorFlow could not run, why."""
+        self.tolerances: dict[int, Counter[str]] = {}
+        """For each seed, how many elements had each kind of tolerance."""
 
-    def faults(self, samples: Sequence[Sample], way: str) -> list[str | None]:
+    def compare(self, sample: Sample, right: list[Array], found: list[Array], bounds: list[Array]) -> str | None:
+        allowed = [tolerance(x, bound, bool(self.tensorflow)) for x, bound in zip(sample.fetches, bounds, strict=True)]
+        self.tolerances[sample.plan.seed] = sum(map(count_tolerances, allowed), Counter())
+        return next(filter(None, map(difference, sample.fetches, right, found, allowed)), None)
+
+    def faults(self, samples: Sequence[Sample], way: str, census: Census | None = None) -> list[str | None]:
         """What is wrong with each graph, when all run as one model."""
         model = Model(samples, self.folder)
         try:
-            expected = model.run(self.xlac, INTERPRETER)
+            expected, bounds = model.interpret(self.xlac)
             found = None if way == "tensorflow" else model.run(self.xlac, WAYS[way][0])
         except RunError as error:
             return [str(error)] * len(samples)
+        if census:
+            census.add(model, WAYS[way][0])
         faults = []
         for i, sample in enumerate(samples):
             try:
                 if found:
-                    fault = difference(sample.fetches, expected[i], found[i])
+                    fault = self.compare(sample, expected[i], found[i], bounds[i])
                 else:
                     assert self.tensorflow
-                    fault = difference(sample.fetches, self.tensorflow.run(sample), expected[i])
+                    fault = self.compare(sample, self.tensorflow.run(sample), expected[i], bounds[i])
             except GapError as gap:
                 self.gaps[sample.plan.seed], fault = str(gap), None
             except RunError as error:
@@ -50,9 +62,9 @@ class Checker:
     def fault(self, samples: Sequence[Sample], way: str) -> str | None:
         return next(filter(None, self.faults(samples, way)), None)
 
-    def failures(self, samples: Sequence[Sample], way: str) -> Iterator[Failure]:
-        """Each is of one graph, unless none fails alone."""
-        faults = self.faults(samples, way)
+    def failures(self, samples: Sequence[Sample], way: str, census: Census | None = None) -> Iterator[Failure]:
+        """Each is of one graph, unless none fails alone. Only the whole model counts in `census`."""
+        faults = self.faults(samples, way, census)
         suspects = [sample for sample, fault in zip(samples, faults, strict=True) if fault]
         if not suspects:
             return

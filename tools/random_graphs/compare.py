@@ -1,5 +1,6 @@
-"""Compares results, to within the bound on rounding that the generator worked out for each."""
+"""Compares results element by element."""
 
+from collections import Counter
 from collections.abc import Sequence
 
 import numpy as np
@@ -12,30 +13,47 @@ def parts(array: Array) -> Array:
     return np.stack([array.real, array.imag], -1) if array.dtype.kind == "c" else array
 
 
-def difference(fetches: Sequence[Value], expected: Sequence[Array], found: Sequence[Array]) -> str | None:
-    """Describes the first result in which `found` is wrong."""
-    for x, right, other in zip(fetches, expected, found, strict=True):
-        for array in (right, other):
-            if array.shape != x.shape or array.dtype.name != x.dtype.storage:
-                return f"{x.name} is {array.dtype}{list(array.shape)}, not {x.dtype.storage}{list(x.shape)}"
-        right, other = parts(right), parts(other)
-        agree = (right == other) | ((right != right) & (other != other))
-        if x.facts.error:
-            # Either may be that far from the real result.
-            with np.errstate(invalid="ignore"):
-                agree |= abs(right.astype(float) - other) <= 2 * x.facts.error
-        if not agree.all():
-            at = tuple(map(int, np.argwhere(~agree)[0])) if agree.ndim else ()
-            return (
-                f"{x.name}{list(at)} is {other[at]}, not {right[at]} to within {2 * x.facts.error:.2g}; "
-                f"{(~agree).sum()} of {agree.size} differ"
-            )
-    return None
+def tolerance(x: Value, bounds: Array, of_tensorflow: bool) -> Array:
+    """How far each element of `x` may be from the interpreter's, which has given `bounds` for them.
+
+    The generator's own bound on the whole tensor holds too. It is 0 for a result that is known to be exact.
+    """
+    # Either result may be that far from the real one.
+    overall = 2 * x.facts.error
+    # The interpreter's bounds assume functions as exact as xlac's, which some of TensorFlow's are not.
+    return np.full(x.shape, overall) if of_tensorflow and not x.facts.is_wild else np.minimum(bounds, overall)
+
+
+def count_tolerances(tolerances: Array) -> Counter[str]:
+    exact, free = int((tolerances == 0).sum()), int(np.isinf(tolerances).sum())
+    return Counter({"0": exact, "finite": tolerances.size - exact - free, "infinite": free})
+
+
+def difference(x: Value, right: Array, found: Array, allowed: Array) -> str | None:
+    """Describes the first element in which `found` is wrong."""
+    for array in (right, found):
+        if array.shape != x.shape or array.dtype.name != x.dtype.storage:
+            return f"{x.name} is {array.dtype}{list(array.shape)}, not {x.dtype.storage}{list(x.shape)}"
+    if right.dtype.kind == "c":
+        right, found, allowed = parts(right), parts(found), np.stack([allowed] * 2, -1)
+    agree = (right == found) | ((right != right) & (found != found)) | np.isinf(allowed)
+    with np.errstate(invalid="ignore", over="ignore"):
+        # Large integers that differ can be equal as floats.
+        agree |= (allowed > 0) & (abs(right.astype(float) - found) <= allowed)
+    if agree.all():
+        return None
+    at = tuple(map(int, np.argwhere(~agree)[0])) if agree.ndim else ()
+    return (
+        f"{x.name}{list(at)} is {found[at]}, not {right[at]} to within {allowed[at]:.2g}; "
+        f"{(~agree).sum()} of {agree.size} differ"
+    )
 
 
 def surprise(fetches: Sequence[Value], results: Sequence[Array]) -> str | None:
     """Describes the first result that the generator's facts are not true of. That is its own bug, or xlac's."""
     for x, array in zip(fetches, results, strict=True):
+        if x.facts.is_wild:
+            continue
         elements, facts = parts(array).astype(float).ravel(), x.facts
         finite = elements[np.isfinite(elements)]
         outside = (finite < facts.low - facts.error) | (finite > facts.high + facts.error)

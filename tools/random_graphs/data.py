@@ -5,8 +5,11 @@ import math
 import numpy as np
 
 from .dtypes import BF16, C64, Array, DType
-from .facts import Facts
+from .facts import WILD, Facts
 from .graph import Shape
+
+OUTLIERS = [1e7, -1e7, 1e30, -9999, float(np.finfo(np.float32).min), math.nan, math.inf, -math.inf]
+"""-9999 and the least f32 are what maps and sensors write for "no data"."""
 
 
 def random_array(generator: np.random.Generator, dtype: DType, shape: Shape, facts: Facts) -> Array:
@@ -25,11 +28,20 @@ def random_array(generator: np.random.Generator, dtype: DType, shape: Shape, fac
         return np.array(generator.uniform(facts.low, facts.high, shape))
 
     array = np.array(part() + 1j * part() if dtype is C64 else part(), dtype.storage)
+    if facts.low <= 0 <= facts.high and generator.random() < 0.12:
+        array[generator.random(shape) < 0.8] = 0
     if facts.special:
         for special in (np.nan, np.inf, -np.inf):
             array[generator.random(shape) < 0.08] = special
     if dtype is BF16:
         array.reshape(-1).view(np.uint32)[:] &= 0xFFFF0000
+    return array
+
+
+def with_outliers(generator: np.random.Generator, array: Array, outlier: float) -> Array:
+    """A copy of `array` in which up to three elements are `outlier`."""
+    array = array.copy()
+    array.flat[generator.integers(0, array.size, min(array.size // 8 + 1, 3))] = outlier
     return array
 
 
@@ -39,5 +51,10 @@ def facts_of(array: Array) -> Facts:
         return Facts(0, 0)
     if array.dtype.kind in "biu":
         return Facts(int(parts.min()), int(parts.max()))
-    grain = next((2.0**-bits for bits in range(9) if not (parts * 2**bits % 1).any()), 0)
+    if not np.isfinite(parts).all():
+        return WILD
+    # The grain is the lowest bit that any element has, from 1/256 to 1.
+    scaled = (parts - np.trunc(parts)) * 2**8
+    steps = int(np.bitwise_or.reduce(scaled.astype(int), axis=None)) | 2**8
+    grain = 0 if (scaled != np.trunc(scaled)).any() else (steps & -steps) / 2**8
     return Facts(float(parts.min()), float(parts.max()), grain)

@@ -28,6 +28,15 @@ class Facts:
     def bound(self) -> float:
         return max(-self.low, self.high)
 
+    @property
+    def is_wild(self) -> bool:
+        """Nothing is known, so no later step can use the tensor, and only the interpreter's bounds can judge it."""
+        return self.error == math.inf
+
+    def is_exact_in(self, dtype: DType) -> bool:
+        # The spare bit is for rewrites such as (x + b) * w to x * w + b * w.
+        return not self.error and self.grain >= FINEST_GRAIN and self.bound <= self.grain * 2 ** (dtype.digits - 1)
+
     def __neg__(self) -> "Facts":
         return replace(self, low=-self.high, high=-self.low)
 
@@ -81,8 +90,7 @@ class Facts:
             least, most = dtype.limits
             return Facts(self.low, self.high) if least <= self.low and self.high <= most else whole(dtype)
         require(self.bound <= (2**14 if dtype is F16 else 2**24))
-        # The spare bit is for rewrites such as (x + b) * w to x * w + b * w.
-        if not self.error and self.grain >= FINEST_GRAIN and self.bound <= self.grain * 2 ** (dtype.digits - 1):
+        if self.is_exact_in(dtype):
             return self
         error = self.error + roundings * dtype.epsilon * max(self.bound, 1 / 16)
         # With a larger error, comparing would prove little.
@@ -91,6 +99,7 @@ class Facts:
 
 
 ZERO, ONE, TRUTH = Facts(0, 0), Facts(1, 1), Facts(0, 1)
+WILD = Facts(-math.inf, math.inf, 0, math.inf, special=True)
 
 
 def whole(dtype: DType) -> Facts:
@@ -125,7 +134,7 @@ class Need:
 
     def admits(self, facts: Facts) -> bool:
         """Whether `facts` will do, once the range is clipped."""
-        if (facts.special and not self.special) or (facts.error and (self.exact or self.grain)):
+        if facts.is_wild or (facts.special and not self.special) or (facts.error and (self.exact or self.grain)):
             return False
         return facts.grain >= self.grain
 

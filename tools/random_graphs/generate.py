@@ -6,24 +6,38 @@ from .builder import Builder, Plan
 from .choices import Choices, Place
 from .families import RECIPES
 from .graph import Graph, reachable
+from .networks import NETWORKS
+from .outliers import add_outliers
 
 WEIGHTS = list(accumulate(recipe.weight for recipe in RECIPES))
 STEP_COUNTS = [1, 2, 2, 2, 3, 3, 3, 3, 4, 4, 5, 9]
 """A step is an op and what adapts its operands: about five nodes and one or two kernels."""
+NETWORK_TURN = 4
+"""One seed in so many makes a piece of a network, and the others make random steps."""
+NETWORK_LIMIT = 1 << 18
+OUTLIER_CHANCE = 0.25
 
 
 class Sample(Graph):
     """A graph, with what shrinking needs to know of it."""
 
     def __init__(self, plan: Plan) -> None:
-        builder = Builder(plan, RECIPES, WEIGHTS)
-        builder.add_steps(builder.draw.random.choice(STEP_COUNTS))
+        self.is_network = plan.seed % NETWORK_TURN == NETWORK_TURN - 1
+        if self.is_network:
+            builder = Builder(plan, [NETWORKS[plan.seed // NETWORK_TURN % len(NETWORKS)]], [1])
+            builder.limit = NETWORK_LIMIT
+        else:
+            builder = Builder(plan, RECIPES, WEIGHTS)
+            builder.add_steps(builder.draw.random.choice(STEP_COUNTS))
         while not builder.results:
             builder.add_steps(1)
         self.plan, self.results = plan, builder.results
         wanted = choose_fetches(builder) if plan.fetches is None else plan.fetches
         self.places = [place for place in wanted if place in builder.results]
-        super().__init__([builder.results[place] for place in self.places])
+        fetches, draw = [builder.results[place] for place in self.places], Choices(plan.seed, (0, 0), {})
+        if plan.outliers and not self.is_network and draw.chance(OUTLIER_CHANCE):
+            fetches = add_outliers(draw, fetches)
+        super().__init__(fetches)
         names = {node.name.rpartition("_")[0] for node in self.all_nodes}
         self.choices = {
             step: draw.made

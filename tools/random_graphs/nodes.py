@@ -87,5 +87,5 @@ class Nodes:
         return (self.constant if self.draw.chance(0.4) else self.feed)(elements, dtype, facts)
 
     def array(self, dtype: DType, shape: Shape, facts: Facts) -> Array:
-        require(math.prod(shape) <= 4 * self.limit)
+        require(math.prod(shape) <= 4 * self.limit and not facts.is_wild)
         return random_array(self.generator(), dtype, shape, facts)

@@ -1,5 +1,6 @@
 """Runs graphs with xlac."""
 
+import re
 import shlex
 import subprocess
 from collections.abc import Sequence
@@ -39,7 +40,7 @@ class RunError(Exception):
 def possible_ways() -> list[str]:
     info = Path("/proc/cpuinfo")
     flags = set(info.read_text().split() if info.exists() else [])
-    return [way for way in TURNS if flags.issuperset(WAYS[way][1].split())]
+    return [way if flags.issuperset(WAYS[way][1].split()) else CPU_WAY for way in TURNS]
 
 
 @dataclass
@@ -62,14 +63,31 @@ class Model:
     def command(self, options: str) -> str:
         return shlex.join(["xlac", "run", *self.arguments, *options.split()])
 
-    def run(self, xlac: Path, options: str) -> list[list[Array]]:
-        """The results of each graph."""
-        command = [str(xlac), "run", *self.arguments, *options.split(), "--out-dir=out"]
+    def call(self, xlac: Path, command: Sequence[str], options: str) -> str:
+        words = [str(xlac), *command, *self.arguments, *options.split()]
         try:
-            done = subprocess.run(command, cwd=self.folder, capture_output=True, text=True, timeout=TIMEOUT_SECONDS)
+            done = subprocess.run(words, cwd=self.folder, capture_output=True, text=True, timeout=TIMEOUT_SECONDS)
         except subprocess.TimeoutExpired:
             raise RunError(f"xlac {options} did not finish") from None
         if done.returncode:
             raise RunError(f"xlac {options} ended with status {done.returncode}: {done.stderr[:600].strip()}")
-        paths = (self.folder / f"out/out{i}.npy" for i in range(len(self.arguments)))
+        return done.stdout
+
+    def load(self, stem: str) -> list[list[Array]]:
+        """An array for each fetch of each graph."""
+        paths = (self.folder / f"out/{stem}{i}.npy" for i in range(len(self.arguments)))
         return [[np.load(next(paths)) for _ in graph.fetches] for graph in self.graphs]
+
+    def run(self, xlac: Path, options: str) -> list[list[Array]]:
+        self.call(xlac, ["run", "--out-dir=out"], options)
+        return self.load("out")
+
+    def interpret(self, xlac: Path) -> tuple[list[list[Array]], list[list[Array]]]:
+        """The results, and for each of their elements how far another right result may be from it."""
+        self.call(xlac, ["run", "--out-dir=out", "--bounds"], INTERPRETER)
+        return self.load("out"), self.load("bound")
+
+    def legalize(self, xlac: Path, options: str) -> str:
+        """The IR before any optimisation, for the machine that a run with `options` compiles for."""
+        target = re.sub(r"--threads \d+", "", options).replace("--backend cuda-sim", "--target cuda")
+        return self.call(xlac, ["--stop-after=legalize"], target)

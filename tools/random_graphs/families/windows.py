@@ -6,15 +6,12 @@ from dataclasses import dataclass, field
 
 from .. import require
 from ..builder import Builder
-from ..dtypes import F32, F64, FLOAT, I64, REAL
+from ..dtypes import F32, FLOAT, I64, REAL
 from ..facts import EXACT, FINITE, ZERO, Facts, smooth
 from ..graph import Shape, Value
 from ..signatures import types_of
 from .linear import fused_tail, products
 from .registry import recipe
-
-WINOGRAD_WORK = 30000
-"""With fewer multiplications than this, in whole vectors, Winograd's inexact method is never worth it."""
 
 
 @dataclass
@@ -107,26 +104,19 @@ def convolution(g: Builder, op: str) -> Value:
     if "BackpropFilter" in op:
         y = g.operand(x.dtype, shape)
         facts = products(x, y, y.size // channels, math.prod(weights))
-        return g.op(op, [x, g.constant(weights), y], (x.dtype, weights, inexact(facts, x, y.size * taps)), **attributes)
+        return g.op(op, [x, g.constant(weights), y], (x.dtype, weights, facts), **attributes)
     w = g.operand(x.dtype, weights, constant=0.7)
     if "BackpropInput" in op:
         y = g.operand(x.dtype, shape)
-        facts = inexact(products(w, y, taps * width, x.size), x, x.size // window.channels * w.size)
+        facts = products(w, y, taps * width, x.size)
         return g.op(op, [g.constant(x.shape), w, y], (x.dtype, x.shape, facts), **attributes)
     depth = taps if depthwise else taps * weights[-2]
     facts = products(x, w, depth, math.prod(shape))
-    facts = facts if taps == 1 else inexact(facts, x, depth * math.prod(window.result(max(channels, 16))))
     if op != "_FusedConv2D":
         return g.op(op, [x, w], (x.dtype, shape, facts), **attributes)
     require(not window.channels_first)
     bias, tail, facts = fused_tail(g, facts, F32, channels)
     return g.op(op, [x, w, bias], (F32, shape, facts), fused_ops=tail, TArgs=[F32], **attributes)
-
-
-def inexact(facts: Facts, x: Value, work: int) -> Facts:
-    if x.dtype.is_integer or work < WINOGRAD_WORK:
-        return facts
-    return smooth(x.dtype, facts.low, facts.high, facts.error, 256 if x.dtype is F64 else 16)
 
 
 @recipe("Conv2D", 1.5)
@@ -141,7 +131,7 @@ def dilation_by_blocks(g: Builder, op: str) -> Value:
     y = g.op("SpaceToBatchND", [x, g.constant([block] * 2), g.constant(pads)], (x.dtype, shape, x.facts | ZERO))
     w = g.operand(x.dtype, (taps, taps, channels, g.size(9)), constant=0.7)
     shape, depth = (n * block**2, *small, w.shape[3]), taps * taps * channels
-    facts = inexact(products(y, w, depth, math.prod(shape)), x, depth * math.prod(shape[:3]) * 16)
+    facts = products(y, w, depth, math.prod(shape))
     y = g.op(op, [y, w], (x.dtype, shape, facts), strides=[1] * 4, padding="VALID")
     crops = g.constant([[0, -size % block] for size in sizes])
     return g.move("BatchToSpaceND", [y, g.constant([block] * 2), crops], (n, *sizes, w.shape[3]))

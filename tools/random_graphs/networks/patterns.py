@@ -1,0 +1,78 @@
+"""Long sums, attention, recurrence and wide graphs, each of which has an optimisation of its own."""
+
+import math
+
+import numpy as np
+
+from ..builder import Builder
+from ..dtypes import F32, I32
+from ..facts import WILD, Facts
+from ..families.control import counted
+from ..graph import Value
+from .tensors import apply, exact_or_wild, matmul, precision, product, signal, weights
+
+
+def deep_product(g: Builder, op: str) -> Value:
+    """Few results of many terms. Positive terms make the rounding errors of a running sum add up."""
+    rows, depth, columns = g.draw.weighted(
+        [(32, 2048, 33), (16, 8192, 16), (3, 40_009, 5), (1, 1 << 20, 1), (2, 300_007, 2)], [4, 2, 1, 1, 1]
+    )
+    dtype, kind = precision(g), g.draw.one_of(["positive", "integers", "generic"])
+    x = signal(g, dtype, (rows, depth), kind, outliers=0.2)
+    return matmul(g, x, signal(g, dtype, (depth, columns), kind, outliers=0))
+
+
+def long_reduction(g: Builder, op: str) -> Value:
+    """Long enough to be cut into chunks."""
+    kept, by_columns = g.draw.one_of([1, 2, 17, 64]), g.draw.chance(0.4)
+    kept = kept if by_columns else min(kept, 2)
+    length = 140_000 // kept + g.draw.between(0, 9)
+    x = signal(g, precision(g), (length, kept) if by_columns else (kept, length))
+    op = g.draw.one_of([op, op, "Mean", "Max"])
+    facts = {"Sum": exact_or_wild(x.dtype, lambda terms: terms * Facts(0, length), x), "Mean": WILD, "Max": x.facts}
+    return g.op(op, [x, g.constant([0 if by_columns else 1])], (x.dtype, [kept], facts[op]))
+
+
+def attention(g: Builder, op: str) -> Value:
+    """Mostly with too many scores for their softmax to be packed with the small kernels of other graphs."""
+    heads, tokens, width = g.size(3), g.draw.weighted([5, 67, 80], [1, 5, 3]), g.draw.one_of([4, 16, 24])
+    queries, keys = (signal(g, F32, (heads, tokens, width), "generic", outliers=0.1) for _ in range(2))
+    scores = product(g, op, queries, keys, width, (heads, tokens, tokens), adj_y=True)
+    scores = apply(g, "Mul", scores, g.draw.one_of([1 / math.sqrt(width), 8]))
+    if g.draw.chance():
+        scores = apply(g, "AddV2", scores, np.triu(np.full((tokens, tokens), g.draw.one_of([-1e9, -math.inf])), 1))
+    return product(g, op, apply(g, "Softmax", scores), signal(g, F32, keys.shape), tokens, keys.shape)
+
+
+def recurrence(g: Builder, op: str) -> list[Value]:
+    """A recurrent cell that steps through a sequence, with one matrix for its input and its state or with two."""
+    dtype, length, rows, depth, units = precision(g), g.draw.between(2, 5), g.size(4), g.size(17), g.size(17)
+    sequence = signal(g, dtype, (length, rows, depth))
+    w, joined = weights(g, dtype, (depth + units, units)), g.draw.chance()
+    matrices = [g.constant(part, dtype) for part in ([w] if joined else [w[:depth], w[depth:]])]
+
+    def cell(counter: Value, state: Value) -> list[Value]:
+        x = g.move("GatherV2", [sequence, counter, g.constant(0)], (rows, depth))
+        if joined:
+            y = matmul(g, g.op("ConcatV2", [x, state, g.constant(1)], (dtype, (rows, len(w)), WILD)), matrices[0])
+        else:
+            y = apply(g, "AddV2", matmul(g, x, matrices[0]), matmul(g, state, matrices[1]))
+        return [apply(g, g.draw.one_of(["Relu", "Tanh"]), y)]
+
+    first = g.constant(np.zeros((rows, units)), dtype, WILD)
+    return counted(g, g.draw.one_of([op, "Enter"]), g.constant(length, I32), [first], cell)
+
+
+def many_scales(g: Builder, op: str) -> list[Value]:
+    """Kernels that differ only in a constant, and so come to share their code."""
+    x = signal(g, F32, (g.size(33),))
+    return [apply(g, op, x, 2 + i) for i in range(g.draw.between(32, 36))]
+
+
+def many_columns(g: Builder, op: str) -> Value:
+    """More inputs than one concatenation keeps."""
+    x = signal(g, F32, (g.size(9), 1))
+    kinds = [x, apply(g, "Abs", x), apply(g, "Mul", x, 3)]
+    columns = [kinds[i] for i in g.generator().integers(0, len(kinds), g.draw.between(257, 270))]
+    facts = exact_or_wild(F32, lambda first, second, third: first | second | third, *kinds)
+    return g.op(op, [*columns, g.constant(1)], (F32, (x.size, len(columns)), facts))

@@ -16,13 +16,16 @@ add_xlac_library(XlacImport
   Checksum.cpp
   Config.cpp
   CostGraph.cpp
+  Effects.cpp
   EntryFunction.cpp
   FileKind.cpp
   Folders.cpp
   GivenShape.cpp
   Graph.cpp
   Import.cpp
+  InitNode.cpp
   InlineCalls.cpp
+  Loader.cpp
   Messages.cpp
   MetaGraph.cpp
   OutputArguments.cpp

@@ -81,6 +81,12 @@ Error Checkpoint::refuseEntry(StringRef key, const Twine &problem) const {
   return refusal("'" + key + "' in the checkpoint '" + prefix + "' " + problem);
 }
 
+std::string Checkpoint::describeLack(StringRef key) const {
+  return ("the graph restores it from '" + key + "', which the checkpoint '" +
+          prefix + "' lacks; is the checkpoint of another model?")
+      .str();
+}
+
 /// `storedKey` is `key`, or that of one of its slices.
 Expected<proto::BundleEntryProto>
 Checkpoint::getEntry(StringRef key, StringRef storedKey) const {
@@ -107,6 +113,45 @@ Expected<StringRef> Checkpoint::getBytes(StringRef key,
     return refusal("'" + path + "' ends before '" + key +
                    "' does; copy or save it again");
   return bytes;
+}
+
+/// Strings are stored as their lengths in varints, a checksum of those, and
+/// their bytes. The entry's checksum takes each length as four bytes instead.
+Expected<Tensor> Checkpoint::readStrings(StringRef key,
+                                         const proto::BundleEntryProto &entry,
+                                         ArrayRef<int64_t> shape) {
+  StringRef rest;
+  if (Error error = getBytes(key, entry).moveInto(rest))
+    return std::move(error);
+  auto damaged = [&] {
+    return refuseEntry(key, "is damaged; copy or save it again");
+  };
+  if (getNumElements(shape) > std::ssize(rest))
+    return damaged();
+  std::vector<uint32_t> lengths(getNumElements(shape));
+  std::string summed;
+  for (uint32_t &length : lengths) {
+    unsigned width = 0;
+    length = llvm::decodeULEB128(rest.bytes_begin(), &width, rest.bytes_end());
+    rest = rest.drop_front(width);
+    summed.append(sizeof length, '\0');
+    llvm::support::endian::write32le(&summed[summed.size() - sizeof length],
+                                     length);
+  }
+  summed += rest;
+  if (!hasChecksum(summed, entry.crc32c()))
+    return damaged();
+
+  rest = rest.substr(sizeof(uint32_t));
+  Tensor tensor = Tensor::allocate(DType::String, shape);
+  for (auto [text, length] :
+       llvm::zip_equal(tensor.getMutableElements<StringRef>(), lengths)) {
+    if (length > rest.size())
+      return damaged();
+    text = rest.take_front(length);
+    rest = rest.drop_front(length);
+  }
+  return tensor;
 }
 
 Expected<Tensor> Checkpoint::readStored(StringRef key, StringRef storedKey,
@@ -137,13 +182,16 @@ Expected<Tensor> Checkpoint::read(StringRef key, StringRef slice) {
   Expected<proto::BundleEntryProto> entry = getEntry(key, key);
   if (!entry)
     return entry.takeError();
-  Expected<DType> type = getStorageType(entry->dtype());
-  if (!type)
-    return refuseEntry(key, "cannot be read: " + toString(type.takeError()));
   Expected<Shape> shape = getStaticShape(entry->shape());
   if (!shape)
     return refuseEntry(key, "cannot be read: " + toString(shape.takeError()));
-  if (slice.empty() && entry->slices().empty())
+  bool isWhole = slice.empty() && entry->slices().empty();
+  if (isWhole && entry->dtype() == proto::DT_STRING)
+    return readStrings(key, *entry, *shape);
+  Expected<DType> type = getStorageType(entry->dtype());
+  if (!type)
+    return refuseEntry(key, "cannot be read: " + toString(type.takeError()));
+  if (isWhole)
     return readStored(key, key, *type, *shape);
 
   std::optional<Slice> wanted = Slice::parse(slice, *shape);
@@ -184,8 +232,6 @@ Expected<Tensor> Checkpoint::read(StringRef key, StringRef slice) {
   return refuseEntry(key, "has slices that overlap or leave a gap");
 }
 
-/// A scalar string is its length as a varint, a checksum of that, and its
-/// bytes. The entry's checksum takes the length as four bytes instead.
 Error Checkpoint::readObjectGraph() {
   keysByName.emplace();
   if (!contains(objectGraphKey))
@@ -193,18 +239,11 @@ Error Checkpoint::readObjectGraph() {
   auto entry = getEntry(objectGraphKey, objectGraphKey);
   if (!entry)
     return entry.takeError();
-  Expected<StringRef> bytes = getBytes(objectGraphKey, *entry);
-  if (!bytes)
-    return bytes.takeError();
-  unsigned varintBytes = 0;
-  uint64_t length = llvm::decodeULEB128(bytes->bytes_begin(), &varintBytes,
-                                        bytes->bytes_end());
-  std::string summed(4, '\0');
-  llvm::support::endian::write32le(summed.data(), length);
-  summed += bytes->substr(varintBytes);
+  Expected<Tensor> text = readStrings(objectGraphKey, *entry, {});
+  if (!text)
+    return text.takeError();
   proto::TrackableObjectGraph graph;
-  if (!hasChecksum(summed, entry->crc32c()) ||
-      !graph.ParseFromString(bytes->substr(varintBytes + 4).str()))
+  if (!graph.ParseFromString(text->getElements<StringRef>().front().str()))
     return refuseEntry(objectGraphKey, "is damaged; copy or save it again");
 
   for (const auto &node : graph.nodes())

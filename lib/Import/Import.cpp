@@ -7,10 +7,12 @@
 #include "Folders.h"
 #include "Graph.h"
 #include "InlineCalls.h"
+#include "Loader.h"
 #include "Messages.h"
 #include "MetaGraph.h"
 #include "xlac/Dialect/Graph/GraphOps.h"
 #include "xlac/Import/Checkpoint.h"
+#include "xlac/Import/Effects.h"
 #include "xlac/Import/Input.h"
 #include "xlac/Support/Error.h"
 
@@ -67,17 +69,26 @@ static void dropIgnoredMessages(protobuf::Message &root) {
 
 /// Converts the graph that `options` choose, after the changes they ask for.
 static Expected<ImportedModel> convertModel(proto::SavedModel &saved,
+                                            StringRef path, FileKind kind,
                                             const ImportOptions &options,
                                             MLIRContext *context) {
   Expected<proto::MetaGraphDef *> meta = chooseMetaGraph(saved, options.tags);
   if (!meta)
     return meta.takeError();
+  std::string initOp;
+  if (kind == FileKind::SavedModel)
+    if (Error error = findInitOp(**meta).moveInto(initOp))
+      return std::move(error);
+  completeControlOutputs(*(*meta)->mutable_graph_def());
   FunctionKeys keys;
   if (!options.function.empty())
     if (Error error = callFunction(**meta, options.function).moveInto(keys))
       return std::move(error);
   std::shared_ptr<const proto::GraphDef> source;
   if (options.isKnownOp) {
+    if (kind == FileKind::SavedModel)
+      if (Error error = bindAssets(**meta, path))
+        return std::move(error);
     inlineCalls(**meta, options.isKnownOp);
     source = std::make_shared<proto::GraphDef>((*meta)->graph_def());
   }
@@ -86,11 +97,13 @@ static Expected<ImportedModel> convertModel(proto::SavedModel &saved,
     return model;
   model->functionKeys = std::move(keys);
   model->source = source;
+  Operation *entry = model->module->lookupSymbol(graph::entryName);
+  if (!initOp.empty())
+    entry->setAttr(initOpAttrName, StringAttr::get(context, initOp));
   if (source)
-    model->module->lookupSymbol(graph::entryName)
-        ->walk([&](graph::NodeOp node) {
-          node->setAttr(originalAttrName, UnitAttr::get(context));
-        });
+    entry->walk([&](graph::NodeOp node) {
+      node->setAttr(originalAttrName, UnitAttr::get(context));
+    });
   return model;
 }
 
@@ -112,7 +125,8 @@ static Expected<ImportedModel> parseGraph(StringRef path, StringRef content,
   if (options.isKnownOp && isText(content))
     dropIgnoredMessages(*model);
 
-  Expected<ImportedModel> imported = convertModel(*model, options, context);
+  Expected<ImportedModel> imported =
+      convertModel(*model, path, kind, options, context);
   if (!imported)
     return refusal("'" + path + "': " + toString(imported.takeError()));
   return imported;
@@ -226,6 +240,9 @@ Expected<ImportedModel> xlac::importModel(StringRef path,
   if (!model)
     return model;
   model->files = {*found};
+  if (auto entry = model->module->lookupSymbol<graph::FuncOp>(graph::entryName);
+      entry && !entry.getFetches() && options.initializesVariables)
+    entry->setAttr(initializeAttrName, UnitAttr::get(context));
   if (Error error = addCheckpoint(*model, kind, options.checkpoint))
     return std::move(error);
   return model;

@@ -33,6 +33,19 @@ proto::NodeDef &xlac::addNode(proto::GraphDef &graph, const Twine &name,
   return node;
 }
 
+proto::NodeDef &xlac::copyNode(proto::GraphDef &graph,
+                               const proto::NodeDef &original) {
+  proto::NodeDef &copy = *graph.add_node() = original;
+  // It names nodes to be placed with, which may be gone.
+  auto &attrs = *copy.mutable_attr();
+  attrs.erase(llvm::remove_if(attrs,
+                              [](const proto::NodeDef::AttrEntry &attr) {
+                                return attr.key() == "_class";
+                              }),
+              attrs.end());
+  return copy;
+}
+
 const proto::FunctionDef *xlac::findCallee(const proto::NodeDef &node,
                                            const Functions &functions) {
   if (node.op() != "PartitionedCall" && node.op() != "StatefulPartitionedCall")

@@ -21,6 +21,10 @@ proto::AttrValue &addAttr(proto::NodeDef &node, StringRef key);
 proto::NodeDef &addNode(proto::GraphDef &graph, const Twine &name,
                         StringRef op);
 
+/// Adds a copy of `original`, which may come from a graph with other nodes.
+proto::NodeDef &copyNode(proto::GraphDef &graph,
+                         const proto::NodeDef &original);
+
 /// The function that `node` is a plain call of, or null.
 const proto::FunctionDef *findCallee(const proto::NodeDef &node,
                                      const Functions &functions);

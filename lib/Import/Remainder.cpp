@@ -7,22 +7,18 @@
 
 #include "xlac/Import/Remainder.h"
 
+#include "InitNode.h"
 #include "Protos.h"
 #include "Tensors.h"
 #include "xlac/Import/Import.h"
-#include "xlac/Import/Input.h"
 #include "xlac/Support/Constants.h"
 #include "xlac/Support/Error.h"
 #include "xlac/Support/Location.h"
 
 #include "llvm/ADT/MapVector.h"
-#include "llvm/ADT/SetVector.h"
 
 using namespace mlir;
 using namespace xlac;
-
-/// The scope of every node that is added.
-static constexpr llvm::StringLiteral scope = "xlac/";
 
 namespace {
 class RemainderBuilder {
@@ -31,19 +27,17 @@ public:
                    ArrayRef<Part> parts,
                    const DenseSet<Operation *> &constants);
 
-  proto::GraphDef build(StringRef launchOp);
+  Expected<proto::GraphDef> build(const Loading &loading, StringRef launchOp);
 
 private:
   void chooseNodes();
   std::string getInput(Value value) const;
   void connect(proto::NodeDef &node, ValueRange inputs, ValueRange after) const;
-  proto::NodeDef &copyNode(const proto::NodeDef &original);
   void addFeeds();
-  void addConstant(graph::NodeOp node);
+  void addValue(graph::NodeOp node);
   void addOriginal(graph::NodeOp node);
   void addLaunch(size_t index, StringRef op);
   void addFetches();
-  void addTableInitializers();
 
   const proto::GraphDef &source;
   graph::FuncOp entry;
@@ -57,7 +51,7 @@ private:
   /// The nodes that remain, each with its name.
   DenseMap<Operation *, std::string> names;
   proto::GraphDef result;
-  proto::NodeDef init;
+  SmallVector<FirstValue> firstValues;
 };
 } // namespace
 
@@ -66,11 +60,6 @@ std::string xlac::getTensorName(Value tensor) {
   return (getNodeName(tensor.getLoc()) + ":" +
           Twine(output ? output.getResultNumber() : 0))
       .str();
-}
-
-static bool isQuantized(int type) {
-  return StringRef(proto::DataType_Name(static_cast<proto::DataType>(type)))
-      .starts_with("DT_Q");
 }
 
 llvm::StringSet<> xlac::findQuantizedNodes(const proto::GraphDef &source) {
@@ -84,7 +73,7 @@ llvm::StringSet<> xlac::findQuantizedNodes(const proto::GraphDef &source) {
 }
 
 static std::string getLaunchName(size_t index) {
-  return (scope + "part_" + Twine(index)).str();
+  return (addedScope + "part_" + Twine(index)).str();
 }
 
 static void setShape(proto::TensorShapeProto &shape, ArrayRef<int64_t> sizes) {
@@ -126,7 +115,7 @@ void RemainderBuilder::chooseNodes() {
     // A constant that stands in for a node has its name, if that is gone.
     std::string name = getNodeName(node.getLoc()).str();
     if (!node->hasAttr(originalAttrName) && !taken.insert(name).second)
-      name = (scope + "value_" + Twine(names.size())).str();
+      name = (addedScope + "value_" + Twine(names.size())).str();
     names[node] = std::move(name);
   }
 }
@@ -157,18 +146,6 @@ void RemainderBuilder::connect(proto::NodeDef &node, ValueRange inputs,
         node.add_input(name);
 }
 
-proto::NodeDef &RemainderBuilder::copyNode(const proto::NodeDef &original) {
-  proto::NodeDef &copy = *result.add_node() = original;
-  // It names nodes to be placed with, which may be gone.
-  auto &attrs = *copy.mutable_attr();
-  attrs.erase(llvm::remove_if(attrs,
-                              [](const proto::NodeDef::AttrEntry &attr) {
-                                return attr.key() == "_class";
-                              }),
-              attrs.end());
-  return copy;
-}
-
 void RemainderBuilder::addFeeds() {
   DenseSet<StringRef> seen;
   for (auto [feed, type] :
@@ -179,7 +156,7 @@ void RemainderBuilder::addFeeds() {
       continue;
     const proto::NodeDef &original = *originals.at(name);
     if (original.op() == "Placeholder" || original.op() == "PlaceholderV2")
-      copyNode(original).clear_input();
+      copyNode(result, original).clear_input();
     else
       addAttr(addNode(result, name, "Placeholder"), "dtype")
           .set_type(
@@ -188,45 +165,21 @@ void RemainderBuilder::addFeeds() {
 }
 
 /// For the first value of a variable, or for `--const`.
-void RemainderBuilder::addConstant(graph::NodeOp node) {
-  Tensor value = toTensor(node.getAttrs().getAs<ElementsAttr>("value"));
-  proto::DataType type = toDataType(value.getDType());
+void RemainderBuilder::addValue(graph::NodeOp node) {
   const proto::AttrValue *stated =
       findAttr(*originals.at(getNodeName(node.getLoc())), "dtype");
-  if (stated && isQuantized(stated->type()))
-    type = stated->type();
-
-  proto::NodeDef &constant = addNode(result, names.at(node), "Const");
-  addAttr(constant, "dtype").set_type(type);
-  proto::TensorProto &tensor = *addAttr(constant, "value").mutable_tensor();
-  tensor.set_dtype(type);
-  setShape(*tensor.mutable_tensor_shape(), value.getShape());
-  if (!isString(value.getDType()))
-    return tensor.set_tensor_content(value.getBytes().data(),
-                                     value.getByteSize());
-  for (StringRef text : value.getElements<StringRef>())
-    tensor.add_string_val(text.str());
+  addConstant(result, names.at(node),
+              toTensor(node.getAttrs().getAs<ElementsAttr>("value")),
+              stated ? stated->type() : proto::DT_INVALID);
 }
 
 void RemainderBuilder::addOriginal(graph::NodeOp node) {
-  proto::NodeDef &copy = copyNode(*originals.at(names.at(node)));
+  proto::NodeDef &copy = copyNode(result, *originals.at(names.at(node)));
   StringRef op = node.getOp();
-  bool isResource = op == "VarHandleOp";
-  if (!isResource && op != "Variable" && op != "VariableV2")
+  if (op != "VarHandleOp" && op != "Variable" && op != "VariableV2")
     return connect(copy, node.getInputs(), node.getAfter());
-
   connect(copy, {}, node.getAfter());
-  proto::NodeDef &assignment =
-      addNode(result, scope + "assign_" + Twine(init.input_size()),
-              isResource ? "AssignVariableOp" : "Assign");
-  connect(assignment, node.getInputs(), {});
-  assignment.add_input(copy.name());
-  assignment.mutable_input()->SwapElements(0, 1);
-  if (const proto::AttrValue *type = findAttr(copy, "dtype"))
-    addAttr(assignment, isResource ? "dtype" : "T") = *type;
-  if (!isResource)
-    addAttr(assignment, "validate_shape").set_b(false);
-  init.add_input("^" + assignment.name());
+  firstValues.push_back({copy.name(), getInput(node.getInputs().front())});
 }
 
 void RemainderBuilder::addLaunch(size_t index, StringRef op) {
@@ -285,39 +238,8 @@ void RemainderBuilder::addFetches() {
   }
 }
 
-/// No fetch needs what fills a lookup table, so pruning has dropped it.
-void RemainderBuilder::addTableInitializers() {
-  llvm::StringSet<> present, tables;
-  for (const proto::NodeDef &node : result.node()) {
-    present.insert(node.name());
-    StringRef op = node.op();
-    if (op.starts_with("HashTable"))
-      tables.insert(node.name());
-    else if (op.starts_with("Mutable") && op.contains("HashTable"))
-      emitWarning(
-          NameLoc::get(StringAttr::get(entry.getContext(), node.name())),
-          "this table starts empty in the remaining graph, whatever a "
-          "checkpoint holds for it");
-  }
-  llvm::SetVector<const proto::NodeDef *> needed;
-  for (const proto::NodeDef &node : source.node()) {
-    StringRef op = node.op();
-    if ((op.starts_with("InitializeTable") ||
-         op.starts_with("LookupTableImport")) &&
-        node.input_size() > 0 && !present.contains(node.name()) &&
-        tables.contains(TensorName::parse(node.input(0)).node)) {
-      needed.insert(&node);
-      init.add_input("^" + node.name());
-    }
-  }
-  for (size_t next = 0; next < needed.size(); ++next)
-    for (const std::string &input : copyNode(*needed[next]).input())
-      if (StringRef name = TensorName::parse(input).node;
-          !present.contains(name) && originals.contains(name))
-        needed.insert(originals.at(name));
-}
-
-proto::GraphDef RemainderBuilder::build(StringRef launchOp) {
+Expected<proto::GraphDef> RemainderBuilder::build(const Loading &loading,
+                                                  StringRef launchOp) {
   chooseNodes();
   addFeeds();
   for (graph::NodeOp node : entry.getOps<graph::NodeOp>()) {
@@ -326,13 +248,14 @@ proto::GraphDef RemainderBuilder::build(StringRef launchOp) {
     if (node->hasAttr(originalAttrName))
       addOriginal(node);
     else
-      addConstant(node);
+      addValue(node);
   }
   for (size_t index : llvm::seq(parts.size()))
     addLaunch(index, launchOp);
   addFetches();
-  addTableInitializers();
-  *addNode(result, initNodeName, "NoOp").mutable_input() = init.input();
+  if (Error error =
+          addInitNode(result, source, firstValues, loading, entry.getContext()))
+    return std::move(error);
   *result.mutable_library() = source.library();
   *result.mutable_versions() = source.versions();
   return std::move(result);
@@ -341,18 +264,22 @@ proto::GraphDef RemainderBuilder::build(StringRef launchOp) {
 Error xlac::writeRemainder(const proto::GraphDef &source, graph::FuncOp entry,
                            ArrayRef<Part> parts,
                            const DenseSet<Operation *> &constants,
-                           StringRef launchOp, llvm::raw_ostream &os) {
+                           const Loading &loading, StringRef launchOp,
+                           llvm::raw_ostream &os) {
   for (const proto::NodeDef &node : source.node())
-    if (StringRef(node.name()).starts_with(scope))
+    if (StringRef(node.name()).starts_with(addedScope))
       return refusal("the node '" + node.name() + "' is in the scope '" +
-                     scope +
+                     addedScope +
                      "', which --partition needs; partition the original "
                      "model, or rename the node");
-  proto::GraphDef graph =
-      RemainderBuilder(source, entry, parts, constants).build(launchOp);
-  if (graph.ByteSizeLong() > INT_MAX)
+  Expected<proto::GraphDef> graph =
+      RemainderBuilder(source, entry, parts, constants)
+          .build(loading, launchOp);
+  if (!graph)
+    return graph.takeError();
+  if (graph->ByteSizeLong() > INT_MAX)
     return refusal("the remaining graph, with its variables, is larger than "
                    "the 2 GB that a GraphDef can hold");
-  os << graph.SerializeAsString();
+  os << graph->SerializeAsString();
   return Error::success();
 }

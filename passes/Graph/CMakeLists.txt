@@ -2,6 +2,7 @@ add_xlac_library(XlacGraph
   AcyclicGroups.cpp
   Branches.cpp
   Calls.cpp
+  CheckVariables.cpp
   Cluster.cpp
   Clustering.cpp
   Deadness.cpp
@@ -13,6 +14,7 @@ add_xlac_library(XlacGraph
   FirstValues.cpp
   FoldBranches.cpp
   Functionalize.cpp
+  InitOp.cpp
   KnownScalars.cpp
   Nodes.cpp
   OutlineConditionals.cpp
@@ -29,5 +31,6 @@ add_xlac_library(XlacGraph
   Selection.cpp
   Trial.cpp
   Unsupported.cpp
+  VariableUses.cpp
   LINK XlacGraphDialect XlacLegalize XlacImport
 )

@@ -3,8 +3,11 @@
 #include "FirstValues.h"
 
 #include "Feeds.h"
+#include "InitOp.h"
 #include "Reachability.h"
 #include "SavedValues.h"
+#include "VariableUses.h"
+#include "xlac/Import/Import.h"
 #include "xlac/Support/Location.h"
 
 #include "mlir/IR/Builders.h"
@@ -21,10 +24,18 @@ public:
 
 private:
   int rankAssignment(graph::NodeOp assignment, graph::NodeOp variable);
+  Value findInitializer(graph::NodeOp variable);
   FailureOr<Value> getFirstValue(graph::NodeOp variable);
+  FailureOr<Value> getLoadedValue(graph::NodeOp variable);
   Value getAtStart(Value value);
   LogicalResult finishCopy(graph::NodeOp copy, graph::NodeOp original);
+  LogicalResult finishCopies();
+  LogicalResult applyInitOp();
+  void markUnsaved(graph::NodeOp variable, StringRef origin);
+  void warnOfUnsavedState();
 
+  graph::FuncOp entry;
+  bool mayInitializeAll;
   Block &body;
   OpBuilder builder;
   SavedValues saved;
@@ -51,18 +62,18 @@ static void makeIdentity(graph::NodeOp node, ValueRange input) {
   node.getInputsMutable().assign(input);
 }
 
-/// `worklist`, and everything that depends on it.
-static DenseSet<Operation *> findDependent(SmallVector<Operation *> worklist) {
-  DenseSet<Operation *> found(llvm::from_range, worklist);
-  while (!worklist.empty())
-    for (Operation *user : worklist.pop_back_val()->getUsers())
+DenseSet<Operation *> xlac::findDependent(SmallVector<Operation *> ops) {
+  DenseSet<Operation *> found(llvm::from_range, ops);
+  while (!ops.empty())
+    for (Operation *user : ops.pop_back_val()->getUsers())
       if (found.insert(user).second)
-        worklist.push_back(user);
+        ops.push_back(user);
   return found;
 }
 
 Initializer::Initializer(graph::FuncOp entry)
-    : body(entry.getRegion().front()), builder(body.getTerminator()),
+    : entry(entry), mayInitializeAll(entry->hasAttr(initializeAttrName)),
+      body(entry.getRegion().front()), builder(body.getTerminator()),
       saved(entry), needed(findNeeded(body.getTerminator())) {
   SmallVector<Operation *> inputs, variables;
   for (BlockArgument argument : body.getArguments())
@@ -102,19 +113,8 @@ int Initializer::rankAssignment(graph::NodeOp assignment,
              : 1;
 }
 
-/// Null if there is none.
-FailureOr<Value> Initializer::getFirstValue(graph::NodeOp variable) {
-  if (!variable.getInputs().empty())
-    return variable.getInputs().front();
-  if (auto known = firstValues.find(variable); known != firstValues.end())
-    return known->second;
-  FailureOr<ElementsAttr> stored = saved.read(variable);
-  if (failed(stored))
-    return failure();
-  if (*stored)
-    return firstValues[variable] =
-               createConstant(builder, variable.getLoc(), *stored);
-
+/// The value that the initialiser assigns; null if there is none.
+Value Initializer::findInitializer(graph::NodeOp variable) {
   // Of two that are equally likely, neither is taken.
   Value value;
   int best = 0;
@@ -124,7 +124,42 @@ FailureOr<Value> Initializer::getFirstValue(graph::NodeOp variable) {
       value = rank > best ? assignment.getInputs()[1] : Value();
     best = std::max(best, rank);
   }
-  return firstValues[variable] = value ? getAtStart(value) : value;
+  return value ? getAtStart(value) : value;
+}
+
+void Initializer::markUnsaved(graph::NodeOp variable, StringRef origin) {
+  if (!mayInitializeAll)
+    variable->setAttr(unsavedAttrName, builder.getStringAttr(origin));
+}
+
+/// Null if there is none.
+FailureOr<Value> Initializer::getFirstValue(graph::NodeOp variable) {
+  if (!variable.getInputs().empty())
+    return variable.getInputs().front();
+  if (auto known = firstValues.find(variable); known != firstValues.end())
+    return known->second;
+  FailureOr<Value> stored = saved.read(variable, builder);
+  if (failed(stored))
+    return failure();
+  Value value = *stored ? *stored : findInitializer(variable);
+  if (value && !*stored)
+    markUnsaved(variable, fromInitializer);
+  return firstValues[variable] = value;
+}
+
+/// The value that the init op finds, which no feed and no initialiser has set
+/// by then. Null if there is none.
+FailureOr<Value> Initializer::getLoadedValue(graph::NodeOp variable) {
+  if (!variable.getInputs().empty() &&
+      !isa<BlockArgument>(variable.getInputs().front()))
+    return variable.getInputs().front();
+  FailureOr<Value> stored = saved.read(variable, builder);
+  if (failed(stored) || *stored || !mayInitializeAll)
+    return stored;
+  Value value = findInitializer(variable);
+  if (failed(finishCopies()))
+    return failure();
+  return value;
 }
 
 /// An initialiser may read other variables, and means their first values. The
@@ -133,12 +168,12 @@ Value Initializer::getAtStart(Value value) {
   auto node = value.getDefiningOp<graph::NodeOp>();
   if (!node || !dependsOnVariable.contains(node))
     return value;
-  auto [entry, isNew] = copies.try_emplace(node);
+  auto [copy, isNew] = copies.try_emplace(node);
   if (isNew) {
-    entry->second = cast<graph::NodeOp>(builder.clone(*node));
+    copy->second = cast<graph::NodeOp>(builder.clone(*node));
     unfinished.push_back(node);
   }
-  return entry->second->getResult(cast<OpResult>(value).getResultNumber());
+  return copy->second->getResult(cast<OpResult>(value).getResultNumber());
 }
 
 LogicalResult Initializer::finishCopy(graph::NodeOp copy,
@@ -187,7 +222,62 @@ LogicalResult Initializer::finishCopy(graph::NodeOp copy,
   return success();
 }
 
+LogicalResult Initializer::finishCopies() {
+  while (!unfinished.empty()) {
+    graph::NodeOp original = unfinished.pop_back_val();
+    if (failed(finishCopy(copies.lookup(original), original)))
+      return failure();
+  }
+  return success();
+}
+
+LogicalResult Initializer::applyInitOp() {
+  auto name = entry->getAttrOfType<StringAttr>(initOpAttrName);
+  if (!name)
+    return success();
+  graph::NodeOp initOp = findNamedNode(entry, initOpAttrName);
+  if (!initOp)
+    return emitError(entry.getLoc())
+           << "the SavedModel's init op '" << name.getValue()
+           << "' is not in its graph; export it again";
+  FailureOr<InitOpValues> result =
+      buildInitOpValues(initOp, needed, [&](graph::NodeOp variable) {
+        return getLoadedValue(variable);
+      });
+  if (failed(result))
+    return failure();
+  for (graph::NodeOp temporary : result->temporaries)
+    firstValues[temporary] = Value();
+  for (auto [variable, value] : result->values) {
+    variable.getInputsMutable().assign(value);
+    markUnsaved(variable, fromInitOp);
+  }
+  return success();
+}
+
+/// State may start from its initialiser, but that is not always what the user
+/// means. A variable that is only read gets an error later.
+void Initializer::warnOfUnsavedState() {
+  std::optional<VariableUses> uses;
+  for (graph::NodeOp node : body.getOps<graph::NodeOp>()) {
+    auto origin = node->getAttrOfType<StringAttr>(unsavedAttrName);
+    if (!origin || origin != fromInitializer || node.getOutputs().empty())
+      continue;
+    std::string lack = saved.explainLack(node);
+    if (lack.empty())
+      continue;
+    if (!uses)
+      uses.emplace(entry, needed);
+    if (uses->isWritten(node.getOutputs().front())) {
+      emitWarning(node.getLoc(), lack);
+      return;
+    }
+  }
+}
+
 LogicalResult Initializer::run() {
+  if (failed(applyInitOp()))
+    return failure();
   DenseSet<Operation *> visited;
   SmallVector<Operation *> worklist = {body.getTerminator()};
   while (!worklist.empty()) {
@@ -198,17 +288,15 @@ LogicalResult Initializer::run() {
         return failure();
       if (*value)
         node.getInputsMutable().assign(*value);
-      while (!unfinished.empty()) {
-        graph::NodeOp original = unfinished.pop_back_val();
-        if (failed(finishCopy(copies.lookup(original), original)))
-          return failure();
-      }
+      if (failed(finishCopies()))
+        return failure();
     }
     for (Value operand : op->getOperands())
       if (Operation *source = operand.getDefiningOp();
           source && visited.insert(source).second)
         worklist.push_back(source);
   }
+  warnOfUnsavedState();
   return success();
 }
 
@@ -237,10 +325,12 @@ static void mergeShared(ArrayRef<graph::NodeOp> variables) {
 LogicalResult xlac::addFirstValues(graph::FuncOp entry) {
   auto variables = llvm::filter_to_vector(
       entry.getRegion().getOps<graph::NodeOp>(), isVariable);
-  if (variables.empty())
-    return success();
   mergeShared(variables);
-  return Initializer(entry).run();
+  if (!variables.empty() && failed(Initializer(entry).run()))
+    return failure();
+  entry->removeAttr(initOpAttrName);
+  entry->removeAttr(initializeAttrName);
+  return success();
 }
 
 bool xlac::bypassFedResources(graph::FuncOp entry) {

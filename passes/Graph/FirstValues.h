@@ -9,9 +9,19 @@ namespace xlac {
 
 bool isVariable(graph::NodeOp node);
 
+/// `ops`, and everything that depends on them.
+DenseSet<mlir::Operation *> findDependent(SmallVector<mlir::Operation *> ops);
+
+/// On a variable whose first value is not one that was saved or given, until
+/// `check-variables` has judged it: one of the two origins below.
+inline constexpr llvm::StringLiteral unsavedAttrName = "graph.unsaved";
+inline constexpr llvm::StringLiteral fromInitializer = "initializer",
+                                     fromInitOp = "init op";
+
 /// Makes the first value of each variable that the results of `entry` need its
-/// one input: a constant from the checkpoint, or else what its initialiser
-/// assigns. A variable that has an input already, or has neither, is left.
+/// one input: what a SavedModel's init op leaves in it, or else its value in
+/// the checkpoint, or else what its initialiser assigns. A variable that has an
+/// input already, or has none of those, is left.
 LogicalResult addFirstValues(graph::FuncOp entry);
 
 /// Makes the reads of each fed VarHandleOp that is only read take the feed.

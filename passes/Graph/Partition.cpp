@@ -6,7 +6,9 @@
 #include "FirstValues.h"
 #include "Nodes.h"
 #include "Reachability.h"
+#include "RestoreOps.h"
 #include "Trial.h"
+#include "xlac/Import/Import.h"
 #include "xlac/Import/Input.h"
 #include "xlac/Passes/Graph/Passes.h"
 #include "xlac/Support/Constants.h"
@@ -41,6 +43,53 @@ static void blankUnreadableFunctions(ModuleOp module) {
     graph::ReturnOp::create(builder, func.getLoc(), ValueRange(),
                             node.getControl());
   }
+}
+
+static Loading findLoading(graph::FuncOp entry) {
+  auto getText = [&](StringRef attrName) {
+    auto text = entry->getAttrOfType<StringAttr>(attrName);
+    return text ? text.str() : "";
+  };
+  Loading loading;
+  loading.checkpoint = getText(checkpointAttrName);
+  loading.initOp = getText(initOpAttrName);
+  loading.initializesVariables = entry->hasAttr(initializeAttrName);
+  for (const auto &[node, choices] : findRestores(entry))
+    if (node && choices.front().isPlain())
+      loading.restores[getNodeName(node->getLoc())] = choices.front().tensors;
+  return loading;
+}
+
+/// Computes the first values that are no constants yet, as far as it can, since
+/// the remaining graph holds them as such.
+static LogicalResult foldFirstValues(graph::FuncOp entry) {
+  SmallVector<graph::NodeOp> variables;
+  SmallVector<Value> values;
+  for (graph::NodeOp node : entry.getOps<graph::NodeOp>()) {
+    if (isVariable(node) && node.getInputs().size() == 1 &&
+        getPlainOp(getSource(node.getInputs().front())) != "Const") {
+      variables.push_back(node);
+      values.push_back(node.getInputs().front());
+    }
+  }
+  if (variables.empty())
+    return success();
+
+  // Pruning drops this node again, with all that only it needs.
+  OpBuilder builder(entry.getBody()->getTerminator());
+  DenseSet<Operation *> needed = findNeeded(
+      createNode(builder, entry.getLoc(), "IdentityN", values, {}, 0));
+  Probe probe(entry);
+  for (graph::NodeOp node : entry.getOps<graph::NodeOp>())
+    if (needed.contains(node) &&
+        llvm::all_of(node.getInputs(),
+                     [&](Value input) { return probe.knows(input); }))
+      probe.lower(node, [](Value) { return false; });
+  for (auto [variable, value] : llvm::zip_equal(variables, values))
+    if (ElementsAttr first = probe.getValueInFirstRun(value))
+      variable.getInputsMutable().assign(
+          createConstant(builder, variable.getLoc(), first));
+  return keepNeeded(entry->getParentOfType<ModuleOp>());
 }
 
 /// Refuses what the remaining graph could not say.
@@ -163,17 +212,17 @@ static Part createPart(const Cluster &cluster, Trial &trial,
 FailureOr<Partition> Partition::of(ModuleOp module, Selection selection,
                                    const PartitionOptions &options) {
   blankUnreadableFunctions(module);
+  Partition partition;
+  graph::FuncOp entry = partition.entry =
+      module.lookupSymbol<graph::FuncOp>(graph::entryName);
+  partition.loading = findLoading(entry);
   selection.isForPartition = true;
   auto passes = PassManager::on<ModuleOp>(module.getContext());
   passes.addPass(createPrunePass(selection));
   passes.addPass(createResolveCallsPass());
-  if (failed(passes.run(module)))
-    return failure();
-
-  Partition partition;
-  graph::FuncOp entry = partition.entry =
-      module.lookupSymbol<graph::FuncOp>(graph::entryName);
-  if (failed(checkExportable(entry)))
+  passes.addPass(createCheckVariablesPass());
+  if (failed(passes.run(module)) || failed(foldFirstValues(entry)) ||
+      failed(checkExportable(entry)))
     return failure();
   fetchEarlierOutputs(entry);
   Findings findings;

@@ -8,6 +8,7 @@ void xlac::buildGraphPhase(mlir::OpPassManager &passes,
   passes.addPass(createDropMessagesPass());
   passes.addPass(createFoldBranchesPass());
   passes.addPass(createResolveCallsPass());
+  passes.addPass(createCheckVariablesPass());
   passes.addPass(createFunctionalizePass());
   passes.addPass(createClusterPass());
 }

@@ -2,20 +2,30 @@
 
 #include "RestoreOps.h"
 
+#include "Nodes.h"
+#include "Reachability.h"
+#include "xlac/Import/Import.h"
+#include "xlac/Import/Input.h"
+#include "xlac/Support/Location.h"
+
 using namespace mlir;
 using namespace xlac;
+
+/// Savers make a few, and a malformed graph may have a cycle.
+static constexpr int maxSteps = 64;
 
 namespace {
 /// The nodes of one call, and the values that its arguments stand for.
 struct Frame {
   SmallVector<graph::NodeOp> nodes;
-  SmallVector<Value> arguments;
+  DenseMap<Value, Value> arguments;
 
   /// Where `value` comes from, looking through arguments and Identity.
   Value trace(Value value) const;
   /// String number `index` of a constant.
   std::optional<StringRef> getString(Value value, unsigned index) const;
   std::optional<SavedTensor> getSavedTensor(Value value) const;
+  Restore getRestore(graph::NodeOp assignment) const;
 };
 } // namespace
 
@@ -24,25 +34,44 @@ bool xlac::isAssignment(graph::NodeOp node) {
          node.getInputs().size() == 2;
 }
 
+static bool isTableImport(graph::NodeOp node) {
+  return node.getOp().starts_with("LookupTableImport") &&
+         node.getInputs().size() == 3;
+}
+
+static bool isRestoreOp(graph::NodeOp node) {
+  return llvm::is_contained<StringRef>({"Restore", "RestoreSlice", "RestoreV2"},
+                                       getPlainOp(node));
+}
+
+graph::NodeOp xlac::findNamedNode(graph::FuncOp entry, StringRef attrName) {
+  auto attr = entry->getAttrOfType<StringAttr>(attrName);
+  if (!attr)
+    return nullptr;
+  StringRef name = TensorName::parse(attr).node;
+  for (graph::NodeOp node : entry.getOps<graph::NodeOp>())
+    if (getNodeName(node.getLoc()) == name)
+      return node;
+  return nullptr;
+}
+
 Value Frame::trace(Value value) const {
-  // Savers make one Identity or two, and a malformed graph may have a cycle.
-  constexpr int maxIdentities = 16;
-  for (int step = 0; step < maxIdentities; ++step) {
-    if (auto argument = dyn_cast<BlockArgument>(value))
-      return argument.getArgNumber() < arguments.size()
-                 ? arguments[argument.getArgNumber()]
-                 : value;
-    auto node = value.getDefiningOp<graph::NodeOp>();
-    if (node.getOp() != "Identity" || node.getInputs().size() != 1)
+  for (int step = 0; step < maxSteps; ++step) {
+    graph::NodeOp node = getSource(value);
+    if (!node)
+      return arguments.lookup_or(value, value);
+    unsigned index = cast<OpResult>(value).getResultNumber();
+    if ((node.getOp() != "Identity" && node.getOp() != "IdentityN") ||
+        index >= node.getInputs().size())
       break;
-    value = node.getInputs().front();
+    value = node.getInputs()[index];
   }
   return value;
 }
 
 std::optional<StringRef> Frame::getString(Value value, unsigned index) const {
-  auto node = trace(value).getDefiningOp<graph::NodeOp>();
-  if (!node || node.getOp() != "Const")
+  graph::NodeOp node = getSource(trace(value));
+  if (getPlainOp(node) != "Const")
     return std::nullopt;
   auto strings = node.getAttrs().getAs<DenseStringElementsAttr>("value");
   if (!strings || index >= strings.getNumElements())
@@ -51,17 +80,40 @@ std::optional<StringRef> Frame::getString(Value value, unsigned index) const {
 }
 
 std::optional<SavedTensor> Frame::getSavedTensor(Value value) const {
-  value = trace(value);
-  auto restore = value.getDefiningOp<graph::NodeOp>();
-  if (!restore || restore.getOp() != "RestoreV2" ||
-      restore.getInputs().size() != 3)
+  graph::NodeOp restore = getSource(value);
+  bool hasSlice = getPlainOp(restore) != "Restore";
+  if (!isRestoreOp(restore) || restore.getInputs().size() != (hasSlice ? 3 : 2))
     return std::nullopt;
   unsigned index = cast<OpResult>(value).getResultNumber();
   std::optional<StringRef> key = getString(restore.getInputs()[1], index);
-  std::optional<StringRef> slice = getString(restore.getInputs()[2], index);
+  std::optional<StringRef> slice =
+      hasSlice ? getString(restore.getInputs()[2], index) : StringRef();
   if (!key || !slice)
     return std::nullopt;
   return SavedTensor{*key, *slice};
+}
+
+Restore Frame::getRestore(graph::NodeOp assignment) const {
+  Restore restore;
+  for (Value input : assignment.getInputs().drop_front()) {
+    Value value = trace(input);
+    for (int step = 0; step < maxSteps; ++step) {
+      graph::NodeOp node = getSource(value);
+      StringRef op = getPlainOp(node);
+      if ((op != "Cast" && op != "Reshape") || node.getInputs().empty())
+        break;
+      if (op == "Cast")
+        restore.casts.push_back(node);
+      else
+        restore.isReshaped = true;
+      value = trace(node.getInputs().front());
+    }
+    if (std::optional<SavedTensor> saved = getSavedTensor(value))
+      restore.tensors.push_back(*saved);
+    else
+      restore.obstacle = getSource(value) ? getSource(value) : assignment;
+  }
+  return restore;
 }
 
 static graph::FuncOp getCallee(graph::NodeOp node, const SymbolTable &symbols) {
@@ -71,28 +123,62 @@ static graph::FuncOp getCallee(graph::NodeOp node, const SymbolTable &symbols) {
                                               : node.getOpAttr());
 }
 
-Restores xlac::findRestores(ArrayRef<graph::NodeOp> nodes, Operation *module) {
-  SymbolTable symbols(module);
+/// Adds to `loaded` the values of `frame` that are computed from a checkpoint.
+static void findLoaded(const Frame &frame, const SymbolTable &symbols,
+                       DenseSet<Value> &loaded) {
+  SmallVector<Value> worklist;
+  for (auto [argument, value] : frame.arguments)
+    if (loaded.contains(value))
+      worklist.push_back(argument);
+  for (graph::NodeOp node : frame.nodes) {
+    graph::FuncOp callee = getCallee(node, symbols);
+    if (isRestoreOp(node) ||
+        (callee && llvm::any_of(callee.getOps<graph::NodeOp>(), isRestoreOp)))
+      llvm::append_range(worklist, node.getOutputs());
+  }
+  while (!worklist.empty()) {
+    Value value = worklist.pop_back_val();
+    if (!loaded.insert(value).second)
+      continue;
+    for (Operation *user : value.getUsers())
+      if (auto node = dyn_cast<graph::NodeOp>(user);
+          node && !isAssignment(node) && !node.getOutputs().empty() &&
+          !loaded.contains(node.getOutputs().back()))
+        llvm::append_range(worklist, node.getOutputs());
+  }
+}
+
+Restores xlac::findRestores(graph::FuncOp entry) {
+  auto nodes = llvm::to_vector(entry.getOps<graph::NodeOp>());
+  if (graph::NodeOp root = findNamedNode(entry, restoreAttrName)) {
+    DenseSet<Operation *> needed = findNeeded(root);
+    llvm::erase_if(nodes,
+                   [&](Operation *node) { return !needed.contains(node); });
+  }
+
+  SymbolTable symbols(entry->getParentOp());
   Restores restores;
   DenseSet<Operation *> followed;
-  SmallVector<Frame, 1> frames = {{llvm::to_vector(nodes), {}}};
+  DenseSet<Value> loaded;
+  SmallVector<Frame, 1> frames = {{std::move(nodes), DenseMap<Value, Value>()}};
   while (!frames.empty()) {
     Frame frame = frames.pop_back_val();
+    findLoaded(frame, symbols, loaded);
     for (graph::NodeOp node : frame.nodes) {
-      if (isAssignment(node)) {
-        if (auto saved = frame.getSavedTensor(node.getInputs()[1]))
+      if (isAssignment(node) || isTableImport(node)) {
+        if (loaded.contains(node.getInputs().back()))
           restores[frame.trace(node.getInputs()[0]).getDefiningOp()].push_back(
-              *saved);
+              frame.getRestore(node));
         continue;
       }
       graph::FuncOp callee = getCallee(node, symbols);
       if (!callee || !followed.insert(node).second)
         continue;
       Frame &inner = frames.emplace_back();
-      llvm::append_range(inner.nodes,
-                         callee.getRegion().getOps<graph::NodeOp>());
-      for (Value input : node.getInputs())
-        inner.arguments.push_back(frame.trace(input));
+      llvm::append_range(inner.nodes, callee.getOps<graph::NodeOp>());
+      for (auto [argument, input] :
+           llvm::zip(callee.getBody()->getArguments(), node.getInputs()))
+        inner.arguments[argument] = frame.trace(input);
     }
   }
   return restores;

@@ -4,23 +4,36 @@
 #define XLAC_PASSES_GRAPH_RESTOREOPS_H
 
 #include "xlac/Dialect/Graph/GraphOps.h"
+#include "xlac/Import/Checkpoint.h"
 
 namespace xlac {
 
-/// A tensor of a checkpoint, or a slice of one, as RestoreV2 names it.
-struct SavedTensor {
-  StringRef key;
-  StringRef slice;
+/// How one saver restores a variable or a table.
+struct Restore {
+  /// Whether the tensors arrive as they are saved.
+  bool isPlain() const { return !obstacle && !isReshaped && casts.empty(); }
+
+  /// One for a variable; the keys and the values for a table.
+  SmallVector<SavedTensor, 2> tensors;
+  bool isReshaped = false;
+  /// The Cast nodes on the way, the last one first.
+  SmallVector<graph::NodeOp, 1> casts;
+  /// Any other op on the way, or null. If there is one, the rest is unknown.
+  graph::NodeOp obstacle;
 };
 
-using Restores = DenseMap<mlir::Operation *, SmallVector<SavedTensor, 1>>;
+using Restores = DenseMap<mlir::Operation *, SmallVector<Restore, 1>>;
 
-/// For each variable, the outputs of RestoreV2 that `nodes` assign to it,
-/// themselves or in the functions that they call.
-Restores findRestores(ArrayRef<graph::NodeOp> nodes, mlir::Operation *module);
+/// For each variable or table, the outputs of restore ops that `entry` assigns
+/// to it, itself or in the functions that it calls. Savers can differ, as when
+/// one restores moving averages; if `entry` names one, only that counts.
+Restores findRestores(graph::FuncOp entry);
 
 /// Whether `node` sets its first input, a variable, to its second.
 bool isAssignment(graph::NodeOp node);
+
+/// The node of `entry` that its attribute `attrName` names, or null.
+graph::NodeOp findNamedNode(graph::FuncOp entry, StringRef attrName);
 
 } // namespace xlac
 

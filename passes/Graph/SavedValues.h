@@ -4,7 +4,8 @@
 #define XLAC_PASSES_GRAPH_SAVEDVALUES_H
 
 #include "RestoreOps.h"
-#include "xlac/Import/Checkpoint.h"
+
+#include "mlir/IR/Builders.h"
 
 namespace xlac {
 
@@ -13,19 +14,25 @@ class SavedValues {
 public:
   explicit SavedValues(graph::FuncOp entry);
 
-  /// The value of `variable`; null if there is no checkpoint, or if it is not
-  /// meant to hold the variable.
-  FailureOr<mlir::ElementsAttr> read(graph::NodeOp variable);
+  /// Builds the value of `variable`; null if there is no checkpoint, or if it
+  /// is not meant to hold the variable.
+  FailureOr<mlir::Value> read(graph::NodeOp variable, mlir::OpBuilder &builder);
+
+  /// Why it looks like a mistake that `variable` has no saved value; empty if
+  /// it does not.
+  std::string explainLack(graph::NodeOp variable) const;
 
 private:
-  Expected<std::optional<SavedTensor>> find(graph::NodeOp variable);
-  void warnOnce(graph::NodeOp variable, const Twine &message);
+  Expected<Restore> chooseRestore(graph::NodeOp variable,
+                                  ArrayRef<Restore> choices);
+  Expected<std::optional<Restore>> find(graph::NodeOp variable);
 
   mlir::StringAttr prefix;
   Restores restores;
+  /// The keys that are restored whole to any variable.
+  DenseSet<StringRef> takenKeys;
   /// Opened for the first variable that is needed.
   std::optional<Checkpoint> checkpoint;
-  bool hasWarned = false;
 };
 
 } // namespace xlac

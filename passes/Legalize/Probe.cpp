@@ -144,6 +144,15 @@ ElementsAttr Probe::getValue(Value tensor) {
   return value ? toAttribute(tensor.getContext(), *value) : ElementsAttr();
 }
 
+ElementsAttr Probe::getValueInFirstRun(Value tensor) {
+  RankedTensorType type = getType(tensor);
+  if (!type || isString(getDType(type)))
+    return {};
+  std::optional<Tensor> value =
+      impl->legalizer->evaluateInFirstRun(impl->lowered.at(tensor));
+  return value ? toAttribute(tensor.getContext(), *value) : ElementsAttr();
+}
+
 /// The type of input `offset` among those that `spec` describes.
 static std::optional<DType>
 getStatedType(graph::NodeOp node, const InputSpec &spec, size_t offset) {

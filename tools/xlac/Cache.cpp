@@ -60,6 +60,7 @@ static std::string describeSettings(Compilation &compilation,
   add(llvm::formatv("{0} {1} {2}", options.partition, options.minClusterSize,
                     options.checkpoint.empty()));
   add(Twine(options.fastMath));
+  add(Twine(options.initializesVariables));
   add(options.modelSeed ? std::to_string(*options.modelSeed) : "");
   if (options.isForCuda()) {
     const cuda::Machine &machine = compilation.getCudaOptions().machine;
@@ -72,6 +73,17 @@ static std::string describeSettings(Compilation &compilation,
                     machine.features, machine.description.l1Bytes,
                     machine.description.l2Bytes, machine.description.l3Bytes));
   return text;
+}
+
+/// The graph that remains of a SavedModel names its assets by their absolute
+/// paths. Empty if `modelFile` has none.
+static std::string locateAssets(StringRef modelFile) {
+  llvm::SmallString<128> folder = llvm::sys::path::parent_path(modelFile);
+  llvm::sys::path::append(folder, "assets");
+  if (!llvm::sys::fs::is_directory(folder) ||
+      llvm::sys::fs::make_absolute(folder))
+    return "";
+  return folder.str().str();
 }
 
 std::string CacheEntry::findPath() const {
@@ -104,6 +116,8 @@ std::optional<CacheEntry> CacheEntry::of(Compilation &compilation,
     return std::nullopt;
   llvm::append_range(entry.inputFiles, compilation.getSelection().files);
   entry.settings = describeSettings(compilation, options, name);
+  if (options.partition)
+    entry.settings += locateAssets(entry.inputFiles.front());
   entry.path = entry.findPath();
   if (entry.path.empty())
     return std::nullopt;

@@ -97,6 +97,8 @@ static void addModelOptions(CLI::App &app, Options &options) {
                  "Read the variables from PREFIX.index and PREFIX.data-*,\n"
                  "or from a training folder or a SavedModel")
       ->option_text("PREFIX|DIR");
+  app.add_flag("--initialize-variables", options.initializesVariables,
+               "Give a variable with no saved value that of its initialiser");
   app.add_option("--cpu", options.cpu,
                  "The CPU to compile for, as LLVM names it (default: this one)")
       ->option_text("NAME");

@@ -231,6 +231,7 @@ Expected<ImportedModel> Compilation::import() {
                      {.tags = options.tags,
                       .signature = options.signature,
                       .checkpoint = options.checkpoint,
+                      .initializesVariables = options.initializesVariables,
                       .needsSignature = options.fetches.empty() &&
                                         options.command != Command::Inspect &&
                                         options.tfcompile.config.empty(),

@@ -73,6 +73,7 @@ struct Options {
   std::string signature;
   std::string function;
   std::string checkpoint;
+  bool initializesVariables = false;
   std::vector<std::string> feeds;
   std::vector<std::string> fetches;
   std::vector<std::string> constants;

@@ -138,8 +138,8 @@ Error xlac::addPartition(Compilation &compilation, const Options &options,
   if (Error error = files.addFallible(
           getSibling(options.output, "tf.pb"), [&](llvm::raw_ostream &os) {
             return writeRemainder(*compilation.getSource(), partition.entry,
-                                  partition.parts, partition.constants, *op,
-                                  os);
+                                  partition.parts, partition.constants,
+                                  partition.loading, *op, os);
           }))
     return error;
   if (Error error = files.addFallible(

@@ -164,6 +164,9 @@ void Surveyor::run(Selection selection) {
       }))
     return;
   addPorts();
+  runPasses([](OpPassManager &passes) {
+    passes.addPass(createCheckVariablesPass());
+  });
 
   // Unless all of it compiles, TF1 control flow stays with TensorFlow.
   bool areSupported = addNeededOps();
@@ -205,6 +208,8 @@ static std::vector<std::string> suggestCommand(const Survey &survey,
   add("--signature", options.signature);
   add("--function", options.function);
   add("--checkpoint", options.checkpoint);
+  if (options.initializesVariables)
+    words.emplace_back("--initialize-variables");
   for (StringRef constant : options.constants)
     add("--const", constant);
   for (auto [slot, input] : llvm::enumerate(survey.inputs))

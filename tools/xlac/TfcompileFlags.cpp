@@ -75,6 +75,8 @@ static constexpr Flag tfcompileFlags[] = {
     {"out_header", Flag::Optional, "Default: out.h"},
     {"gen_name_to_index", Flag::Switch, "What HasNameIndices() returns"},
     {"dump_fetch_nodes", Flag::Switch, "Only print the nodes that are fetched"},
+    {"checkpoint", Flag::Optional, "For variables that the config leaves out"},
+    {"initialize-variables", Flag::Switch, "Or take their initialisers"},
     {"debug_info", Flag::Ignored},
     {"debug_info_path_begin_marker", Flag::Ignored},
     {"mlir_components", Flag::Ignored},
@@ -95,6 +97,8 @@ static constexpr Flag aotCompileFlags[] = {
     {"cpp_class", Flag::Required, "The class to write, such as a::b::Model"},
     {"signature_def_key", Flag::Optional, "Default: serving_default"},
     {"checkpoint_path", Flag::Optional, "Default: DIR/variables/variables"},
+    {"checkpoint", Flag::Optional, "xlac's own name of that"},
+    {"initialize-variables", Flag::Switch, "Allow variables that it lacks"},
     {"variables_to_feed", Flag::Optional, "Names with commas between, or all"},
     {"target_triple", Flag::Optional, "Default: this machine's"},
     {"target_cpu", Flag::Optional, "Default: the baseline; native is this one"},
@@ -177,6 +181,8 @@ static Error readSharedFlags(const Flags &flags, Options &options) {
     return error;
   options.triple = flags.get("target_triple", llvm::sys::getProcessTriple());
   options.cpu = flags.get("target_cpu");
+  options.checkpoint = flags.get("checkpoint", flags.get("checkpoint_path"));
+  options.initializesVariables = flags.isOn("initialize-variables");
   options.tfcompile.cppClass = flags.get("cpp_class");
   return Error::success();
 }
@@ -228,7 +234,6 @@ Expected<Options> xlac::parseAotCompileFlags(ArrayRef<char *> words) {
   options.model = flags.get("dir");
   options.tags = flags.get("tag_set");
   options.signature = flags.get("signature_def_key", "serving_default");
-  options.checkpoint = flags.get("checkpoint_path");
   TfcompileOptions &own = options.tfcompile;
   auto addFile = [&](const char *suffix) {
     own.destinations.push_back(

@@ -17,6 +17,12 @@ namespace proto {
 class BundleEntryProto;
 } // namespace proto
 
+/// A tensor of a checkpoint, or a slice of one, as RestoreV2 names it.
+struct SavedTensor {
+  StringRef key;
+  StringRef slice;
+};
+
 /// TensorFlow's bundle of tensors: `PREFIX.index` and its data shards. A tensor
 /// is read and checked only when it is asked for.
 class Checkpoint {
@@ -31,12 +37,15 @@ public:
     return !key.empty() && entries.contains(key);
   }
 
+  /// The error for a variable or table that is restored from the missing `key`.
+  std::string describeLack(StringRef key) const;
+
   /// The key that the checkpoint's object graph gives to the one variable
   /// called `name`; empty if there is none.
   Expected<StringRef> findInObjectGraph(StringRef name);
 
   /// The tensor `key`, or the part of it that `slice` names in the manner of
-  /// RestoreV2: `4 3 0,2:-`.
+  /// RestoreV2: `4 3 0,2:-`. Strings point into this checkpoint.
   Expected<Tensor> read(StringRef key, StringRef slice = {});
 
 private:
@@ -50,6 +59,9 @@ private:
                                const proto::BundleEntryProto &entry);
   Expected<Tensor> readStored(StringRef key, StringRef storedKey, DType type,
                               ArrayRef<int64_t> shape);
+  Expected<Tensor> readStrings(StringRef key,
+                               const proto::BundleEntryProto &entry,
+                               ArrayRef<int64_t> shape);
   Error readObjectGraph();
 
   std::string prefix;

@@ -30,6 +30,12 @@ inline constexpr llvm::StringLiteral outputsAttrName = "graph.outputs";
 inline constexpr llvm::StringLiteral checkpointAttrName = "graph.checkpoint";
 /// The name of the node that restores the variables from it.
 inline constexpr llvm::StringLiteral restoreAttrName = "graph.restore";
+/// The name of the node that a SavedModel runs after that, its init op.
+inline constexpr llvm::StringLiteral initOpAttrName = "graph.init_op";
+/// Present if any variable without a saved value may start from its
+/// initialiser.
+inline constexpr llvm::StringLiteral initializeAttrName =
+    "graph.initialize_variables";
 
 /// On each node of `@main`, if the model has a `source`. A node that a pass
 /// adds lacks it, although it may have the name of one that has it.
@@ -42,6 +48,7 @@ struct ImportOptions {
   std::string signature;
   /// Its prefix, one of its files, or a folder.
   std::string checkpoint;
+  bool initializesVariables = false;
   /// Whether it is an error to have several signatures and no default.
   bool needsSignature = true;
   /// A function of the library, to take the place of the signature.

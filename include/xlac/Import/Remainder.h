@@ -4,6 +4,7 @@
 #define XLAC_IMPORT_REMAINDER_H
 
 #include "xlac/Dialect/Graph/GraphOps.h"
+#include "xlac/Import/Checkpoint.h"
 
 #include "llvm/ADT/StringSet.h"
 
@@ -28,6 +29,18 @@ struct Part {
   SmallVector<Port> inputs, outputs;
 };
 
+/// How TensorFlow would fill the tables of a model. Pruning drops the nodes
+/// that do so.
+struct Loading {
+  /// These two are empty if there is none.
+  std::string checkpoint, initOp;
+  /// By the name of its node, the saved keys and values of a table, or the
+  /// saved value of a variable.
+  llvm::StringMap<SmallVector<SavedTensor, 2>> restores;
+  /// Whether a table without saved contents may stay empty.
+  bool initializesVariables = false;
+};
+
 /// The node of the remaining graph that sets its variables and tables.
 inline constexpr llvm::StringLiteral initNodeName = "xlac/init";
 
@@ -45,7 +58,8 @@ llvm::StringSet<> findQuantizedNodes(const proto::GraphDef &source);
 Error writeRemainder(const proto::GraphDef &source, graph::FuncOp entry,
                      ArrayRef<Part> parts,
                      const DenseSet<mlir::Operation *> &constants,
-                     StringRef launchOp, llvm::raw_ostream &os);
+                     const Loading &loading, StringRef launchOp,
+                     llvm::raw_ostream &os);
 
 } // namespace xlac
 

@@ -173,6 +173,59 @@ class Test(unittest.TestCase):
         self.assert_close(model.run(fetches, {"serving_default_text:0": "a b c a"}), expected)
         self.assertFalse(model.ops & {"MatMul", "While", "StatelessWhile", "StatefulPartitionedCall"})
 
+    def test_saved_tables_and_assets(self):
+        Path("words.txt").write_text("a\nb\nc\n")
+        module = tf.Module()
+        lines = tf.lookup.TextFileInitializer("words.txt", tf.string, -2, tf.int64, -1)
+        module.words = tf.lookup.StaticHashTable(lines, -1)
+        module.counts = tf.lookup.experimental.MutableHashTable(tf.string, tf.int64, 0)
+        module.counts.insert(["b", "c"], tf.constant([20, 30], tf.int64))
+        module.dense = tf.lookup.experimental.DenseHashTable(tf.int64, tf.int64, 0, empty_key=-5, deleted_key=-6)
+        module.dense.insert(tf.constant([2], tf.int64), tf.constant([400], tf.int64))
+
+        @tf.function(input_signature=[tf.TensorSpec([3], tf.string, "text")])
+        def serve(text):
+            ids = module.words.lookup(text)
+            return {"y": ids + module.counts.lookup(text) + module.dense.lookup(ids)}
+
+        tf.saved_model.save(module, "tables", serve)
+        Path("words.txt").write_text("c\nb\na\n")
+        model = Partitioned("tables", "tables", "--cache-dir=cache")
+        fetch, feeds = "StatefulPartitionedCall:0", {"serving_default_text:0": ["a", "b", "c"]}
+        self.assertEqual(list(model.run(fetch, feeds)), [0, 21, 432])
+
+        # The cache must not give the old path for a model that has moved.
+        Path("tables").rename("moved")
+        subprocess.run(["xlac", "moved", "--partition", "-o", "tables.o", "--cache-dir=cache"], check=True)
+        session = open_session(v1.GraphDef.FromString(Path("tables.tf.pb").read_bytes()))
+        session.run("xlac/init")
+        self.assertEqual(list(session.run(fetch, feeds)), [0, 21, 432])
+
+    def test_tf1_main_op(self):
+        """It fills a table from an asset, adds a saved variable to a restored table, and changes another variable."""
+        Path("letters.txt").write_text("a\nb\nc\n")
+        with tf.Graph().as_default(), v1.Session() as session:
+            text = v1.placeholder(tf.string, [3], "text")
+            letters = tf.lookup.StaticHashTable(tf.lookup.TextFileInitializer("letters.txt", tf.string, -2, tf.int64, -1), -1)
+            scores = tf.lookup.experimental.MutableHashTable(tf.string, tf.float32, 0.0, name="scores")
+            bonus, gain = (v1.get_variable(name, [], initializer=v1.zeros_initializer()) for name in ("bonus", "gain"))
+            y = tf.multiply(tf.cast(letters.lookup(text), tf.float32) + scores.lookup(text), gain, "y")
+            session.run([scores.insert(["b"], [20.0]), bonus.assign(30.0), gain.assign(1.0)])
+            main_op = tf.group(v1.tables_initializer(), scores.insert(["c"], [bonus]), gain.assign_add(1.0))
+            builder = v1.saved_model.Builder("main_op")
+            signature = v1.saved_model.predict_signature_def({"text": text}, {"y": y})
+            assets = v1.get_collection(v1.GraphKeys.ASSET_FILEPATHS)
+            builder.add_meta_graph_and_variables(session, ["serve"], {"f": signature}, assets, main_op=main_op)
+            builder.save(as_text=True)
+            Path("unsaved.pb").write_bytes(session.graph_def.SerializeToString())
+        Path("letters.txt").unlink()
+        model = Partitioned("main_op", "main_op")
+        self.assertEqual(list(model.run("y:0", {"text:0": ["a", "b", "c"]})), [0, 42, 64])
+
+        command = ["xlac", "unsaved.pb", "--fetch=y", "--const=gain=1", "--partition", "-o", "unsaved.o"]
+        refused = subprocess.run(command, capture_output=True, text=True, check=False)
+        self.assertIn("the table 'scores' is only read and has no saved contents", refused.stderr)
+
     def test_random_graphs(self):
         def refuse(x):
             with v1.get_default_graph()._attr_scope({"_XlaCompile": v1.AttrValue(b=False)}):

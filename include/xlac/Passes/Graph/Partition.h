@@ -35,6 +35,7 @@ struct Partition {
   extract(const Part &part, const mlir::SymbolTable &symbols) const;
 
   graph::FuncOp entry;
+  Loading loading;
   /// In dependency order.
   std::vector<Part> parts;
   /// These two are as in Clustering.

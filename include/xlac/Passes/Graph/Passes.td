@@ -25,9 +25,11 @@ def PrunePass : Pass<"prune", "::mlir::ModuleOp"> {
     results that are used and the effects are needed. Each other input or result
     is a `Const` of the type `DT_INVALID`.
 
-    A variable that has a first value takes it as its one input: a `Const` node
-    from the checkpoint that `@main` names, or else the value that its
-    initialiser assigns. A `VarHandleOp` that is fixed takes that constant, and
+    A variable that has a first value takes it as its one input: what a
+    SavedModel's init op leaves in it, or else a `Const` node from the
+    checkpoint that `@main` names, or else the value that its initialiser
+    assigns. The first and the last kind are marked for `check-variables`, unless
+    `@main` has `graph.initialize_variables`. A `VarHandleOp` that is fixed takes that constant, and
     the reads of one that is fed take the feed.
 
     With `fetch=y`:
@@ -119,6 +121,20 @@ def ResolveCallsPass : Pass<"resolve-calls", "::mlir::ModuleOp"> {
 
     ```mlir
     %y, %0 = graph.node "StatefulPartitionedCall"(%x) {f = @twice} -> 1
+    ```
+  }];
+}
+
+def CheckVariablesPass : Pass<"check-variables", "::mlir::ModuleOp"> {
+  let summary = "Refuse a model that would run on untrained weights";
+  let description = [{
+    Expects a module after `resolve-calls`, and removes the marks that `prune`
+    puts on variables without a saved value. Such a variable may start from its
+    initialiser only if the model writes it, and from an initialiser or an init
+    op only if that draws no random numbers. One error names all others:
+
+    ```
+    there is no saved value for the variables 'kernel', 'bias', so the model ...
     ```
   }];
 }

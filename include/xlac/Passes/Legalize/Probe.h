@@ -42,6 +42,9 @@ public:
   /// Null unless `tensor` is a tensor that is known at compile time.
   mlir::ElementsAttr getValue(mlir::Value tensor);
 
+  /// The same for the first run, in which the state is known too.
+  mlir::ElementsAttr getValueInFirstRun(mlir::Value tensor);
+
 private:
   struct Impl;
   std::unique_ptr<Impl> impl;

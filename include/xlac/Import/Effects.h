@@ -1,0 +1,25 @@
+//===- Effects.h - Nodes that must run although nothing reads them --------===//
+
+#ifndef XLAC_IMPORT_EFFECTS_H
+#define XLAC_IMPORT_EFFECTS_H
+
+#include "xlac/Support/LLVM.h"
+
+namespace xlac {
+
+namespace proto {
+class GraphDef;
+} // namespace proto
+
+/// Whether the TensorFlow op `name`, supported or not, changes the variable
+/// that is its first input.
+bool writesVariable(StringRef name);
+
+/// TensorFlow runs the stateful nodes of a function whether or not a result
+/// needs them. This adds control outputs to the functions of `graph` until
+/// those alone lead to every node that changes something or can fail the run.
+void completeControlOutputs(proto::GraphDef &graph);
+
+} // namespace xlac
+
+#endif // XLAC_IMPORT_EFFECTS_H

@@ -220,10 +220,26 @@ static BoundedTensor boundProduct(const Terms &terms, const Tensor &result) {
   });
 }
 
+/// "All" or "any" is open if the open terms decide it.
+static BoundedTensor boundQuantifier(const Terms &terms, Combiner combiner,
+                                     const Tensor &result) {
+  auto assume = [&](double open) {
+    return terms.combine(combiner, [&](const Number &x) {
+      return x.deviation.isZero() ? x.value : open;
+    });
+  };
+  Tensor low = assume(0), high = assume(1);
+  return attach(result, [&](int64_t i) {
+    return Deviation::of(getElement(low, i) != getElement(high, i));
+  });
+}
+
 static BoundedTensor boundExtreme(const Terms &terms, Combiner combiner,
                                   const Tensor &result) {
   if (terms.areExact())
     return {result};
+  if (result.getDType() == DType::Bool)
+    return boundQuantifier(terms, combiner, result);
   Numbers results(result);
   Tensor widest = terms.combine(
       Combiner::Max, [](const Number &x) { return x.deviation.getReach(); });

@@ -134,8 +134,9 @@ static ElementsAttr getZeroWord(Node &node) {
                      Tensor::allocate(DType::U64, {}));
 }
 
+/// TensorFlow inlines calls, so a node has a counter for each way to reach it.
 Cell State::declareCounter(Node &node) {
-  Cell cell = getCell(node, node.getOp().getOperation(), 0);
+  Cell cell = getCell(node, node.getOp().getOperation(), site);
   if (!cells[cell].value)
     cells[cell].value = createVariable(cell, getZeroWord(node));
   return cell;

@@ -58,6 +58,31 @@ getStatefulCallees(const proto::NodeDef &node, const Functions &functions) {
   return names;
 }
 
+/// The functions of which a default TensorFlow session runs every effect. It
+/// runs only what the outputs need of a branch or loop body that it turns into
+/// TF1 control flow, and of a partitioned call that has control outputs.
+static DenseSet<StringRef> findRunWhole(const proto::GraphDef &graph) {
+  Functions functions = getFunctions(graph);
+  DenseSet<StringRef> names;
+  auto visit = [&](const proto::NodeDef &node) {
+    const proto::AttrValue *lowers =
+        findAttr(node, "_lower_using_switch_merge");
+    bool isPartitioned = node.op() == "StatefulPartitionedCall";
+    for (StringRef name : getStatefulCallees(node, functions)) {
+      const proto::FunctionDef *callee = functions.lookup(name);
+      if (isPartitioned ? callee && callee->control_ret().empty()
+                        : !lowers || !lowers->b())
+        names.insert(name);
+    }
+    if (functions.contains(node.op()))
+      names.insert(node.op());
+  };
+  llvm::for_each(graph.node(), visit);
+  for (const proto::FunctionDef &function : graph.library().function())
+    llvm::for_each(function.node_def(), visit);
+  return names;
+}
+
 /// The nodes of all functions that have an effect, or call one that has.
 static DenseSet<const proto::NodeDef *>
 findEffects(const proto::GraphDef &graph) {
@@ -152,7 +177,9 @@ static void complete(proto::FunctionDef &function,
 
 void xlac::completeControlOutputs(proto::GraphDef &graph) {
   DenseSet<const proto::NodeDef *> effects = findEffects(graph);
+  DenseSet<StringRef> runWhole = findRunWhole(graph);
   for (proto::FunctionDef &function :
        *graph.mutable_library()->mutable_function())
-    complete(function, effects);
+    if (runWhole.contains(function.signature().name()))
+      complete(function, effects);
 }

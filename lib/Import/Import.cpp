@@ -79,11 +79,11 @@ static Expected<ImportedModel> convertModel(proto::SavedModel &saved,
   if (kind == FileKind::SavedModel)
     if (Error error = findInitOp(**meta).moveInto(initOp))
       return std::move(error);
-  completeControlOutputs(*(*meta)->mutable_graph_def());
   FunctionKeys keys;
   if (!options.function.empty())
     if (Error error = callFunction(**meta, options.function).moveInto(keys))
       return std::move(error);
+  completeControlOutputs(*(*meta)->mutable_graph_def());
   std::shared_ptr<const proto::GraphDef> source;
   if (options.isKnownOp) {
     if (kind == FileKind::SavedModel)

@@ -203,12 +203,23 @@ Expected<bool> InitBuilder::restoreTable(const proto::NodeDef &table) {
   proto::NodeDef &step =
       addStep(StringRef(table.op()).ends_with("V2") ? "LookupTableImportV2"
                                                     : "LookupTableImport");
-  addAttr(step, "Tin").set_type(getTypeAttr(table, "key_dtype"));
-  addAttr(step, "Tout").set_type(getTypeAttr(table, "value_dtype"));
   step.add_input(table.name());
-  for (const SavedTensor &saved : tensors)
-    if (Error error = addSaved(table, saved).moveInto(*step.add_input()))
-      return error;
+  for (auto [saved, stated, typeKey] :
+       {std::tuple(tensors[0], "key_dtype", "Tin"),
+        std::tuple(tensors[1], "value_dtype", "Tout")}) {
+    Expected<std::string> constant = addSaved(table, saved);
+    if (!constant)
+      return constant.takeError();
+    // A dense table saves its keys as a matrix, which the kernel of the import
+    // takes but its shape function does not. So the shape is hidden.
+    proto::NodeDef &hidden =
+        addNode(result, *constant + "/any_shape", "PlaceholderWithDefault");
+    hidden.add_input(*constant);
+    addAttr(hidden, "dtype").set_type(getTypeAttr(table, stated));
+    addAttr(hidden, "shape").mutable_shape()->set_unknown_rank(true);
+    step.add_input(hidden.name());
+    addAttr(step, typeKey).set_type(getTypeAttr(table, stated));
+  }
   return true;
 }
 

@@ -41,7 +41,7 @@ static DenseSet<Operation *> findRandom(graph::FuncOp entry) {
   for (graph::NodeOp node : entry.getOps<graph::NodeOp>())
     if (random.find(node))
       sources.push_back(node);
-  return findDependent(std::move(sources));
+  return findDependents(std::move(sources));
 }
 
 /// "the variable 'a'", or "the variables 'a', 'b'".

@@ -112,8 +112,8 @@ FailureOr<InitOpValues> xlac::buildInitOpValues(
     else if (run.contains(node) && isTf1ControlFlow(node))
       controlFlow.push_back(node);
   }
-  DenseSet<Operation *> dependsOnVariable = findDependent(variables),
-                        mayBeNested = findDependent(controlFlow);
+  DenseSet<Operation *> dependsOnVariable = findDependents(variables),
+                        mayBeNested = findDependents(controlFlow);
 
   InitOpValues result;
   SmallVector<graph::NodeOp> computed;
@@ -147,7 +147,7 @@ FailureOr<InitOpValues> xlac::buildInitOpValues(
 
   // Nothing can wait for a node within a TF1 branch or loop, so the whole step
   // that holds it is taken.
-  DenseSet<Operation *> afterNested = findDependent(nested);
+  DenseSet<Operation *> afterNested = findDependents(nested);
   for (Operation *step : findSteps(initOp))
     if (afterNested.contains(step))
       roots.insert(step);

@@ -15,9 +15,10 @@ class GraphDef;
 /// that is its first input.
 bool writesVariable(StringRef name);
 
-/// TensorFlow runs the stateful nodes of a function whether or not a result
-/// needs them. This adds control outputs to the functions of `graph` until
-/// those alone lead to every node that changes something or can fail the run.
+/// For most kinds of call, TensorFlow runs the stateful nodes of a function
+/// whether or not a result needs them. This adds control outputs to those
+/// functions until they alone lead to every node that changes something or can
+/// fail the run.
 void completeControlOutputs(proto::GraphDef &graph);
 
 } // namespace xlac

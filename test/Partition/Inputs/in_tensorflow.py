@@ -180,7 +180,9 @@ class Test(unittest.TestCase):
         module.words = tf.lookup.StaticHashTable(lines, -1)
         module.counts = tf.lookup.experimental.MutableHashTable(tf.string, tf.int64, 0)
         module.counts.insert(["b", "c"], tf.constant([20, 30], tf.int64))
-        module.dense = tf.lookup.experimental.DenseHashTable(tf.int64, tf.int64, 0, empty_key=-5, deleted_key=-6)
+        module.dense = tf.lookup.experimental.DenseHashTable(
+            tf.int64, tf.int64, 0, empty_key=-5, deleted_key=-6, initial_num_buckets=8
+        )
         module.dense.insert(tf.constant([2], tf.int64), tf.constant([400], tf.int64))
 
         @tf.function(input_signature=[tf.TensorSpec([3], tf.string, "text")])
@@ -206,7 +208,9 @@ class Test(unittest.TestCase):
         Path("letters.txt").write_text("a\nb\nc\n")
         with tf.Graph().as_default(), v1.Session() as session:
             text = v1.placeholder(tf.string, [3], "text")
-            letters = tf.lookup.StaticHashTable(tf.lookup.TextFileInitializer("letters.txt", tf.string, -2, tf.int64, -1), -1)
+            letters = tf.lookup.StaticHashTable(
+                tf.lookup.TextFileInitializer("letters.txt", tf.string, -2, tf.int64, -1), -1
+            )
             scores = tf.lookup.experimental.MutableHashTable(tf.string, tf.float32, 0.0, name="scores")
             bonus, gain = (v1.get_variable(name, [], initializer=v1.zeros_initializer()) for name in ("bonus", "gain"))
             y = tf.multiply(tf.cast(letters.lookup(text), tf.float32) + scores.lookup(text), gain, "y")

@@ -5,12 +5,11 @@ from ..families.windows import dilation_by_blocks
 from . import layers, patterns
 
 CONVOLUTIONS, DENSE = Recipe("Conv2D", layers.convolutions), Recipe("MatMul", layers.dense_layers)
-DEEP = Recipe("MatMul", patterns.deep_product)
 PAIRS = [
-    (DEEP, Recipe("While", patterns.recurrence)),
+    (Recipe("MatMul", patterns.deep_product), Recipe("While", patterns.recurrence)),
     (Recipe("MatMul", layers.sparse_row), Recipe("BatchMatMulV2", patterns.attention)),
     (Recipe("Sum", patterns.long_reduction), Recipe("Mul", patterns.many_scales)),
-    (DEEP, Recipe("ConcatV2", patterns.many_columns)),
+    (Recipe("MatMul", patterns.thin_product), Recipe("ConcatV2", patterns.many_columns)),
     (Recipe("MatMul", layers.bilinear), Recipe("Conv2D", dilation_by_blocks)),
 ]
 NETWORKS = [recipe for pair in PAIRS for recipe in (CONVOLUTIONS, DENSE, CONVOLUTIONS, *pair)]

@@ -12,14 +12,18 @@ from ..graph import Value
 from .tensors import apply, exact_or_wild, matmul, precision, product, signal, weights
 
 
+def thin_product(g: Builder, op: str) -> Value:
+    """So few results for its depth that a GPU shares the depth out among its blocks."""
+    dtype, (rows, depth, columns) = precision(g), g.draw.one_of([(32, 2048, 33), (16, 8192, 16), (61, 1024, 35)])
+    return matmul(g, signal(g, dtype, (rows, depth)), signal(g, dtype, (depth, columns), outliers=0))
+
+
 def deep_product(g: Builder, op: str) -> Value:
-    """Few results of many terms. Positive terms make the rounding errors of a running sum add up."""
-    rows, depth, columns = g.draw.weighted(
-        [(32, 2048, 33), (16, 8192, 16), (3, 40_009, 5), (1, 1 << 20, 1), (2, 300_007, 2)], [4, 2, 1, 1, 1]
-    )
-    dtype, kind = precision(g), g.draw.one_of(["positive", "integers", "generic"])
-    x = signal(g, dtype, (rows, depth), kind, outliers=0.2)
-    return matmul(g, x, signal(g, dtype, (depth, columns), kind, outliers=0))
+    """Terms of one sign make the rounding errors of a running sum add up, and equal terms all round one way."""
+    rows, depth, columns = g.draw.one_of([(3, 40_009, 16), (2, 300_007, 2), (1, 1 << 20, 1)])
+    kind, unit = g.draw.weighted([("ones", 0.1), ("positive", 1), ("integers", 1), ("generic", 1)], [5, 1, 1, 1])
+    x = signal(g, F32, (rows, depth), kind, unit, outliers=0.1)
+    return matmul(g, x, signal(g, F32, (depth, columns), kind, outliers=0))
 
 
 def long_reduction(g: Builder, op: str) -> Value:

@@ -54,7 +54,7 @@ class Model:
         self.folder.mkdir(parents=True, exist_ok=True)
         (self.folder / "graph.pbtxt").write_text(graph_text(self.graphs))
         feeds = {name: array for graph in self.graphs for name, array in graph.feeds.items()}
-        self.arguments = ["graph.pbtxt"]
+        self.arguments = ["graph.pbtxt", "--initialize-variables"]
         for i, (name, array) in enumerate(feeds.items()):
             np.save(self.folder / f"in{i}.npy", array)
             self.arguments.append(f"--feed={name}=in{i}.npy")

@@ -100,8 +100,13 @@ static double getScale(const Tensor &expected) {
 }
 
 Comparison Comparison::of(const Tensor &actual, const Expectation &expected) {
-  double scale =
-      isRounded(expected.value.getDType()) ? getScale(expected.value) : 1;
+  bool rounds = isRounded(expected.value.getDType());
+  double scale = rounds ? getScale(expected.value) : 1;
+  // Without a bound, NaN or an infinity is one of several right results.
+  auto isOpenOverflow = [&](int64_t index) {
+    return expected.bounds && rounds &&
+           !std::isfinite(std::abs(getNumber(expected.value, index)));
+  };
   Comparison result;
   double worstDistance = 0;
   for (auto [index, distance] :
@@ -110,7 +115,7 @@ Comparison Comparison::of(const Tensor &actual, const Expectation &expected) {
                          ? expected.bounds->getElements<double>()[index]
                          : HUGE_VAL;
     result.unbounded += expected.bounds && std::isinf(allowed);
-    if (expected.tolerance && std::isinf(allowed))
+    if (expected.tolerance && std::isinf(allowed) && !isOpenOverflow(index))
       allowed = *expected.tolerance * scale;
     if (distance == 0 || std::isinf(allowed))
       continue;

@@ -77,15 +77,18 @@ Deviation Format::store(double exact, Deviation carried,
 
   double size = std::abs(exact);
   Deviation total = carried + rounding;
-  if (size + total.worst > 0 && size - total.worst < 2 * leastNormal)
+  // One part of a complex number may be tiny, whatever its size.
+  bool mayBeTiny = size - total.worst < 2 * leastNormal || isComplex(type);
+  if (size + total.worst > 0 && mayBeTiny)
     total = total + Deviation::of(underflow);
   for (Measure measure : measures) {
     if (size + carried.*measure < greatest)
       continue;
     // A fused addition can bring back what has overflowed by a little, and
-    // arithmetic in f32 whatever has overflowed f16.
-    bool mustOverflow =
-        size - carried.*measure > 2 * greatest && type != DType::F16;
+    // arithmetic in f32 whatever has overflowed f16. Of a complex number, one
+    // part may stay finite.
+    bool mustOverflow = size - carried.*measure > 2 * greatest &&
+                        type != DType::F16 && !isComplex(type);
     total.*measure = mustOverflow ? 0 : HUGE_VAL;
   }
   return total;

@@ -28,8 +28,7 @@ bool xlac::writesVariable(StringRef name) {
                               "SparseApply", "Stateful", "StridedSliceAssign"});
 }
 
-/// Other stateful ops, such as reads and random numbers, give only a value.
-static bool hasEffect(StringRef op) {
+bool xlac::hasEffect(StringRef op) {
   return writesVariable(op) ||
          startsWithAny(
              op, {"Assert", "CheckNumerics", "DestroyResourceOp", "EagerPyFunc",

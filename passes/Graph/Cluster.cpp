@@ -3,6 +3,7 @@
 #include "Calls.h"
 #include "Feeds.h"
 #include "Nodes.h"
+#include "Reachability.h"
 #include "xlac/Dialect/Graph/Cuts.h"
 #include "xlac/Passes/Graph/Passes.h"
 #include "xlac/Passes/Graph/Unsupported.h"
@@ -33,13 +34,24 @@ struct Occurrences {
 using NodeTest = function_ref<bool(graph::NodeOp)>;
 } // namespace
 
-/// The first node of the graph itself that is or runs one of `culprits`.
+/// The first node of the graph itself that is or runs one of `culprits`. One
+/// that depends on a feed is preferred, since something comes before it.
 static graph::NodeOp findFirst(ModuleOp module, const Culprits &culprits) {
-  if (auto entry = module.lookupSymbol<graph::FuncOp>(graph::entryName))
-    for (graph::NodeOp node : entry.getOps<graph::NodeOp>())
-      if (culprits.find(node))
-        return node;
-  return nullptr;
+  auto entry = module.lookupSymbol<graph::FuncOp>(graph::entryName);
+  if (!entry)
+    return nullptr;
+  SmallVector<Operation *> readers;
+  for (Value feed : entry.getBody()->getArguments())
+    llvm::append_range(readers, feed.getUsers());
+  DenseSet<Operation *> fed = findDependents(std::move(readers));
+  graph::NodeOp first;
+  for (graph::NodeOp node : entry.getOps<graph::NodeOp>()) {
+    if (culprits.find(node) && fed.contains(node))
+      return node;
+    if (culprits.find(node) && !first)
+      first = node;
+  }
+  return first;
 }
 
 /// The name that options know for `node`, a node of the graph itself: its own,

@@ -5,6 +5,7 @@
 #include "Calls.h"
 #include "Nodes.h"
 #include "Reachability.h"
+#include "xlac/Import/Effects.h"
 #include "xlac/Passes/Graph/Unsupported.h"
 #include "xlac/Passes/Legalize/Registry.h"
 
@@ -76,19 +77,18 @@ static bool onlyObserves(graph::NodeOp node) {
 }
 
 /// Whether `node`, which is no Caller, is known to do more than give outputs.
-static bool hasEffect(graph::NodeOp node) {
+static bool isEffect(graph::NodeOp node) {
   StringRef op = node.getOp();
-  return (mayUseState(node) && !onlyObserves(node)) || op == "Assert" ||
-         op == "StridedSliceAssign" || op.starts_with("CheckNumerics") ||
-         op.starts_with("Print");
+  return hasEffect(op) || op.starts_with("Print") ||
+         (mayUseState(node) && !onlyObserves(node));
 }
 
 /// Whether a control edge from `node`, which is no Caller, may be there for an
 /// effect.
 static bool mayHaveEffect(graph::NodeOp node) {
   StringRef op = node.getOp();
-  return hasEffect(node) || !(isSupportedOp(op) || onlyObserves(node) ||
-                              op.starts_with("Placeholder"));
+  return isEffect(node) || !(isSupportedOp(op) || onlyObserves(node) ||
+                             op.starts_with("Placeholder"));
 }
 
 /// Whether the model's graph has `op` as it is.
@@ -156,7 +156,7 @@ Demand::Demand(graph::FuncOp entry) : symbols(entry->getParentOp()) {
   });
   effects.emplace(module, [&](graph::NodeOp node) {
     return !callers.contains(node) &&
-           (hasEffect(node) || symbols.lookup(node.getOpAttr()) ||
+           (isEffect(node) || symbols.lookup(node.getOpAttr()) ||
             (!node.getControl().use_empty() && mayHaveEffect(node)));
   });
 
@@ -176,7 +176,7 @@ bool Demand::hasKnownEffect(graph::NodeOp node) const {
     return false;
   if (callers.contains(node))
     return effects->find(node) != nullptr;
-  return hasEffect(node) || symbols.lookup(node.getOpAttr());
+  return isEffect(node) || symbols.lookup(node.getOpAttr());
 }
 
 void Demand::use(OpOperand &operand) {

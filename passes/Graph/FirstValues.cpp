@@ -2,6 +2,8 @@
 
 #include "FirstValues.h"
 
+#include "Calls.h"
+#include "Demand.h"
 #include "Feeds.h"
 #include "InitOp.h"
 #include "Reachability.h"
@@ -11,6 +13,7 @@
 #include "xlac/Support/Location.h"
 
 #include "mlir/IR/Builders.h"
+#include "llvm/ADT/SetOperations.h"
 
 using namespace mlir;
 using namespace xlac;
@@ -18,7 +21,7 @@ using namespace xlac;
 namespace {
 class Initializer {
 public:
-  explicit Initializer(graph::FuncOp entry);
+  Initializer(graph::FuncOp entry, bool keepsCallsWhole);
 
   LogicalResult run();
 
@@ -62,19 +65,12 @@ static void makeIdentity(graph::NodeOp node, ValueRange input) {
   node.getInputsMutable().assign(input);
 }
 
-DenseSet<Operation *> xlac::findDependent(SmallVector<Operation *> ops) {
-  DenseSet<Operation *> found(llvm::from_range, ops);
-  while (!ops.empty())
-    for (Operation *user : ops.pop_back_val()->getUsers())
-      if (found.insert(user).second)
-        ops.push_back(user);
-  return found;
-}
-
-Initializer::Initializer(graph::FuncOp entry)
+Initializer::Initializer(graph::FuncOp entry, bool keepsCallsWhole)
     : entry(entry), mayInitializeAll(entry->hasAttr(initializeAttrName)),
       body(entry.getRegion().front()), builder(body.getTerminator()),
       saved(entry), needed(findNeeded(body.getTerminator())) {
+  if (!keepsCallsWhole)
+    llvm::set_intersect(needed, findDemanded(entry));
   SmallVector<Operation *> inputs, variables;
   for (BlockArgument argument : body.getArguments())
     llvm::append_range(inputs, argument.getUsers());
@@ -83,11 +79,11 @@ Initializer::Initializer(graph::FuncOp entry)
       variables.push_back(node);
     else if (isPlaceholder(node) || node.getOp().starts_with("Restore"))
       inputs.push_back(node);
-    else if (isAssignment(node))
+    else if (isAssignment(node) && !node->hasAttr(addedAttrName))
       assignments[node.getInputs()[0].getDefiningOp()].push_back(node);
   }
-  dependsOnInput = findDependent(std::move(inputs));
-  dependsOnVariable = findDependent(std::move(variables));
+  dependsOnInput = findDependents(std::move(inputs));
+  dependsOnVariable = findDependents(std::move(variables));
 }
 
 /// How surely `assignment` is the initialiser; 0 if it cannot be. A GraphDef
@@ -279,7 +275,11 @@ LogicalResult Initializer::run() {
   if (failed(applyInitOp()))
     return failure();
   DenseSet<Operation *> visited;
-  SmallVector<Operation *> worklist = {body.getTerminator()};
+  SmallVector<Operation *> worklist;
+  for (graph::NodeOp node : body.getOps<graph::NodeOp>())
+    if (isVariable(node) && needed.contains(node))
+      worklist.push_back(node);
+  std::ranges::reverse(worklist);
   while (!worklist.empty()) {
     Operation *op = worklist.pop_back_val();
     if (auto node = dyn_cast<graph::NodeOp>(op); node && isVariable(node)) {
@@ -322,11 +322,11 @@ static void mergeShared(ArrayRef<graph::NodeOp> variables) {
   }
 }
 
-LogicalResult xlac::addFirstValues(graph::FuncOp entry) {
+LogicalResult xlac::addFirstValues(graph::FuncOp entry, bool keepsCallsWhole) {
   auto variables = llvm::filter_to_vector(
       entry.getRegion().getOps<graph::NodeOp>(), isVariable);
   mergeShared(variables);
-  if (!variables.empty() && failed(Initializer(entry).run()))
+  if (!variables.empty() && failed(Initializer(entry, keepsCallsWhole).run()))
     return failure();
   entry->removeAttr(initOpAttrName);
   entry->removeAttr(initializeAttrName);

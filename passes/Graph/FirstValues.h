@@ -9,9 +9,6 @@ namespace xlac {
 
 bool isVariable(graph::NodeOp node);
 
-/// `ops`, and everything that depends on them.
-DenseSet<mlir::Operation *> findDependent(SmallVector<mlir::Operation *> ops);
-
 /// On a variable whose first value is not one that was saved or given, until
 /// `check-variables` has judged it: one of the two origins below.
 inline constexpr llvm::StringLiteral unsavedAttrName = "graph.unsaved";
@@ -21,8 +18,9 @@ inline constexpr llvm::StringLiteral fromInitializer = "initializer",
 /// Makes the first value of each variable that the results of `entry` need its
 /// one input: what a SavedModel's init op leaves in it, or else its value in
 /// the checkpoint, or else what its initialiser assigns. A variable that has an
-/// input already, or has none of those, is left.
-LogicalResult addFirstValues(graph::FuncOp entry);
+/// input already, or has none of those, is left. With `keepsCallsWhole`, a
+/// variable is needed even if only an unused result of a function reads it.
+LogicalResult addFirstValues(graph::FuncOp entry, bool keepsCallsWhole);
 
 /// Makes the reads of each fed VarHandleOp that is only read take the feed.
 /// Returns whether there was one.

@@ -400,7 +400,8 @@ LogicalResult Selector::select(const Selection &selection) {
   for (graph::NodeOp node : body.getOps<graph::NodeOp>())
     if (isPlaceholder(node))
       placeholders.push_back(builder.getStringAttr(getNodeName(node.getLoc())));
-  if (failed(addFirstValues(func)) || failed(keepLiveNodes()) ||
+  if (failed(addFirstValues(func, /*keepsCallsWhole=*/isForPartition)) ||
+      failed(keepLiveNodes()) ||
       failed(feedPlaceholders(placeholders, selection.feeds.empty())))
     return failure();
   bool hasSkipped = !isForPartition && !isTentative && skipIdleNodes();

@@ -38,24 +38,29 @@ bool xlac::hasDataDependentShape(graph::NodeOp node) {
 }
 
 /// The nodes of the graph itself whose shapes depend on a feed's values. Some
-/// of their ops are supported on constants. What depends on calls is left for
-/// legalize to find.
+/// of their ops are supported on constants. What depends on functions is left
+/// for legalize to find.
 static DenseSet<Operation *> findFedShapes(ModuleOp module) {
-  DenseSet<Operation *> varying, found;
+  DenseSet<Operation *> found;
   auto entry = module.lookupSymbol<graph::FuncOp>(graph::entryName);
   if (!entry)
     return found;
-  auto varies = [&](Value input) {
-    return !getSource(input) || varying.contains(getSource(input));
-  };
+  DenseSet<Value> varying(llvm::from_range, entry.getBody()->getArguments());
+  auto varies = [&](Value input) { return varying.contains(input); };
   for (graph::NodeOp node : entry.getRegion().getOps<graph::NodeOp>()) {
     ValueRange inputs = node.getInputs();
-    if (llvm::none_of(inputs, varies) || !getFunctionAttributes(node).empty() ||
-        llvm::is_contained<StringRef>({"IdentityN", "OnesLike", "Rank", "Shape",
-                                       "ShapeN", "Size", "ZerosLike"},
-                                      node.getOp()))
+    if (node.getOp() == "IdentityN") {
+      for (auto [input, output] : llvm::zip(inputs, node.getOutputs()))
+        if (varies(input))
+          varying.insert(output);
       continue;
-    varying.insert(node);
+    }
+    if (llvm::none_of(inputs, varies) || !getFunctionAttributes(node).empty() ||
+        llvm::is_contained<StringRef>(
+            {"OnesLike", "Rank", "Shape", "ShapeN", "Size", "ZerosLike"},
+            node.getOp()))
+      continue;
+    varying.insert_range(node.getOutputs());
     if (hasDataDependentShape(node) &&
         (node.getOp() != "DynamicPartition" || varies(inputs.back())))
       found.insert(node);

@@ -34,6 +34,8 @@ public:
 
   /// The fetches of the first cluster, if it needs only the feeds.
   ArrayRef<std::string> getFirstPart() const { return firstPart; }
+  /// The fetches before the node that legalization has refused, if it has.
+  ArrayRef<std::string> getBeforeFault() const { return beforeFault; }
 
 private:
   bool runPasses(function_ref<void(OpPassManager &)> build);
@@ -41,13 +43,14 @@ private:
   bool addNeededOps();
   void addClusters();
   void addExactTypes();
+  void legalize();
   std::string getName(Value tensor);
 
   ModuleOp module;
   graph::FuncOp entry;
   int64_t minClusterSize;
   Survey &survey;
-  std::vector<std::string> firstPart;
+  std::vector<std::string> firstPart, beforeFault;
 };
 } // namespace
 
@@ -154,6 +157,24 @@ void Surveyor::addExactTypes() {
   }
 }
 
+void Surveyor::legalize() {
+  DenseSet<Location> blamed;
+  ScopedDiagnosticHandler handler(module.getContext(), [&](Diagnostic &said) {
+    blamed.insert(said.getLocation());
+    return failure();
+  });
+  if (runPasses(buildLegalizePhase))
+    return addExactTypes();
+  // The graph is gone if only a later pass of the phase has failed.
+  auto func = module.lookupSymbol<graph::FuncOp>(graph::entryName);
+  if (!func)
+    return;
+  for (graph::NodeOp node : func.getOps<graph::NodeOp>())
+    if (blamed.contains(node.getLoc()) && !node.getOutputs().empty() &&
+        beforeFault.empty())
+      beforeFault = graph::findCutBefore(node);
+}
+
 void Surveyor::run(Selection selection) {
   selection.isTentative = true;
   if (!runPasses([&](OpPassManager &passes) {
@@ -180,8 +201,8 @@ void Surveyor::run(Selection selection) {
       !areSupported)
     return;
   addClusters();
-  if (!mustStop && runPasses(buildLegalizePhase))
-    addExactTypes();
+  if (!mustStop)
+    legalize();
 }
 
 /// A `--feed` that spells out what is not declared, with N for a size.
@@ -271,6 +292,8 @@ Expected<Survey> Survey::of(Compilation &compilation, const Options &options) {
     survey.partitionCommand = suggestCommand(survey, options, fetches);
     survey.partitionCommand.emplace_back("--partition");
     fetches = surveyor.getFirstPart().vec();
+  } else if (!surveyor.getBeforeFault().empty()) {
+    fetches = surveyor.getBeforeFault().vec();
   }
   if (!fetches.empty() && !survey.outputs.empty())
     survey.command = suggestCommand(survey, options, fetches);

@@ -15,6 +15,10 @@ class GraphDef;
 /// that is its first input.
 bool writesVariable(StringRef name);
 
+/// Whether the op changes something or is there to fail the run. Other stateful
+/// ops, such as reads and random numbers, give only a value.
+bool hasEffect(StringRef op);
+
 /// For most kinds of call, TensorFlow runs the stateful nodes of a function
 /// whether or not a result needs them. This adds control outputs to those
 /// functions until they alone lead to every node that changes something or can

@@ -53,8 +53,8 @@ std::string graph::getCutName(Value tensor) {
   return name;
 }
 
-std::string graph::suggestFetches(NodeOp end,
-                                  function_ref<bool(NodeOp)> isBlocked) {
+std::vector<std::string>
+graph::findCutBefore(NodeOp end, function_ref<bool(NodeOp)> isBlocked) {
   DenseSet<Operation *> blocked, fed;
   for (NodeOp node : end->getBlock()->getOps<NodeOp>()) {
     if ((isBlocked && isBlocked(node)) ||
@@ -69,18 +69,26 @@ std::string graph::suggestFetches(NodeOp end,
       fed.insert(node);
   }
 
-  constexpr size_t maxOptions = 8;
-  SmallVector<std::string> options;
+  constexpr size_t maxNames = 8;
+  std::vector<std::string> names;
   llvm::SetVector<Value> tensors(llvm::from_range, end.getInputs());
-  for (size_t i = 0; i < tensors.size() && options.size() < maxOptions; ++i) {
+  for (size_t i = 0; i < tensors.size() && names.size() < maxNames; ++i) {
     auto source = tensors[i].getDefiningOp<NodeOp>();
     if (!fed.contains(source))
       continue;
     if (blocked.contains(source) || !isCuttable(tensors[i]))
       tensors.insert_range(source.getInputs());
     else
-      options.push_back("--fetch " + quoteForShell(getCutName(tensors[i])));
+      names.push_back(getCutName(tensors[i]));
   }
+  return names;
+}
+
+std::string graph::suggestFetches(NodeOp end,
+                                  function_ref<bool(NodeOp)> isBlocked) {
+  SmallVector<std::string> options;
+  for (StringRef name : findCutBefore(end, isBlocked))
+    options.push_back("--fetch " + quoteForShell(name));
   return llvm::join(options, " ");
 }
 

@@ -1,5 +1,8 @@
 // RUN: xlac-opt %s --prune='fetch=call' --mlir-print-debuginfo --mlir-print-local-scope \
 // RUN:   | FileCheck %s --implicit-check-not=Unknown --implicit-check-not=Var --implicit-check-not=NoOp
+// RUN: sed 's/^graph.func @main/& attributes {graph.checkpoint = "missing"}/' %s > %t
+// RUN: xlac-opt %t --prune='fetch=call' -o /dev/null
+// RUN: not xlac-opt %t --prune='fetch=call:1' 2>&1 | FileCheck %s --check-prefix=SAVED
 // RUN: xlac-opt %s --prune='feed=call/inner/odd=2 fetch=call:1' | FileCheck %s --check-prefix=FEED --implicit-check-not=Unknown
 // RUN: xlac-opt %s --prune='const=call/inner/negated=3 fetch=call/inner' | FileCheck %s --check-prefix=CONST
 // RUN: xlac-opt %s --prune='fetch=call/inner/negated' | FileCheck %s --check-prefix=FETCH
@@ -14,6 +17,9 @@
 // The other result's ops, placeholder and variable go, although the function waits for the read.
 // CHECK: feeds = ["x"], fetches = ["call"]
 // CHECK: graph.node "Neg"{{.*}} loc("call/inner/negated")
+
+// Only the second result needs the checkpoint.
+// SAVED: loc("v"): {{.*}}missing
 
 // FEED: feeds = ["call/inner/odd"]
 // FEED: graph.node "ReadVariableOp"

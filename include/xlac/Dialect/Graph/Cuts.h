@@ -17,9 +17,13 @@ bool isCuttable(mlir::Value tensor);
 /// The name of a node's output as those options take it.
 std::string getCutName(mlir::Value tensor);
 
-/// The options that fetch the last tensors before `end` that depend on a feed
-/// and on no node that `isBlocked`, ready for a shell. Empty if there are none.
-/// The nodes must be in dependency order.
+/// The names of the last tensors before `end` that depend on a feed and on no
+/// node that `isBlocked`; only the first few if there are many. The nodes must
+/// be in dependency order.
+std::vector<std::string>
+findCutBefore(NodeOp end, function_ref<bool(NodeOp)> isBlocked = {});
+
+/// The options that fetch those, ready for a shell. Empty if there are none.
 std::string suggestFetches(NodeOp end,
                            function_ref<bool(NodeOp)> isBlocked = {});
 

@@ -20,14 +20,11 @@ using NodeSet = llvm::SetVector<Operation *>;
 /// The nodes that write `variable`, and those that pass it on to them.
 static NodeSet findWriters(graph::NodeOp variable, const VariableUses &uses) {
   NodeSet writers;
-  auto addUsers = [&](Operation *node) {
-    for (OpOperand &use : node->getUses())
-      if (uses.leadsToWrite(use))
-        writers.insert(use.getOwner());
-  };
-  addUsers(variable);
-  for (size_t next = 0; next < writers.size(); ++next)
-    addUsers(writers[next]);
+  SmallVector<Operation *> worklist = {variable};
+  while (!worklist.empty())
+    for (OpOperand &use : worklist.pop_back_val()->getUses())
+      if (uses.leadsToWrite(use) && writers.insert(use.getOwner()))
+        worklist.push_back(use.getOwner());
   return writers;
 }
 
@@ -48,7 +45,7 @@ static NodeSet findSteps(graph::NodeOp initOp) {
 }
 
 /// Makes a variable like `variable` that starts with `value`, if that is not
-/// null. Its one output, and its control result, are those of the second node.
+/// null. Returns it, and the node that gives it once it has that value.
 static std::pair<graph::NodeOp, graph::NodeOp>
 createTemporary(OpBuilder &builder, graph::NodeOp variable, Value value) {
   Location loc = variable.getLoc();
@@ -68,7 +65,7 @@ createTemporary(OpBuilder &builder, graph::NodeOp variable, Value value) {
           createNode(builder, loc, "Identity", handle, start.getControl(), 1)};
 }
 
-/// Copies `roots` and what they need, with a temporary for each variable.
+/// Copies `nodes` and what they need, with a temporary for each variable.
 static LogicalResult copyOntoTemporaries(
     NodeSet nodes, OpBuilder &builder,
     function_ref<FailureOr<Value>(graph::NodeOp)> getLoadedValue,

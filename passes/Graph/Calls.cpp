@@ -117,6 +117,9 @@ bool NodeTable::isTooDeep(const Entry &call, graph::FuncOp callee) const {
 }
 
 void NodeTable::addCopy(graph::NodeOp copy, graph::NodeOp call) {
+  // In MLIR that is written by hand, a node may lack a name.
+  if (getNodeName(copy.getLoc()).empty())
+    return;
   Builder builder(copy);
   StringRef scope = getNodeName(call.getLoc());
   // TensorFlow gives the constant inputs of a call names in its scope, too.

@@ -291,7 +291,7 @@ void Demand::visitRunning(graph::NodeOp node) {
     functions.push_back(caller.condition);
     useAllResults(caller.condition);
     for (OpOperand &result : getReturn(functions.front()).getValuesMutable())
-      if (used.contains(&result))
+      if (used.contains(&result) || guarded.contains(node))
         pass(caller, result.getOperandNumber());
   }
   for (graph::FuncOp func : functions) {

@@ -1,5 +1,6 @@
 """Puts an outlier into a feed of a graph of random steps, which no recipe expects."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import replace
 
@@ -19,6 +20,11 @@ TOLERANT -= {"CheckNumerics", "CheckNumericsV2", "Bitcast"}
 """The ops that have one right result whatever floats they get. A check fails on a NaN, and the bits of one vary."""
 
 
+def filters(node: Node) -> list[Value]:
+    """The operand that meets the padding of a convolution. Kernels may skip the padding, or multiply by its zeros."""
+    return [node.inputs[2 if "BackpropFilter" in node.op else 1]] if re.search("Conv[23]D|Conv2d", node.op) else []
+
+
 def readers(feed: Node, nodes: Sequence[Node]) -> set[Node] | None:
     """The nodes that depend on `feed`, unless one of them could fail or could take its data for an index."""
     found, count = {feed}, 0
@@ -27,7 +33,7 @@ def readers(feed: Node, nodes: Sequence[Node]) -> set[Node] | None:
         found |= {node for node in nodes if any(x.node in found for x in node.inputs)}
     passed = [x for node in found for x in node.inputs if x.node in found]
     safe = all(node.op in TOLERANT for node in found - {feed}) and all(x.dtype in (*FLOAT, BOOL) for x in passed)
-    return found if safe else None
+    return found if safe and not any(x.node in found for node in found for x in filters(node)) else None
 
 
 def add_outliers(draw: Choices, fetches: list[Value]) -> list[Value]:

@@ -9,7 +9,7 @@ install(TARGETS xlac)
 install(FILES include/xlac/thread_pool.h
   DESTINATION ${CMAKE_INSTALL_INCLUDEDIR}/xlac)
 install(FILES docs/xlac.1 DESTINATION ${CMAKE_INSTALL_MANDIR}/man1)
-install(FILES README.md TYPE DOC)
+install(FILES CHANGELOG.md README.md TYPE DOC)
 install(DIRECTORY docs TYPE DOC PATTERN xlac.1 EXCLUDE)
 
 # Not on the path, where it would hide TensorFlow's.

@@ -12,7 +12,7 @@ from device import Array, Device, Model, Operands
 def difference(got: Array, want: Array, tolerance: float, per_element: bool) -> str | None:
     """Why `got` is wrong, or None. Integers, booleans, NaNs and infinities must match exactly.
 
-    With `per_element` the tolerance is that of test/EndToEnd/tensors.py, and otherwise that of `xlac verify`.
+    With `per_element` the tolerance is that of test/EndToEnd/tensors.py, and otherwise relative to the largest element.
     """
     if got.shape != want.shape:
         return f"has the shape {got.shape}, expected {want.shape}"

@@ -33,8 +33,8 @@ class Plan:
     """Steps whose results are replaced by feeds."""
     fetches: tuple[Place, ...] | None = None
     """Steps, and the numbers of their results."""
-    outliers: bool = True
-    """Whether a graph of random steps may get some in a feed."""
+    for_tensorflow: bool = False
+    """Leaves out the data on which TensorFlow's kernels are erratic, or less exact than xlac must be."""
 
 
 @dataclass(frozen=True)

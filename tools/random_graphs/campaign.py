@@ -22,8 +22,7 @@ class Campaign:
     def failures(self, seeds: range) -> Iterator[Failure]:
         for pack in range(seeds.start // PACK, -(-seeds.stop // PACK)):
             way = self.ways[pack % len(self.ways)]
-            # What TensorFlow's kernels make of a NaN often depends on its place in a vector.
-            plans = (Plan(seed, outliers=way != "tensorflow") for seed in range(pack * PACK, (pack + 1) * PACK))
+            plans = (Plan(seed, for_tensorflow=way == "tensorflow") for seed in range(pack * PACK, (pack + 1) * PACK))
             samples = [Sample(plan) for plan in plans if plan.seed in seeds]
             groups: dict[str, list[Sample]] = {}
             for sample in samples:

@@ -35,7 +35,8 @@ class Sample(Graph):
         wanted = choose_fetches(builder) if plan.fetches is None else plan.fetches
         self.places = [place for place in wanted if place in builder.results]
         fetches, draw = [builder.results[place] for place in self.places], Choices(plan.seed, (0, 0), {})
-        if plan.outliers and not self.is_network and draw.chance(OUTLIER_CHANCE):
+        # What TensorFlow's kernels make of a NaN can depend on its place in a vector.
+        if not plan.for_tensorflow and not self.is_network and draw.chance(OUTLIER_CHANCE):
             fetches = add_outliers(draw, fetches)
         super().__init__(fetches)
         names = {node.name.rpartition("_")[0] for node in self.all_nodes}

@@ -18,10 +18,16 @@ def thin_product(g: Builder, op: str) -> Value:
     return matmul(g, signal(g, dtype, (rows, depth)), signal(g, dtype, (depth, columns), outliers=0))
 
 
+def long_terms(g: Builder, kind: str = "") -> str:
+    """The kind of input for a very long sum. TensorFlow's own sum of a million equal terms can be off by 1%."""
+    return "generic" if g.plan.for_tensorflow else kind
+
+
 def deep_product(g: Builder, op: str) -> Value:
     """Terms of one sign make the rounding errors of a running sum add up, and equal terms all round one way."""
     rows, depth, columns = g.draw.one_of([(3, 40_009, 16), (2, 300_007, 2), (1, 1 << 20, 1)])
     kind, unit = g.draw.weighted([("ones", 0.1), ("positive", 1), ("integers", 1), ("generic", 1)], [5, 1, 1, 1])
+    kind = long_terms(g, kind)
     x = signal(g, F32, (rows, depth), kind, unit, outliers=0.1)
     return matmul(g, x, signal(g, F32, (depth, columns), kind, outliers=0))
 
@@ -31,7 +37,7 @@ def long_reduction(g: Builder, op: str) -> Value:
     kept, by_columns = g.draw.one_of([1, 2, 17, 64]), g.draw.chance(0.4)
     kept = kept if by_columns else min(kept, 2)
     length = 140_000 // kept + g.draw.between(0, 9)
-    x = signal(g, precision(g), (length, kept) if by_columns else (kept, length))
+    x = signal(g, precision(g), (length, kept) if by_columns else (kept, length), long_terms(g))
     op = g.draw.one_of([op, op, "Mean", "Max"])
     facts = {"Sum": exact_or_wild(x.dtype, lambda terms: terms * Facts(0, length), x), "Mean": WILD, "Max": x.facts}
     return g.op(op, [x, g.constant([0 if by_columns else 1])], (x.dtype, [kept], facts[op]))

@@ -5,6 +5,7 @@
 
 #include "xlac/Passes/Simplify/Passes.h"
 #include "xlac/Reference/Evaluate.h"
+#include "xlac/Support/FastMath.h"
 
 #include <cmath>
 
@@ -104,7 +105,8 @@ Value FoldedProduct::build(DType type, CoreBuilder &b) const {
 
 static void foldSymmetry(Operation *op, RewriterBase &rewriter) {
   auto dot = dyn_cast<DotOp>(op);
-  if (!dot || getRank(dot) != 2 || getShape(dot).back() < leastColumns)
+  if (!dot || getRank(dot) != 2 || getShape(dot).back() < leastColumns ||
+      !allowsFastMath(dot))
     return;
   Value weights = dot.getRhs();
   DType type = getDType(dot);

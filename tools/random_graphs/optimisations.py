@@ -15,8 +15,8 @@ PRINTING = [
     *("--mlir-print-ir-after-all", "--mlir-print-ir-after-change", "--verify-each=false"),
     *("--mlir-elide-elementsattrs-if-larger=1", "--mlir-elide-resource-strings-if-larger=1"),
 ]
-FALLBACKS = {"sequence-reductions"}
-"""Passes that act only when another one is disabled."""
+IDLE_BY_DEFAULT = {"fold-symmetry", "sequence-reductions"}
+"""Passes that act only with --fast-math, or when another one is disabled."""
 DEEP = 1 << 15
 """The depth from which a single running sum would lose more digits than TensorFlow's product does."""
 
@@ -66,7 +66,7 @@ class Census:
     def list_passes(self) -> list[str]:
         command = [str(self.xlac_opt), *PIPELINE, "--dump-pass-pipeline"]
         pipeline = subprocess.run(command, input="", capture_output=True, text=True, check=True).stderr
-        return sorted(set(re.findall(r"^ +([a-z-]+)(?:\{.*\})?,?$", pipeline, re.MULTILINE)) - FALLBACKS)
+        return sorted(set(re.findall(r"^ +([a-z-]+)(?:\{.*\})?,?$", pipeline, re.MULTILINE)) - IDLE_BY_DEFAULT)
 
     def optimise(self, model: Model, options: str) -> Dumps:
         legalized = model.legalize(self.xlac, options)

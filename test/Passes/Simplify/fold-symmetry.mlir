@@ -1,5 +1,11 @@
 // RUN: %python %S/Inputs/expand_weights.py %s > %t.mlir
 // RUN: xlac-opt %t.mlir --test-equivalence='passes=fold-symmetry tolerance=1e-5' | FileCheck %s
+// RUN: sed 's/attributes {core.fast_math}//' %t.mlir | xlac-opt --fold-symmetry | FileCheck %s --check-prefix=DEFAULT
+
+// DEFAULT: @beside_other_features(
+// DEFAULT-NOT: core.gather
+
+module attributes {core.fast_math} {
 
 // CHECK-LABEL: @beside_other_features(
 // CHECK: %[[UPPER:.*]] = core.constant dense<[0, 1, 2, 4, 5, 8]>
@@ -49,4 +55,6 @@ func.func @half_a_matrix_in_a_row(%x: tensor<5x2xf32>, %y: tensor<5x2xf32>) -> t
   %f = core.reshape %g : tensor<2x2xf32> -> tensor<2x2xf32>
   %r = core.dot %f, %w : tensor<2x2xf32>, tensor<2x64xf32> -> tensor<2x64xf32>
   return %r : tensor<2x64xf32>
+}
+
 }

@@ -203,7 +203,6 @@ def sparse_row(g: Builder, op: str) -> Value:
 def bilinear(g: Builder, op: str) -> Value:
     """A dense layer over the pairwise products of some vectors, which are a symmetric matrix."""
     layer, batch, count, depth = any_layer(g), g.draw.between(2, 3), g.draw.between(2, 7), 1 + g.size(9)
-    # No product may be infinite: fold-symmetry adds its two weights, and so can give an infinity for a NaN.
-    x = signal(g, precision(g), (batch, count, depth), values=[1e7, -9999, math.nan])
+    x = signal(g, precision(g), (batch, count, depth))
     pairs = product(g, "BatchMatMulV2", x, x, depth, (batch, count, count), adj_y=True)
     return dense(g, g.reshape(pairs, (batch, count * count)), layer, g.draw.one_of([64, 67]))

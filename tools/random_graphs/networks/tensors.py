@@ -48,19 +48,11 @@ def precision(g: Builder) -> DType:
     return F64 if g.draw.chance(0.1) else F32
 
 
-def signal(
-    g: Builder,
-    dtype: DType,
-    shape: Shape,
-    kind: str = "",
-    unit: float = 1,
-    outliers: float = 0.35,
-    values: Sequence[float] = OUTLIERS,
-) -> Value:
-    """A feed of one of the kinds in INPUTS. With the chance `outliers`, a few elements are one of `values`."""
+def signal(g: Builder, dtype: DType, shape: Shape, kind: str = "", unit: float = 1, outliers: float = 0.35) -> Value:
+    """A feed of one of the kinds in INPUTS. With the chance `outliers`, a few elements are one of OUTLIERS."""
     array = INPUTS[kind or g.draw.one_of(list(INPUTS))](g.generator(), shape) * float(unit)
     if g.draw.chance(outliers):
-        array = with_outliers(g.generator(), array, g.draw.one_of(values))
+        array = with_outliers(g.generator(), array, g.draw.one_of(OUTLIERS))
     return g.feed(array, dtype)
 
 

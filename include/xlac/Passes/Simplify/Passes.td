@@ -117,6 +117,9 @@ def FoldSymmetryPass : Pass<"fold-symmetry", "::mlir::ModuleOp"> {
     and leaves a layer over the upper triangle. The weights must be constant,
     finite, used nowhere else, and at least 64 columns wide.
 
+    The module must have `core.fast_math`, because an infinite product whose two
+    weights differ in sign then gives an infinity in place of NaN.
+
         %g = reshape(dot(%x, transpose(%x)))
         dot(%g, %w)  ->  dot(gather(%g, %upper), %w2)
   }];

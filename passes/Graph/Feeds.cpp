@@ -47,6 +47,24 @@ static T getForOutput(graph::NodeOp node, StringRef name, unsigned output) {
   return output == 0 ? llvm::dyn_cast_if_present<T>(attribute) : T();
 }
 
+/// The element type that a node states for the operand `use`, if it is one of
+/// those that commonly come first after an op that xlac does not know.
+static Type getOperandType(OpOperand &use) {
+  auto reader = dyn_cast<graph::NodeOp>(use.getOwner());
+  if (!reader)
+    return {};
+  unsigned operand = use.getOperandNumber();
+  StringRef name = llvm::StringSwitch<StringRef>(reader.getOp())
+                       .Case("Cast", "SrcT")
+                       .Cases({"ExpandDims", "Identity", "IdentityN", "Pack",
+                               "Reshape", "ResizeBilinear", "Shape", "Slice",
+                               "Squeeze", "StridedSlice", "Transpose"},
+                              "T")
+                       .Default("");
+  auto type = getForOutput<TypeAttr>(reader, name, operand);
+  return type ? type.getValue() : Type();
+}
+
 /// The element type of an output by TensorFlow's conventions for attribute
 /// names, which hold for ops that xlac knows nothing else of.
 static Type guessType(graph::NodeOp node, unsigned output) {
@@ -57,6 +75,8 @@ static Type guessType(graph::NodeOp node, unsigned output) {
                                      "LogicalOr", "LogicalNot", "All", "Any"},
                                     op))
     return IntegerType::get(node.getContext(), 1);
+  Value tensor =
+      output < node.getOutputs().size() ? node.getOutputs()[output] : Value();
   if (llvm::is_contained<StringRef>({"Split", "SplitV", "Switch", "Unpack"},
                                     op))
     output = 0;
@@ -64,7 +84,12 @@ static Type guessType(graph::NodeOp node, unsigned output) {
                          "output_types", "component_types", "Tout", "Tparams"})
     if (auto type = getForOutput<TypeAttr>(node, name, output))
       return type.getValue();
-  // For these, T is the type of the operand.
+  // The node's own T may be the type of its operand, so readers know better.
+  if (tensor)
+    for (OpOperand &use : tensor.getUses())
+      if (Type type = getOperandType(use))
+        return type;
+  // For these, it is always the operand's.
   if (llvm::is_contained<StringRef>(
           {"ArgMax", "ArgMin", "Rank", "Shape", "Size", "Where"}, op))
     return {};
@@ -164,8 +189,15 @@ static FailureOr<DType> chooseType(Location loc, const Declaration &declared,
     return emitError(loc) << "its type is unknown; give it with " << remedy;
   std::optional<DType> type = toDType(declared.type);
   if (!type) {
+    auto opaque = dyn_cast<graph::OpaqueType>(declared.type);
+    if (opaque && opaque.getTensorFlowName() == "DT_RESOURCE")
+      return emitError(loc)
+             << "it stands for a variable or another resource whose value is "
+                "not in the file, as in the graph of a tf.function; save the "
+                "model with tf.saved_model.save, or --feed a numeric tensor "
+                "that is read from it";
     InFlightDiagnostic error = emitError(loc) << "inputs of type ";
-    if (auto opaque = dyn_cast<graph::OpaqueType>(declared.type))
+    if (opaque)
       error << opaque.getTensorFlowName();
     else
       error << declared.type;

@@ -2,7 +2,7 @@
 // RUN:   '--fetch logist' '--fetch softmax' '--fetch y --feed imgae' '--fetch zzzzzz' '--fetch y --const flog=1' \
 // RUN:   '--fetch y' '--fetch y --feed flag' '--fetch any' '--fetch y --feed image=1x8x8x4' \
 // RUN:   '--fetch y --feed image=8x8x3' '--fetch y --feed image=1x8x8x3xi32' '--fetch y --feed logits=3' \
-// RUN:   '--fetch y --feed image:1' '--fetch text' '--fetch y --feed flag --const flag=true' \
+// RUN:   '--fetch y --feed image:1' '--fetch text' '--fetch captured' '--fetch y --feed flag --const flag=true' \
 // RUN:   '--fetch y --const flag=maybe' '--fetch y --const flag=1,0' '--fetch y --const size=256' \
 // RUN:   '--fetch a' '--fetch absent' '--fetch bad_call' '--fetch next --feed size' | FileCheck %s
 
@@ -20,6 +20,7 @@
 // CHECK: 1 xlac: error: node 'logits': its type is unknown; give it with --feed logits=SHAPExTYPE
 // CHECK: 1 xlac: error: node 'image': output 1 is asked for, but Placeholder has only output 0
 // CHECK: 1 xlac: error: node 'text': inputs of type DT_STRING are not supported
+// CHECK: 1 xlac: error: node 'captured': it stands for a variable {{.*}}; save the model with tf.saved_model.save
 // CHECK: 1 xlac: error: node 'flag': --const gives it a value, but so does a --feed
 // CHECK: 1 xlac: error: node 'flag': --const: 'maybe' is not a value of type bool
 // CHECK: 1 xlac: error: node 'flag': the shape 2 was given, but the graph declares scalar
@@ -47,6 +48,7 @@ module {
     %11 = graph.node "Call"() {f = @malformed} -> 0 loc("bad_call")
     %merged, %12 = graph.node "Merge"(%size, %next) {} -> 1 loc("merge")
     %next, %13 = graph.node "NextIteration"(%merged) {} -> 1 loc("next")
+    %14 = graph.node "Placeholder"() {dtype = !graph.opaque<"DT_RESOURCE">} -> 0 loc("captured")
     graph.return ()
   }
   graph.func @malformed attributes {graph.defect = "the reason"} {

@@ -79,16 +79,34 @@ static Expected<Paths> findSavedModels(StringRef root) {
   return found;
 }
 
+/// The files directly in `folder` that are named like graphs.
+static Paths listGraphs(StringRef folder) {
+  Paths paths = listFolder(folder);
+  llvm::erase_if(paths, [](StringRef path) {
+    return !llvm::is_contained<StringRef>({".meta", ".pb", ".pbtxt"},
+                                          llvm::sys::path::extension(path));
+  });
+  return paths;
+}
+
 Expected<std::string> xlac::findModelFile(StringRef path) {
+  if (!fs::exists(path) && fs::exists(path + ".meta"))
+    return refusal("'" + path +
+                   "' is the prefix of a checkpoint; name its graph, '" + path +
+                   ".meta'");
   if (!fs::is_directory(path))
     return path.str();
   Expected<Paths> folders = findSavedModels(path);
   if (!folders)
     return folders.takeError();
-  if (folders->empty())
+  if (folders->empty()) {
+    Paths graphs = listGraphs(path);
     return refusal("'" + path +
                    "' is a folder with no saved_model.pb in or below it; name "
-                   "the model's file, or a SavedModel's folder");
+                   "the model's file, " +
+                   (graphs.empty() ? "or a SavedModel's folder"
+                                   : "which may be " + formatChoices(graphs)));
+  }
   if (folders->size() > 1)
     return refusal("'" + path + "' holds " + Twine(folders->size()) +
                    " SavedModels; name one of " + formatChoices(*folders));
@@ -198,6 +216,21 @@ Expected<FoundCheckpoint> xlac::resolveCheckpoint(StringRef path) {
     return readState(path.str());
   if (filename(path).starts_with("saved_model.pb"))
     return FoundCheckpoint{getVariablesPrefix(path)};
+  if (path.ends_with(".h5") || path.ends_with(".keras"))
+    return refusal(
+        "'" + path +
+        "' is named like a file of Keras, and is no checkpoint; load "
+        "it into the model in Keras, and write a SavedModel with "
+        "model.export(FOLDER)");
+  // A saver appends the step to the prefix that it is given.
+  StringRef folder = parent_path(path);
+  Paths steps = listCheckpoints(folder.empty() ? "." : folder);
+  llvm::erase_if(steps, [&](StringRef prefix) {
+    return !filename(prefix).starts_with((filename(path) + "-").str());
+  });
+  if (!steps.empty() && !fs::exists(path))
+    return refusal("there is no '" + path +
+                   ".index'; give --checkpoint one of " + formatChoices(steps));
   return FoundCheckpoint{
       llvm::Regex(R"(\.(index|meta|data-[0-9]+-of-[0-9]+)$)").sub("", path)};
 }

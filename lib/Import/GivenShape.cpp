@@ -86,6 +86,16 @@ static bool isUnknown(StringRef size) {
   return size == "none" || size == "?" || size == "-1";
 }
 
+/// What to write in place of a word that xlac's own advice leaves to be filled
+/// in. Empty for any other word.
+static StringRef explainBlank(StringRef word) {
+  return llvm::StringSwitch<StringRef>(word)
+      .Case("n", "write a size, such as 8, in place of each N")
+      .Case("shape", "write sizes, such as 1x224x224x3, in place of SHAPE")
+      .Case("type", "write a type, such as f32 or i64, in place of TYPE")
+      .Default("");
+}
+
 /// Shows the options that would do, with 64 as the example of a size.
 static Error refuseUnknownSizes(StringRef flag, StringRef name,
                                 ArrayRef<StringRef> sizes,
@@ -131,6 +141,8 @@ Expected<GivenShape> GivenShape::parse(StringRef flag, StringRef name,
           given.leastRows > size || size > maxRows)
         return usageError("expected a range within 1.." + Twine(maxRows) +
                           ", as in 1..64x3");
+    } else if (StringRef advice = explainBlank(word); !advice.empty()) {
+      return usageError(advice);
     } else if (!isUnknown(word) && word.getAsInteger(10, size)) {
       return usageError(Twine("expected ") +
                         (takesRange ? "a .npy file, or " : "") +

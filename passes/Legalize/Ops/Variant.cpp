@@ -64,8 +64,6 @@ static Outputs lowerGetValue(Node &node) {
   if (choices.empty())
     return node.refuse("has an optional that never holds what it states");
 
-  // Each branch of a gradient reads what the same branch of the forward pass
-  // has left, which a run checks.
   const State &state = node.getState();
   auto areAlike = [&](const Optional::Choice &choice) {
     return haveOneLayout(state, choice.content, choices.front().content);
@@ -73,7 +71,17 @@ static Outputs lowerGetValue(Node &node) {
   auto isOwn = [&](const Optional::Choice &choice) {
     return state.branch && choice.branch == state.branch;
   };
-  if (llvm::count_if(choices, isOwn) == 1)
+  auto hasConstant = [&](const Optional::Choice &choice) {
+    return llvm::any_of(getLeaves(node, choice.content), [&](Value leaf) {
+      return tryEvaluateSmall(node, leaf).has_value();
+    });
+  };
+  // A choice at run time needs one layout, and would hide the shapes and axes
+  // that a gradient needs now. But each branch of a gradient reads what the
+  // same branch of the forward pass has left, so that is assumed, and checked.
+  if (llvm::count_if(choices, isOwn) == 1 &&
+      (!llvm::all_of(choices, areAlike) ||
+       hasConstant(*llvm::find_if(choices, isOwn))))
     llvm::erase_if(choices, std::not_fn(isOwn));
   if (!llvm::all_of(choices, areAlike))
     return node.refuse("has an optional whose content has no one shape");

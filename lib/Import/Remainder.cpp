@@ -164,12 +164,22 @@ void RemainderBuilder::addFeeds() {
   }
 }
 
+static Tensor getElements(ElementsAttr value) {
+  auto strings = dyn_cast<DenseStringElementsAttr>(value);
+  if (!strings)
+    return toTensor(value);
+  Tensor tensor = Tensor::allocate(DType::String, strings.getType().getShape());
+  llvm::copy(strings.getValues<StringRef>(),
+             tensor.getMutableElements<StringRef>().begin());
+  return tensor;
+}
+
 /// For the first value of a variable, or for `--const`.
 void RemainderBuilder::addValue(graph::NodeOp node) {
   const proto::AttrValue *stated =
       findAttr(*originals.at(getNodeName(node.getLoc())), "dtype");
   addConstant(result, names.at(node),
-              toTensor(node.getAttrs().getAs<ElementsAttr>("value")),
+              getElements(node.getAttrs().getAs<ElementsAttr>("value")),
               stated ? stated->type() : proto::DT_INVALID);
 }
 

@@ -22,6 +22,7 @@ add_xlac_library(XlacGraph
   Outliner.cpp
   PartialShapes.cpp
   Partition.cpp
+  PartitionVariables.cpp
   Phase.cpp
   Prune.cpp
   Reachability.cpp

@@ -3,8 +3,8 @@
 #include "xlac/Passes/Graph/Partition.h"
 
 #include "Feeds.h"
-#include "FirstValues.h"
 #include "Nodes.h"
+#include "PartitionVariables.h"
 #include "Reachability.h"
 #include "RestoreOps.h"
 #include "Trial.h"
@@ -60,57 +60,16 @@ static Loading findLoading(graph::FuncOp entry) {
   return loading;
 }
 
-/// Computes the first values that are no constants yet, as far as it can, since
-/// the remaining graph holds them as such.
-static LogicalResult foldFirstValues(graph::FuncOp entry) {
-  SmallVector<graph::NodeOp> variables;
-  SmallVector<Value> values;
-  for (graph::NodeOp node : entry.getOps<graph::NodeOp>()) {
-    if (isVariable(node) && node.getInputs().size() == 1 &&
-        getPlainOp(getSource(node.getInputs().front())) != "Const") {
-      variables.push_back(node);
-      values.push_back(node.getInputs().front());
-    }
-  }
-  if (variables.empty())
-    return success();
-
-  // Pruning drops this node again, with all that only it needs.
-  OpBuilder builder(entry.getBody()->getTerminator());
-  DenseSet<Operation *> needed = findNeeded(
-      createNode(builder, entry.getLoc(), "IdentityN", values, {}, 0));
-  Probe probe(entry);
-  for (graph::NodeOp node : entry.getOps<graph::NodeOp>())
-    if (needed.contains(node) &&
-        llvm::all_of(node.getInputs(),
-                     [&](Value input) { return probe.knows(input); }))
-      probe.lower(node, [](Value) { return false; });
-  for (auto [variable, value] : llvm::zip_equal(variables, values))
-    if (ElementsAttr first = probe.getValueInFirstRun(value))
-      variable.getInputsMutable().assign(
-          createConstant(builder, variable.getLoc(), first));
-  return keepNeeded(entry->getParentOfType<ModuleOp>());
-}
-
-/// Refuses what the remaining graph could not say.
-static LogicalResult checkExportable(graph::FuncOp entry) {
+/// The remaining graph cannot have both a node and a placeholder of one name.
+static LogicalResult checkFeeds(graph::FuncOp entry) {
   DenseSet<Location> fed;
   for (Value feed : entry.getBody()->getArguments())
     fed.insert(feed.getLoc());
-  for (graph::NodeOp node : entry.getOps<graph::NodeOp>()) {
+  for (graph::NodeOp node : entry.getOps<graph::NodeOp>())
     if (fed.contains(node.getLoc()))
       return emitError(node.getLoc(),
                        "it is fed, but the fetches also need it to run, which "
                        "--partition does not allow; feed its inputs instead");
-    if (!isVariable(node))
-      continue;
-    graph::NodeOp first =
-        node.getInputs().size() == 1 ? getSource(node.getInputs()[0]) : nullptr;
-    if (getPlainOp(first) != "Const")
-      return emitError(node.getLoc(),
-                       "--partition needs a saved or constant first value for "
-                       "this variable; add --checkpoint PREFIX");
-  }
   return success();
 }
 
@@ -220,9 +179,8 @@ FailureOr<Partition> Partition::of(ModuleOp module, Selection selection,
   auto passes = PassManager::on<ModuleOp>(module.getContext());
   passes.addPass(createPrunePass(selection));
   passes.addPass(createResolveCallsPass());
-  passes.addPass(createCheckVariablesPass());
-  if (failed(passes.run(module)) || failed(foldFirstValues(entry)) ||
-      failed(checkExportable(entry)))
+  if (failed(passes.run(module)) || failed(checkFeeds(entry)) ||
+      failed(settleVariables(entry)))
     return failure();
   fetchEarlierOutputs(entry);
   Findings findings;

@@ -123,6 +123,16 @@ static bool fit(graph::NodeOp variable, const Restore &restore, Tensor &value) {
                                });
 }
 
+/// `tensor` as the value of a Const node, where strings are no pointers and
+/// sizes as in the core dialect.
+static ElementsAttr toNodeValue(MLIRContext *context, const Tensor &tensor) {
+  if (!isString(tensor.getDType()))
+    return toAttribute(context, tensor);
+  auto type = RankedTensorType::get(
+      tensor.getShape(), graph::OpaqueType::get(context, "DT_STRING"));
+  return DenseStringElementsAttr::get(type, tensor.getElements<StringRef>());
+}
+
 std::string SavedValues::explainLack(graph::NodeOp variable) const {
   if (!prefix && restores.contains(variable))
     return "the graph restores this variable, but without --checkpoint PREFIX "
@@ -155,11 +165,9 @@ FailureOr<Value> SavedValues::read(graph::NodeOp variable, OpBuilder &builder) {
                           << formatType(tensor->getDType(), tensor->getShape())
                           << ", which the variable is not; is the checkpoint "
                              "of another model?";
-  if (isString(tensor->getDType()))
-    return emitError(loc, "saved variables of strings are not supported");
 
   Value value =
-      createConstant(builder, loc, toAttribute(loc.getContext(), *tensor));
+      createConstant(builder, loc, toNodeValue(loc.getContext(), *tensor));
   for (graph::NodeOp step : llvm::reverse(restore->casts))
     value = createNode(builder, step.getLoc(), "Cast", value, {}, 1,
                        step.getAttrs().getValue())

@@ -203,6 +203,32 @@ class Test(unittest.TestCase):
         session.run("xlac/init")
         self.assertEqual(list(session.run(fetch, feeds)), [0, 21, 432])
 
+    def test_saved_strings(self):
+        module = tf.Module()
+        module.w, module.names = tf.Variable([1.0, -2.0]), tf.Variable(["cat", "dog"])
+
+        @tf.function(input_signature=[tf.TensorSpec([2], tf.float32, "x")])
+        def serve(x):
+            scores = x * module.w
+            return {"best": tf.gather(module.names, tf.argmax(scores)), "scores": scores}
+
+        tf.saved_model.save(module, "strings", serve)
+        feeds = {"serving_default_x:0": [3, -4]}
+        self.assertEqual(Partitioned("strings", "strings").run("StatefulPartitionedCall:0", feeds), b"dog")
+        model = Partitioned("no_strings", "strings", "--fetch=scores")
+        self.assertEqual(list(model.run("StatefulPartitionedCall:1", feeds)), [3, 8])
+
+    def test_first_value_with_tf1_control_flow(self):
+        v1.disable_control_flow_v2()
+        self.addCleanup(v1.enable_control_flow_v2)
+        with tf.Graph().as_default() as graph:
+            base = v1.get_variable("base", initializer=floats(3), use_resource=False)
+            _, power = tf.while_loop(lambda i, y: i < 3, lambda i, y: (i + 1, y * 2), [0, tf.ones(3)])
+            scale = v1.get_variable("scale", initializer=base.initialized_value() * power, use_resource=False)
+            y = v1.placeholder(tf.float32, [3], "x") * scale
+            init = v1.global_variables_initializer()
+        self.check(graph, [y], [{"x:0": floats(3)}], "--initialize-variables", init=[init])
+
     def test_tf1_main_op(self):
         """It fills a table from an asset, adds a saved variable to a restored table, and changes another variable."""
         Path("letters.txt").write_text("a\nb\nc\n")

@@ -1,5 +1,6 @@
 add_xlac_library(XlacGraph
   AcyclicGroups.cpp
+  Advice.cpp
   Branches.cpp
   Calls.cpp
   CheckVariables.cpp

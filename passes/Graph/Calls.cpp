@@ -30,6 +30,44 @@ graph::FuncOp xlac::findCallee(graph::NodeOp caller, Attribute name,
   return callee;
 }
 
+Attribute xlac::getCalleeName(graph::NodeOp node) {
+  return isCall(node) ? node.getAttrs().get("f")
+                      : FlatSymbolRefAttr::get(node.getOpAttr());
+}
+
+std::optional<Caller> xlac::matchCaller(graph::NodeOp node,
+                                        const SymbolTable &symbols) {
+  DictionaryAttr attrs = node.getAttrs();
+  StringRef op = node.getOp();
+  op.consume_front("Stateless");
+  SmallVector<Attribute> names;
+  if (op == "If")
+    names = {attrs.get("then_branch"), attrs.get("else_branch")};
+  else if (op == "While")
+    names = {attrs.get("body")};
+  else if (auto list = attrs.getAs<ArrayAttr>("branches"); list && op == "Case")
+    names.assign(list.begin(), list.end());
+  else if (isCall(node) || symbols.lookup(node.getOpAttr()))
+    names = {getCalleeName(node)};
+
+  Caller caller = {node, {}, nullptr, op == "If" || op == "Case" ? 1U : 0U};
+  if (names.empty() || node.getInputs().size() < caller.firstArgument)
+    return std::nullopt;
+  size_t count = node.getInputs().size() - caller.firstArgument;
+  for (Attribute name : names)
+    if (!caller.bodies.emplace_back(findCallee(node, name, count, symbols)))
+      return std::nullopt;
+  if (op != "While")
+    return caller;
+  if (auto name = attrs.getAs<FlatSymbolRefAttr>("cond"))
+    caller.condition = symbols.lookup<graph::FuncOp>(name.getAttr());
+  if (!caller.condition ||
+      caller.condition.getBody()->getNumArguments() != count ||
+      getReturn(caller.bodies.front()).getValues().size() != count)
+    return std::nullopt;
+  return caller;
+}
+
 Returned xlac::copyBody(OpBuilder &builder, graph::FuncOp callee,
                         ValueRange inputs, Value start,
                         function_ref<void(graph::NodeOp)> visit) {
@@ -66,31 +104,9 @@ DictionaryAttr xlac::describeResults(graph::NodeOp call) {
   return attrs.getDictionary(call.getContext());
 }
 
-static bool isSeeded(graph::NodeOp node) {
-  return llvm::any_of(std::array{"seed", "seed2"}, [&](StringRef name) {
-    auto seed = node.getAttrs().getAs<IntegerAttr>(name);
-    return seed && !seed.getValue().isZero();
-  });
-}
-
-static DenseSet<Operation *> findClosedCalls(graph::FuncOp entry) {
-  DenseSet<Operation *> closed = findAfterTf1ControlFlow(entry);
-  DenseMap<Attribute, SmallVector<graph::NodeOp>> calls;
-  for (graph::NodeOp node : entry.getOps<graph::NodeOp>())
-    if (isCall(node))
-      calls[node.getAttrs().get("f")].push_back(node);
-  if (calls.empty())
-    return closed;
-  Culprits seeded(entry->getParentOfType<ModuleOp>(), isSeeded);
-  for (ArrayRef<graph::NodeOp> alike : llvm::make_second_range(calls))
-    if (alike.size() > 1 && seeded.find(alike.front()))
-      closed.insert_range(alike);
-  return closed;
-}
-
 NodeTable::NodeTable(graph::FuncOp entry, bool opensCalls)
     : symbols(entry->getParentOp()) {
-  DenseSet<Operation *> closed = findClosedCalls(entry);
+  DenseSet<Operation *> closed = findAfterTf1ControlFlow(entry);
   for (graph::NodeOp node : entry.getOps<graph::NodeOp>())
     entries.try_emplace(
         getNodeName(node.getLoc()),
@@ -116,21 +132,25 @@ bool NodeTable::isTooDeep(const Entry &call, graph::FuncOp callee) const {
   return false;
 }
 
-void NodeTable::addCopy(graph::NodeOp copy, graph::NodeOp call) {
+/// Names `copy` after `scope`, the call that it was copied for.
+void NodeTable::addCopy(graph::NodeOp copy, StringAttr scope) {
   // In MLIR that is written by hand, a node may lack a name.
-  if (getNodeName(copy.getLoc()).empty())
+  StringRef own = getNodeName(copy.getLoc());
+  if (own.empty())
     return;
   Builder builder(copy);
-  StringRef scope = getNodeName(call.getLoc());
-  // TensorFlow gives the constant inputs of a call names in its scope, too.
-  std::string wanted = (scope + "/" + getNodeName(copy.getLoc())).str();
-  StringAttr name = builder.getStringAttr(wanted);
-  for (unsigned suffix = 1; entries.contains(name); ++suffix)
-    name = builder.getStringAttr(wanted + "_" + Twine(suffix));
+  Entry entry = {.node = copy, .caller = scope, .mayOpen = true};
+  // The name may be taken, since TensorFlow puts the constant inputs of a call
+  // in its scope too.
+  StringAttr wanted = builder.getStringAttr(scope.getValue() + "/" + own);
+  StringAttr name = wanted;
+  for (unsigned suffix = 1; !entries.try_emplace(name, entry).second; ++suffix)
+    name = builder.getStringAttr(wanted.getValue() + "_" + Twine(suffix));
   copy->setLoc(NameLoc::get(name));
-  entries[name] = {
-      .node = copy, .caller = builder.getStringAttr(scope), .mayOpen = true};
+}
 
+/// Gives `copy` the hints for clustering that `call` has and it lacks.
+static void inheritHints(graph::NodeOp copy, graph::NodeOp call) {
   for (StringRef hint : {"_XlaCompile", "_XlaMustCompile", "_XlaScope"}) {
     Attribute value = call.getAttrs().get(hint);
     if (!value || copy.getAttrs().contains(hint))
@@ -148,10 +168,7 @@ void NodeTable::open(StringRef name) {
     return;
   graph::NodeOp call = found->second.node;
   graph::FuncOp callee =
-      findCallee(call,
-                 isCall(call) ? call.getAttrs().get("f")
-                              : FlatSymbolRefAttr::get(call.getOpAttr()),
-                 call.getInputs().size(), symbols);
+      findCallee(call, getCalleeName(call), call.getInputs().size(), symbols);
   if (!callee || call->hasAttr(graph::defectAttrName) ||
       isTooDeep(found->second, callee) ||
       (copiedFunctions.contains(callee) && repeatedNodes > maxRepeatedNodes) ||
@@ -171,9 +188,12 @@ void NodeTable::open(StringRef name) {
   start->setDiscardableAttrs(call->getDiscardableAttrDictionary());
   start.getAfterMutable().append(inputs.getControl());
 
-  Returned returned =
-      copyBody(builder, callee, call.getInputs(), start.getControl(),
-               [&](graph::NodeOp copy) { addCopy(copy, call); });
+  StringAttr scope = builder.getStringAttr(name);
+  Returned returned = copyBody(builder, callee, call.getInputs(),
+                               start.getControl(), [&](graph::NodeOp copy) {
+                                 addCopy(copy, scope);
+                                 inheritHints(copy, call);
+                               });
   call.setOp("IdentityN");
   call.setAttrsAttr(describeResults(call));
   call.getInputsMutable().assign(returned.values);

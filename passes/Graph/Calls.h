@@ -19,6 +19,24 @@ inline constexpr llvm::StringLiteral addedAttrName = "graph.added";
 graph::FuncOp findCallee(graph::NodeOp caller, mlir::Attribute name,
                          size_t inputCount, const mlir::SymbolTable &symbols);
 
+/// The name of the function that `node` calls if it is a call. Otherwise that
+/// of its op, since a function can also be called as an op.
+mlir::Attribute getCalleeName(graph::NodeOp node);
+
+/// A well-formed call, If, Case or While.
+struct Caller {
+  graph::NodeOp node;
+  /// The functions whose results are the node's outputs.
+  SmallVector<graph::FuncOp, 2> bodies;
+  /// Null unless it is a loop.
+  graph::FuncOp condition;
+  /// The inputs before this one choose a branch.
+  unsigned firstArgument = 0;
+};
+
+std::optional<Caller> matchCaller(graph::NodeOp node,
+                                  const mlir::SymbolTable &symbols);
+
 /// What stands for the `graph.return` of a function that has been copied.
 struct Returned {
   SmallVector<mlir::Value> values, after;
@@ -38,8 +56,7 @@ mlir::DictionaryAttr describeResults(graph::NodeOp call);
 /// an IdentityN of their results.
 ///
 /// A call stays closed if it follows TF1 control flow or its function has some,
-/// since the copies would not be dead when the call is. So do the graph's own
-/// calls of one function with a seeded random op, which share its stream.
+/// since the copies would not be dead when the call is.
 class NodeTable {
 public:
   /// Unless `opensCalls`, only the graph's own nodes have names.
@@ -67,7 +84,7 @@ private:
   bool isTooDeep(const Entry &call, graph::FuncOp callee) const;
   void open(StringRef name);
   void openScopes(StringRef name);
-  void addCopy(graph::NodeOp copy, graph::NodeOp call);
+  void addCopy(graph::NodeOp copy, mlir::StringAttr scope);
 
   mlir::SymbolTable symbols;
   DenseMap<StringRef, Entry> entries;

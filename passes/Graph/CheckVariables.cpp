@@ -1,13 +1,12 @@
 //===- CheckVariables.cpp - Refuse a model that is not trained ------------===//
 
 #include "FirstValues.h"
+#include "NameList.h"
 #include "Reachability.h"
 #include "VariableUses.h"
 #include "xlac/Passes/Graph/Passes.h"
 #include "xlac/Passes/Graph/Unsupported.h"
 #include "xlac/Support/Location.h"
-
-#include "llvm/ADT/StringExtras.h"
 
 namespace xlac {
 #define GEN_PASS_DEF_CHECKVARIABLESPASS
@@ -46,12 +45,8 @@ static DenseSet<Operation *> findRandom(graph::FuncOp entry) {
 
 /// "the variable 'a'", or "the variables 'a', 'b'".
 static std::string nameVariables(ArrayRef<StringRef> names) {
-  constexpr size_t limit = 10;
-  std::string text = names.size() == 1 ? "the variable '" : "the variables '";
-  text += llvm::join(names.take_front(limit), "', '") + "'";
-  if (names.size() > limit)
-    text += " and " + std::to_string(names.size() - limit) + " more";
-  return text;
+  return (names.size() == 1 ? "the variable " : "the variables ") +
+         listNames(names);
 }
 
 void CheckVariablesPass::runOnOperation() {

@@ -18,52 +18,6 @@ using namespace xlac;
 // Kinds of nodes
 //===----------------------------------------------------------------------===//
 
-namespace {
-/// A well-formed call, If, Case or While.
-struct Caller {
-  graph::NodeOp node;
-  /// Those whose results are the node's outputs.
-  SmallVector<graph::FuncOp, 2> bodies;
-  /// Null unless it is a loop.
-  graph::FuncOp condition;
-  /// The inputs before this one choose a branch.
-  unsigned firstArgument = 0;
-};
-} // namespace
-
-static std::optional<Caller> matchCaller(graph::NodeOp node,
-                                         const SymbolTable &symbols) {
-  DictionaryAttr attrs = node.getAttrs();
-  StringRef op = node.getOp();
-  op.consume_front("Stateless");
-  SmallVector<Attribute> names;
-  if (isCall(node))
-    names = {attrs.get("f")};
-  else if (op == "If")
-    names = {attrs.get("then_branch"), attrs.get("else_branch")};
-  else if (op == "While")
-    names = {attrs.get("body")};
-  else if (auto list = attrs.getAs<ArrayAttr>("branches"); list && op == "Case")
-    names.assign(list.begin(), list.end());
-
-  Caller caller = {node, {}, nullptr, op == "If" || op == "Case" ? 1U : 0U};
-  if (names.empty() || node.getInputs().size() < caller.firstArgument)
-    return std::nullopt;
-  size_t count = node.getInputs().size() - caller.firstArgument;
-  for (Attribute name : names)
-    if (!caller.bodies.emplace_back(findCallee(node, name, count, symbols)))
-      return std::nullopt;
-  if (op != "While")
-    return caller;
-  if (auto name = attrs.getAs<FlatSymbolRefAttr>("cond"))
-    caller.condition = symbols.lookup<graph::FuncOp>(name.getAttr());
-  if (!caller.condition ||
-      caller.condition.getBody()->getNumArguments() != count ||
-      getReturn(caller.bodies.front()).getValues().size() != count)
-    return std::nullopt;
-  return caller;
-}
-
 /// Whether `node` has state, but changes none that another node can see.
 static bool onlyObserves(graph::NodeOp node) {
   StringRef op = node.getOp();
@@ -151,7 +105,10 @@ private:
 Demand::Demand(graph::FuncOp entry) : symbols(entry->getParentOp()) {
   auto module = entry->getParentOfType<ModuleOp>();
   module.walk([&](graph::NodeOp node) {
-    if (std::optional<Caller> caller = matchCaller(node, symbols))
+    // Culprits does not look into a function that is called as an op, so that
+    // runs whole.
+    if (std::optional<Caller> caller = matchCaller(node, symbols);
+        caller && !symbols.lookup(node.getOpAttr()))
       callers.try_emplace(node, std::move(*caller));
   });
   effects.emplace(module, [&](graph::NodeOp node) {

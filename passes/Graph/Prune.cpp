@@ -6,6 +6,7 @@
 #include "Feeds.h"
 #include "FirstValues.h"
 #include "FoldBranches.h"
+#include "NameList.h"
 #include "Reachability.h"
 #include "xlac/Import/Import.h"
 #include "xlac/Import/Input.h"
@@ -14,7 +15,6 @@
 #include "xlac/Support/Location.h"
 
 #include "mlir/IR/Builders.h"
-#include "llvm/ADT/StringExtras.h"
 
 namespace xlac {
 #define GEN_PASS_DEF_PRUNEPASS
@@ -88,17 +88,6 @@ private:
   std::optional<Selection> selection;
 };
 } // namespace
-
-/// Quotes the first few of `names`.
-template <typename Names>
-static std::string listNames(const Names &names) {
-  constexpr size_t limit = 10;
-  std::string list =
-      "'" + llvm::join(ArrayRef(names).take_front(limit), "', '") + "'";
-  if (names.size() > limit)
-    list += " and " + std::to_string(names.size() - limit) + " more";
-  return list;
-}
 
 /// The names nearest to `name`: misspelt, or lacking their scope.
 std::string Selector::suggestNames(StringRef name, bool hasKeys) {

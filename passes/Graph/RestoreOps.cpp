@@ -2,6 +2,7 @@
 
 #include "RestoreOps.h"
 
+#include "Calls.h"
 #include "Nodes.h"
 #include "Reachability.h"
 #include "xlac/Import/Import.h"
@@ -117,10 +118,8 @@ Restore Frame::getRestore(graph::NodeOp assignment) const {
 }
 
 static graph::FuncOp getCallee(graph::NodeOp node, const SymbolTable &symbols) {
-  auto symbol = node.getAttrs().getAs<FlatSymbolRefAttr>("f");
-  bool isCall = symbol && node.getOp().ends_with("PartitionedCall");
-  return symbols.lookup<graph::FuncOp>(isCall ? symbol.getAttr()
-                                              : node.getOpAttr());
+  auto symbol = dyn_cast_if_present<FlatSymbolRefAttr>(getCalleeName(node));
+  return symbol ? symbols.lookup<graph::FuncOp>(symbol.getAttr()) : nullptr;
 }
 
 /// Adds to `loaded` the values of `frame` that are computed from a checkpoint.

@@ -2,8 +2,8 @@
 
 #include "VariableUses.h"
 
+#include "Calls.h"
 #include "Nodes.h"
-#include "Reachability.h"
 #include "xlac/Import/Effects.h"
 
 using namespace mlir;
@@ -17,45 +17,33 @@ static size_t countWrittenInputs(graph::NodeOp node) {
   return node.getOp().contains("Apply") ? node.getInputs().size() : 1;
 }
 
-/// Returns whether `node` only passes its inputs on to functions and results.
-bool VariableUses::addFunctions(graph::NodeOp node, const SymbolTable &symbols,
-                                SmallVectorImpl<graph::FuncOp> &callees) {
-  StringRef op = node.getOp();
-  SmallVector<StringAttr> names = {node.getOpAttr()};
-  MutableArrayRef<OpOperand> inputs = node.getInputsMutable();
-  bool isLoop = false;
-  if (!symbols.lookup(node.getOpAttr())) {
-    if (!op.consume_front("Stateless"))
-      op.consume_front("Stateful");
-    bool hasSelector = op == "If" || op == "Case";
-    isLoop = op == "While";
-    if (inputs.empty() || (!hasSelector && !isLoop && op != "PartitionedCall"))
-      return false;
-    names = getFunctionAttributes(node);
-    if (hasSelector) {
-      used.insert(inputs.front().get());
-      inputs = inputs.drop_front();
-    }
-  }
+/// Notes that each of `inputs` is passed on as the value in its place.
+void VariableUses::addOrigins(MutableArrayRef<OpOperand> inputs,
+                              ValueRange values) {
+  for (auto [input, value] : llvm::zip(inputs, values))
+    origins[value].push_back(&input);
+}
 
-  if (isLoop)
-    for (auto [input, output] : llvm::zip(inputs, node.getOutputs()))
-      origins[output].push_back(&input);
-  for (StringAttr name : names) {
-    auto callee = symbols.lookup<graph::FuncOp>(name);
-    if (!callee)
-      continue;
-    callees.push_back(callee);
-    for (auto [input, argument] :
-         llvm::zip(inputs, callee.getBody()->getArguments()))
-      origins[argument].push_back(&input);
-    auto results = cast<graph::ReturnOp>(callee.getBody()->getTerminator());
-    if (!isLoop)
-      for (auto [result, output] :
-           llvm::zip(results.getValuesMutable(), node.getOutputs()))
-        origins[output].push_back(&result);
+/// Appends the functions of `caller` to `callees`.
+void VariableUses::addCaller(const Caller &caller,
+                             SmallVectorImpl<graph::FuncOp> &callees) {
+  graph::NodeOp node = caller.node;
+  used.insert_range(node.getInputs().take_front(caller.firstArgument));
+  MutableArrayRef<OpOperand> inputs = node.getInputsMutable();
+  auto passInputsAs = [&](ValueRange values) {
+    addOrigins(inputs.drop_front(caller.firstArgument), values);
+  };
+  for (graph::FuncOp body : caller.bodies) {
+    callees.push_back(body);
+    passInputsAs(body.getBody()->getArguments());
+    if (!caller.condition)
+      addOrigins(getReturn(body).getValuesMutable(), node.getOutputs());
   }
-  return true;
+  if (graph::FuncOp condition = caller.condition) {
+    callees.push_back(condition);
+    passInputsAs(condition.getBody()->getArguments());
+    passInputsAs(node.getOutputs());
+  }
 }
 
 /// Returns whether `node` only passes its inputs on to its outputs.
@@ -63,8 +51,7 @@ bool VariableUses::addForwarding(graph::NodeOp node) {
   StringRef op = getPlainOp(node);
   MutableArrayRef<OpOperand> inputs = node.getInputsMutable();
   if (op == "IdentityN") {
-    for (auto [input, output] : llvm::zip(inputs, node.getOutputs()))
-      origins[output].push_back(&input);
+    addOrigins(inputs, node.getOutputs());
     return true;
   }
   if (getSwitchWidth(node) != 0) {
@@ -92,8 +79,9 @@ VariableUses::VariableUses(graph::FuncOp entry,
   SymbolTable symbols(entry->getParentOp());
   SmallVector<graph::FuncOp> callees;
   auto visit = [&](graph::NodeOp node) {
-    if (addFunctions(node, symbols, callees) ||
-        (!dereferences(node) && addForwarding(node)))
+    if (std::optional<Caller> caller = matchCaller(node, symbols))
+      return addCaller(*caller, callees);
+    if (!dereferences(node) && addForwarding(node))
       return;
     MutableArrayRef<OpOperand> inputs = node.getInputsMutable();
     used.insert_range(node.getInputs());

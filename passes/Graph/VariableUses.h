@@ -7,6 +7,8 @@
 
 namespace xlac {
 
+struct Caller;
+
 /// Follows handles and references through calls, branches and loops to the ops
 /// that use them. It knows ops by their names, so they need not be supported.
 class VariableUses {
@@ -25,8 +27,9 @@ public:
   }
 
 private:
-  bool addFunctions(graph::NodeOp node, const mlir::SymbolTable &symbols,
-                    SmallVectorImpl<graph::FuncOp> &callees);
+  void addOrigins(MutableArrayRef<mlir::OpOperand> inputs,
+                  mlir::ValueRange values);
+  void addCaller(const Caller &caller, SmallVectorImpl<graph::FuncOp> &callees);
   bool addForwarding(graph::NodeOp node);
   void propagate(DenseSet<mlir::Value> &handles) const;
 

@@ -54,7 +54,8 @@
 // GUARDED: %[[SIDES:.*]]:2, %{{.*}} = graph.node "Switch"
 // GUARDED: graph.node "PartitionedCall"(%arg0, %[[SIDES]]#1)
 
-// SEEDED-COUNT-2: graph.node "StatefulPartitionedCall"
+// Each call has its own copy of a random op, and so its own stream.
+// SEEDED-COUNT-2: graph.node "RandomUniform"
 
 graph.func @main {
   %x, %0 = graph.node "Placeholder"() {dtype = f32, shape = #graph.shape<[2]>} -> 1 loc("x")

@@ -9,8 +9,8 @@ def PrunePass : Pass<"prune", "::mlir::ModuleOp"> {
   let summary = "Choose feeds and fetches, and keep the nodes between them";
   let description = [{
     Expects a module as it is imported. The graph and its functions may hold
-    unknown ops and malformed nodes where no fetch needs them. The keys of `@main`'s signature
-    name tensors, and are the default feeds and fetches.
+    unknown ops and malformed nodes where no fetch needs them. The keys of
+    `@main`'s signature name tensors, and are the default feeds and fetches.
 
     Afterwards `@main` has an argument of static type for each feed and a result
     for each fetch, even one that is unused or repeated, and each constant is a
@@ -28,9 +28,9 @@ def PrunePass : Pass<"prune", "::mlir::ModuleOp"> {
     A variable that has a first value takes it as its one input: what a
     SavedModel's init op leaves in it, or else a `Const` node from the
     checkpoint that `@main` names, or else the value that its initialiser
-    assigns. The first and the last kind are marked for `check-variables`, unless
-    `@main` has `graph.initialize_variables`. A `VarHandleOp` that is fixed takes that constant, and
-    the reads of one that is fed take the feed.
+    assigns. The first and the last kind are marked for `check-variables`,
+    unless `@main` has `graph.initialize_variables`. A `VarHandleOp` that is
+    fixed takes that constant, and the reads of one that is fed take the feed.
 
     With `fetch=y`:
 

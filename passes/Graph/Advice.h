@@ -1,0 +1,20 @@
+//===- Advice.h - The options that avoid an unsupported node --------------===//
+
+#ifndef XLAC_PASSES_GRAPH_ADVICE_H
+#define XLAC_PASSES_GRAPH_ADVICE_H
+
+#include "xlac/Passes/Graph/Unsupported.h"
+
+namespace xlac {
+
+/// Reports the first of `unsupported` whose shape depends on data, if any.
+void explainDataDependentShape(mlir::ModuleOp module,
+                               const Culprits &unsupported);
+
+/// Ends `error`, which lists `unsupported`, with the ways around them.
+void advise(mlir::InFlightDiagnostic &error, mlir::ModuleOp module,
+            const Culprits &unsupported);
+
+} // namespace xlac
+
+#endif // XLAC_PASSES_GRAPH_ADVICE_H

@@ -336,14 +336,23 @@ void KernelBuilder::ifThen(Value condition, function_ref<void()> body) {
 Value KernelBuilder::ifAll(Value condition, Type type,
                            function_ref<Value()> usual,
                            function_ref<Value()> rare) {
+  return ifAll(
+             condition, TypeRange(type), [&] { return Values{usual()}; },
+             [&] { return Values{rare()}; })
+      .front();
+}
+
+Values KernelBuilder::ifAll(Value condition, TypeRange types,
+                            function_ref<Values()> usual,
+                            function_ref<Values()> rare) {
   if (getWidth(condition) > 1)
     condition = vector::ReductionOp::create(*this, vector::CombiningKind::AND,
                                             condition);
-  auto op = scf::IfOp::create(*this, type, condition, /*withElseRegion=*/true);
+  auto op = scf::IfOp::create(*this, types, condition, /*withElseRegion=*/true);
   InsertionGuard guard(*this);
   setInsertionPointToEnd(op.thenBlock());
   scf::YieldOp::create(*this, usual());
   setInsertionPointToEnd(op.elseBlock());
   scf::YieldOp::create(*this, rare());
-  return op.getResult(0);
+  return op.getResults();
 }

@@ -20,9 +20,7 @@
 #include "xlac/Support/FastMath.h"
 #include "xlac/Support/Winograd.h"
 
-#include "mlir/Dialect/SCF/IR/SCF.h"
 #include "mlir/Dialect/Utils/IndexingUtils.h"
-#include "mlir/Dialect/Vector/IR/VectorOps.h"
 
 using namespace mlir;
 using namespace xlac;
@@ -290,26 +288,21 @@ Values WinogradEmitter::sumDirectly(const Coordinates &corner,
 /// Replaces each lane of `pixels` that is not finite by that of `recompute`.
 Values WinogradEmitter::repair(ArrayRef<Value> pixels,
                                function_ref<Values()> recompute) {
-  auto isNotFinite = [&](Value value) {
-    return emitIsNan(b, b.apply<arith::SubFOp>(value, value));
+  auto isFinite = [&](Value value) {
+    Value zeroOrNan = b.apply<arith::SubFOp>(value, value);
+    return b.compare(arith::CmpFPredicate::ORD, zeroOrNan, zeroOrNan);
+  };
+  auto replace = [&] {
+    Values repaired = recompute();
+    for (auto [again, pixel] : llvm::zip_equal(repaired, pixels))
+      again = b.select(isFinite(pixel), pixel, again);
+    return repaired;
   };
   // One test of their sum serves all pixels.
-  Value isNeeded =
-      isNotFinite(combine(SmallVector<double>(pixels.size(), 1), pixels));
-  if (getWidth(isNeeded) > 1)
-    isNeeded =
-        vector::ReductionOp::create(b, vector::CombiningKind::OR, isNeeded);
-  auto op = scf::IfOp::create(b, ValueRange(pixels).getTypes(), isNeeded,
-                              /*withElseRegion=*/true);
-  OpBuilder::InsertionGuard guard(b);
-  b.setInsertionPointToEnd(op.thenBlock());
-  Values repaired = recompute();
-  for (auto [again, pixel] : llvm::zip_equal(repaired, pixels))
-    again = b.select(isNotFinite(pixel), again, pixel);
-  scf::YieldOp::create(b, repaired);
-  b.setInsertionPointToEnd(op.elseBlock());
-  scf::YieldOp::create(b, pixels);
-  return op.getResults();
+  Value sum = combine(SmallVector<double>(pixels.size(), 1), pixels);
+  return b.ifAll(
+      isFinite(sum), ValueRange(pixels).getTypes(),
+      [&] { return Values(pixels); }, replace);
 }
 
 void WinogradEmitter::emitInputs(const Index &block) {

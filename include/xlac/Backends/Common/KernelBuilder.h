@@ -140,6 +140,8 @@ public:
   /// `rare`.
   Value ifAll(Value condition, Type type, function_ref<Value()> usual,
               function_ref<Value()> rare);
+  Values ifAll(Value condition, mlir::TypeRange types,
+               function_ref<Values()> usual, function_ref<Values()> rare);
 
   //===--------------------------------------------------------------------===//
   // Memory

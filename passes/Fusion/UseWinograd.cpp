@@ -75,10 +75,17 @@ static SmallVector<Shape> getAllPoints(ArrayRef<int64_t> taps,
   return all;
 }
 
-static SmallVector<Choice> getChoices(ConstantOp filter,
+/// Even within a window, the transforms round and cancel.
+static bool mayTransform(ConstantOp filter, bool isFastMath) {
+  if (isFastMath)
+    return true;
+  Tensor weights = toTensor(filter.getValue());
+  return !mayGiveExactSums(weights) && hasEvenTaps(weights);
+}
+
+static SmallVector<Choice> getChoices(ConstantOp filter, bool isFastMath,
                                       const TargetDescription &target) {
   SmallVector<Choice> choices(1);
-  bool isFastMath = allowsFastMath(filter);
   ArrayRef<int64_t> taps = getShape(filter).drop_back(2);
   for (const Shape &points : getAllPoints(taps, isFastMath)) {
     double direct = 0, transformed = 0;
@@ -92,12 +99,8 @@ static SmallVector<Choice> getChoices(ConstantOp filter,
                          getByteSize(filter) / getNumElements(taps) *
                              (getNumElements(points) - getNumElements(taps))});
   }
-  // Even within a window, the transforms round and cancel.
-  if (choices.size() > 1 && !isFastMath) {
-    Tensor weights = toTensor(filter.getValue());
-    if (mayGiveExactSums(weights) || !hasEvenTaps(weights))
-      choices.truncate(1);
-  }
+  if (choices.size() > 1 && !mayTransform(filter, isFastMath))
+    choices.truncate(1);
   return choices;
 }
 
@@ -114,6 +117,7 @@ void UseWinograd::runOnOperation() {
   if (target.isGpu)
     return;
 
+  bool isFastMath = allowsFastMath(getOperation());
   int64_t bytes = 0;
   llvm::MapVector<ConstantOp, SmallVector<Choice>> filters;
   getOperation().walk([&](ConstantOp constant) {
@@ -123,7 +127,7 @@ void UseWinograd::runOnOperation() {
         llvm::all_of(constant->getUsers(), [&](Operation *user) {
           return getFilter(user) == constant;
         }))
-      filters[constant] = getChoices(constant, target);
+      filters[constant] = getChoices(constant, isFastMath, target);
   });
 
   // Raise the price of a byte until the weights fit.
@@ -142,7 +146,9 @@ void UseWinograd::runOnOperation() {
   for (auto &[filter, choices] : filters) {
     Shape points = shared.choose(*filter->user_begin(), filter,
                                  choose(choices, price).points);
-    if (points.empty())
+    // The shared choice may be that of another filter under the same name.
+    if (points.empty() ||
+        (choices.size() == 1 && !mayTransform(filter, isFastMath)))
       continue;
     OpBuilder builder(filter);
     Value transformed =

@@ -64,6 +64,18 @@ func.func @integers(%x: !image) -> !image {
   return %0 : !image
 }
 
+// Another batch size has transformed a filter of the same name and shape.
+// CHECK-LABEL: @integersOfSharedName
+// CHECK-NOT: core.from_winograd
+func.func @integersOfSharedName(%x: !image) -> !image
+    attributes {core.layouts = {"winograd conv f32[3,3,32,32]" = array<i64: 4, 4>}} {
+  %i = core.iota axis 2 : tensor<3x3x32x32xi32>
+  %w = core.convert %i : tensor<3x3x32x32xi32> -> !filter
+  %0 = core.conv %x, %w strides [1, 1] dilations [1, 1] low [1, 1] high [1, 1] groups 1
+      : !image, !filter -> !image loc("conv")
+  return %0 : !image
+}
+
 // CHECK-LABEL: @masked
 // CHECK-NOT: core.from_winograd
 func.func @masked(%x: !image) -> !image {

@@ -3,30 +3,36 @@
 #include "xlac/Analysis/Weights.h"
 
 #include <array>
+#include <climits>
 #include <cmath>
 #include <limits>
 
 using namespace xlac;
 
-/// Whether all that is not zero in a column fits two thirds of the digits of
-/// `T`, counted from the highest bit of any element to the lowest of any.
+/// Whether the weights of a column are all integers, all have very few digits,
+/// or together fit two thirds of the digits of `T`, counted from the highest
+/// bit of any to the lowest of any. Trained weights that were once stored as
+/// f16 or bf16 are none of these, if the column is long.
 template <typename T>
 static bool hasFewDigits(ArrayRef<T> weights, size_t column, size_t columns) {
   constexpr int digits = std::numeric_limits<T>::digits;
-  std::optional<int> highest, lowest;
+  int highest = INT_MIN, lowest = INT_MAX, longest = 0;
   for (size_t at = column; at < weights.size(); at += columns) {
     if (!std::isnormal(weights[at]))
       continue;
+    // The weight is a multiple of 2^low, and less than 2^high.
     int high = 0;
     T fraction = std::frexp(std::abs(weights[at]), &high);
     auto bits = static_cast<uint64_t>(std::ldexp(fraction, digits));
     int low = high - digits + llvm::countr_zero(bits);
-    highest = std::max(highest.value_or(high), high);
-    lowest = std::min(lowest.value_or(low), low);
-    if (*highest - *lowest > digits * 2 / 3)
+    highest = std::max(highest, high);
+    lowest = std::min(lowest, low);
+    longest = std::max(longest, high - low);
+    bool areIntegers = lowest >= 0 && highest <= digits;
+    if (!areIntegers && longest > 4 && highest - lowest > digits * 2 / 3)
       return false;
   }
-  return highest.has_value();
+  return longest > 0;
 }
 
 bool xlac::mayGiveExactSums(const Tensor &weights) {
@@ -72,6 +78,7 @@ private:
   std::array<int64_t, maxGap + 1> counts = {};
 };
 
+/// What the taps of one output channel have in common.
 struct Column {
   bool hasPositive = false, hasNegative = false;
   int widestGap = 0;
@@ -100,7 +107,8 @@ static bool hasEvenTaps(ArrayRef<T> filter, size_t channels, size_t filters) {
           std::max(column.widestGap, gaps.add(filter[at], largest));
     }
   }
-  // A transform magnifies the rounding error by up to 2^4.
+  // A transform magnifies the rounding error about 2^4 times, and another 2^4
+  // is the margin by which the least tap must exceed that error.
   constexpr int signSafeGap =
       std::min(std::numeric_limits<T>::digits - 8, TapGaps::maxGap);
   return gaps.areByChance(std::ssize(filter)) &&

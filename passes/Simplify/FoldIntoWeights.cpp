@@ -21,8 +21,8 @@ using namespace xlac;
 using namespace xlac::core;
 using namespace xlac::simplify;
 
-/// Scaling weights that other ops use too makes a copy, which is worth it only
-/// if they are this few.
+/// Scaling a splat, or weights that other ops use too, takes more memory, which
+/// is worth it only if they are this few.
 static constexpr int64_t maxCopiedElements = int64_t{1} << 12;
 /// A large bias cancels against the sum, whose digits are then lost if it has
 /// been rounded at another scale. Normalised values are of order one.
@@ -79,21 +79,31 @@ static bool areAtMost(ArrayRef<double> values, double limit) {
                       [&](double value) { return std::abs(value) <= limit; });
 }
 
-/// Whether each normal number among `weights` is still one when it is scaled.
+/// Rounds only once, so a float that the chain scales exactly stays exact.
 template <typename T>
-static bool stayNormal(ArrayRef<T> weights, ArrayRef<double> scale) {
+static T scaleWeight(T weight, double factor) {
+  // Kernels take a denormal for zero.
+  return std::fpclassify(weight) == FP_SUBNORMAL ? 0 : weight * factor;
+}
+
+template <typename T>
+static Tensor scaleColumns(const Tensor &weights, ArrayRef<double> scale) {
+  Tensor scaled = weights.clone();
+  for (MutableArrayRef<T> rest = scaled.getMutableElements<T>(); !rest.empty();
+       rest = rest.drop_front(scale.size()))
+    for (auto [weight, factor] : llvm::zip(rest, scale))
+      weight = scaleWeight(weight, factor);
+  return scaled;
+}
+
+/// Whether each normal number among `weights` is still one when it is scaled.
+static bool stayNormal(ArrayRef<float> weights, ArrayRef<double> scale) {
   for (; !weights.empty(); weights = weights.drop_front(scale.size()))
     for (auto [weight, factor] : llvm::zip(weights, scale))
       if (std::isnormal(weight) && factor != 0 &&
-          !std::isnormal(weight * static_cast<T>(factor)))
+          !std::isnormal(scaleWeight(weight, factor)))
         return false;
   return true;
-}
-
-static bool stayNormal(const Tensor &weights, ArrayRef<double> scale) {
-  return weights.getDType() == DType::F32
-             ? stayNormal(weights.getElements<float>(), scale)
-             : stayNormal(weights.getElements<double>(), scale);
 }
 
 /// Whether folding `longer` into the weights of `op`, and not just `shorter`,
@@ -101,12 +111,15 @@ static bool stayNormal(const Tensor &weights, ArrayRef<double> scale) {
 static bool onlyChangesRounding(const Affine &shorter, const Affine &longer,
                                 Operation *op) {
   ElementsAttr attribute = getConstant(op->getOperand(1));
-  if (!areAtMost(shorter.bias, maxBias) || !areAtMost(longer.bias, maxBias) ||
+  // An Affine has no more digits than f64, and would round such weights twice.
+  if (getDType(op->getResult(0)) != DType::F32 ||
+      !areAtMost(shorter.bias, maxBias) || !areAtMost(longer.bias, maxBias) ||
       !areAtMost(longer.scale, maxScale) || getSplatElement(attribute))
     return false;
   Tensor weights = toTensor(attribute);
   return !mayGiveExactSums(weights) &&
-         (longer.scale == shorter.scale || stayNormal(weights, longer.scale));
+         (longer.scale == shorter.scale ||
+          stayNormal(weights.getElements<float>(), longer.scale));
 }
 
 static bool isFinite(const Affine &affine, DType type) {
@@ -140,8 +153,8 @@ static std::optional<Affine> extend(Affine affine, BinaryOp op, Value value,
 
 static Chain findChain(Operation *op, RewriterBase &rewriter) {
   Value value = op->getResult(0), weights = op->getOperand(1);
-  bool mayScale =
-      weights.hasOneUse() || getNumElements(weights) <= maxCopiedElements;
+  bool isCopied = !weights.hasOneUse() || getSplatElement(getConstant(weights));
+  bool mayScale = !isCopied || getNumElements(weights) <= maxCopiedElements;
   Chain chain = {Affine(getShape(value).back()), value, {op->getLoc()}};
   for (; Operation *user = getSoleUser(value); value = user->getResult(0)) {
     if (isa<ReshapeOp>(user))
@@ -186,12 +199,13 @@ static void foldIntoWeights(Operation *op, RewriterBase &rewriter) {
   if (chain.affine.isScaled()) {
     rewriter.setInsertionPoint(op);
     CoreBuilder b(rewriter, weights.getLoc());
-    Value scaled =
-        b.mul(weights, broadcastChannels(chain.affine.scale, weights, b));
-    op->setOperand(1, scaled);
-    // Folding now frees the old weights. A splat is left to fold-constants.
-    if (!getSplat(weights))
-      foldOp(rewriter, scaled.getDefiningOp());
+    auto scale = getDType(weights) == DType::F32 ? scaleColumns<float>
+                                                 : scaleColumns<double>;
+    op->setOperand(1, b.constant(scale(toTensor(getConstant(weights)),
+                                       chain.affine.scale)));
+    // This frees the old weights before the next are scaled.
+    if (weights.use_empty())
+      rewriter.eraseOp(weights.getDefiningOp());
   }
   op->setLoc(rewriter.getFusedLoc(chain.locations));
   rewriter.setInsertionPointAfter(op);

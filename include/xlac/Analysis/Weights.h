@@ -12,10 +12,10 @@
 
 namespace xlac {
 
-/// Whether some column holds only small multiples of one power of two, as a
-/// filter of ones or of integers does. Its sums of integers are exact, and
-/// would not be after a rewrite that rounds. Trained weights use all their
-/// digits, so their sums round in any case.
+/// Whether some column holds only round numbers, such as integers or powers of
+/// two. Its sums of integers can be exact, and would not be after a rewrite
+/// that rounds. Trained weights use all their digits, so their sums round in
+/// any case.
 bool mayGiveExactSums(const Tensor &weights);
 
 /// Whether a filter of [taps..., C, F] can afford that each tap rounds like the

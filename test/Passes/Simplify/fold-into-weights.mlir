@@ -33,15 +33,15 @@ func.func @batch_norm(%x: tensor<1x4x2xf32>) -> tensor<1x3x2xf32> {
 // CHECK-NEXT: core.binary add
 // CHECK-NEXT: core.reshape
 // CHECK-NEXT: return
-func.func @across_reshape(%x: tensor<2x1xf64>) -> tensor<4xf64> {
-  %w = core.constant dense<[[0.1, 0.2]]> : tensor<1x2xf64>
-  %d = core.dot %x, %w : tensor<2x1xf64>, tensor<1x2xf64> -> tensor<2x2xf64>
-  %s = core.reshape %d : tensor<2x2xf64> -> tensor<4xf64>
-  %periodic = core.constant dense<[4.0, 8.0, 4.0, 8.0]> : tensor<4xf64>
-  %a = core.binary sub %periodic, %s : tensor<4xf64> -> tensor<4xf64>
-  %four = core.constant dense<4.0> : tensor<4xf64>
-  %r = core.binary div %a, %four : tensor<4xf64> -> tensor<4xf64>
-  return %r : tensor<4xf64>
+func.func @across_reshape(%x: tensor<2x1xf32>) -> tensor<4xf32> {
+  %w = core.constant dense<[[0.1, 0.2]]> : tensor<1x2xf32>
+  %d = core.dot %x, %w : tensor<2x1xf32>, tensor<1x2xf32> -> tensor<2x2xf32>
+  %s = core.reshape %d : tensor<2x2xf32> -> tensor<4xf32>
+  %periodic = core.constant dense<[4.0, 8.0, 4.0, 8.0]> : tensor<4xf32>
+  %a = core.binary sub %periodic, %s : tensor<4xf32> -> tensor<4xf32>
+  %four = core.constant dense<4.0> : tensor<4xf32>
+  %r = core.binary div %a, %four : tensor<4xf32> -> tensor<4xf32>
+  return %r : tensor<4xf32>
 }
 
 // CHECK-LABEL: @per_row(

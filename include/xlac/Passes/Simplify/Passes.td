@@ -97,12 +97,12 @@ def FoldIntoWeightsPass : Pass<"fold-into-weights", "::mlir::ModuleOp"> {
     per-channel constants that alone uses it, across reshapes. Leaves scaled
     weights and at most one addition, directly after the contraction. The chain
     ends before a number that is not finite, and before a scale if large weights
-    have other users.
+    are a splat or have other users.
 
     Unless the module has `core.fast_math`, folding may only change the rounding
     of sums that round anyway. So the chain also ends before a large bias or
     scale, and before a scale under which a weight would overflow or vanish. It
-    is at most one addition if the weights could give exact sums.
+    is at most one addition for f64, or if the weights could give exact sums.
 
         (conv(%x, %w) - %mean) * %scale + %offset  ->  conv(%x, %w2) + %bias
   }];

@@ -10,6 +10,7 @@
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/ConvertUTF.h"
 #include "llvm/Support/FormatVariadic.h"
+#include "llvm/Support/Regex.h"
 
 #include <google/protobuf/io/tokenizer.h>
 #include <google/protobuf/io/zero_copy_stream_impl_lite.h>
@@ -81,6 +82,24 @@ struct PackedTypes : protobuf::TextFormat::Finder {
 };
 } // namespace
 
+/// Says why `content` is no binary `type`. A stray control character makes text
+/// pass for binary.
+static Error refuseBinary(StringRef path, StringRef content, StringRef type) {
+  auto isStray = [](char byte) { return !isText(StringRef(&byte, 1)); };
+  std::string start = content.take_front(4096).str();
+  llvm::erase_if(start, isStray);
+  if (!llvm::Regex(R"([a-z_]+:? *\{[[:space:]]*[a-z_]+ *[:{])").match(start))
+    return refusal("'" + path + "' is truncated, damaged or not a " + type +
+                   "; copy or export it again");
+  size_t at = content.find_if(isStray);
+  return refusal(llvm::formatv(
+      "{0}:{1}: the text has the control character {2:x2}; {3}", path,
+      content.take_front(at).count('\n') + 1,
+      unsigned{content.bytes_begin()[at]},
+      content[at] == 0 ? "save the file as UTF-8, with no such character"
+                       : "remove it"));
+}
+
 Error xlac::parseMessage(StringRef path, StringRef content,
                          protobuf::Message &message) {
   if (content.size() > INT_MAX)
@@ -91,9 +110,7 @@ Error xlac::parseMessage(StringRef path, StringRef content,
   if (!isText(content)) {
     if (message.ParseFromZeroCopyStream(&stream))
       return Error::success();
-    return refusal("'" + path + "' is truncated, damaged or not a " +
-                   message.GetDescriptor()->name() +
-                   "; copy or export it again");
+    return refuseBinary(path, content, message.GetDescriptor()->name());
   }
 
   TextProblems problems(path);
@@ -123,8 +140,15 @@ xlac::readDecoded(StringRef path) {
   std::string text;
   if (llvm::hasUTF16ByteOrderMark(bytes) &&
       llvm::convertUTF16ToUTF8String(bytes, text))
-    return llvm::MemoryBuffer::getMemBufferCopy(text, path);
-  if (content.consume_front("\xef\xbb\xbf"))
-    return llvm::MemoryBuffer::getMemBufferCopy(content, path);
-  return file;
+    content = text;
+  content.consume_front("\xef\xbb\xbf");
+  // Where lines end in CR alone, a comment would reach to the end of the file.
+  if (isText(content) && !content.contains('\n')) {
+    text = content.str();
+    llvm::replace(text, '\r', '\n');
+    content = text;
+  }
+  if (content.data() == bytes.data())
+    return file;
+  return llvm::MemoryBuffer::getMemBufferCopy(content, path);
 }

@@ -11,7 +11,8 @@
 
 namespace xlac {
 
-/// The content of a file, with any text as UTF-8 and no byte-order mark.
+/// The content of a file. Text comes as UTF-8, without a byte-order mark, and
+/// in lines that end with LF.
 Expected<std::unique_ptr<llvm::MemoryBuffer>> readDecoded(StringRef path);
 
 /// Reads binary or text `content`. Text with an unknown field is refused.

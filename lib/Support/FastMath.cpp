@@ -6,11 +6,8 @@ using namespace mlir;
 
 static constexpr llvm::StringLiteral attributeName = "core.fast_math";
 
-void xlac::setFastMath(ModuleOp module, bool isAllowed) {
-  if (isAllowed)
-    module->setAttr(attributeName, UnitAttr::get(module.getContext()));
-  else
-    module->removeAttr(attributeName);
+void xlac::allowFastMath(ModuleOp module) {
+  module->setAttr(attributeName, UnitAttr::get(module.getContext()));
 }
 
 bool xlac::allowsFastMath(Operation *op) {

@@ -227,17 +227,21 @@ Error Compilation::configure() {
 
 Expected<ImportedModel> Compilation::import() {
   progress::set("import");
-  return importModel(options.model,
-                     {.tags = options.tags,
-                      .signature = options.signature,
-                      .checkpoint = options.checkpoint,
-                      .initializesVariables = options.initializesVariables,
-                      .needsSignature = options.fetches.empty() &&
-                                        options.command != Command::Inspect &&
-                                        options.tfcompile.config.empty(),
-                      .function = options.function,
-                      .isKnownOp = options.partition ? isSupportedOp : nullptr},
-                     &context);
+  Expected<ImportedModel> model =
+      importModel(options.model,
+                  {.tags = options.tags,
+                   .signature = options.signature,
+                   .checkpoint = options.checkpoint,
+                   .initializesVariables = options.initializesVariables,
+                   .needsSignature = options.fetches.empty() &&
+                                     options.command != Command::Inspect &&
+                                     options.tfcompile.config.empty(),
+                   .function = options.function,
+                   .isKnownOp = options.partition ? isSupportedOp : nullptr},
+                  &context);
+  if (model && options.fastMath)
+    allowFastMath(*model->module);
+  return model;
 }
 
 /// A module has its seed from the legalize phase on.
@@ -270,7 +274,6 @@ Error Compilation::open() {
     if (Error error = checkResumedSelection())
       return error;
 
-  setFastMath(*module, options.fastMath);
   applySeed(*module, options);
   DictionaryAttr before = getModule()->getAttrDictionary();
   target->attachTo(*module);
@@ -425,7 +428,6 @@ Expected<OwningOpRef<ModuleOp>> Compilation::importFor(int64_t rows) {
   if (!model)
     return model.takeError();
   target->attachTo(*model->module);
-  setFastMath(*model->module, options.fastMath);
   llvm::SaveAndRestore own(selection);
   for (Feed &feed : selection.feeds)
     if (feed.leastRows > 0)
@@ -443,7 +445,6 @@ Expected<OwningOpRef<ModuleOp>> Compilation::legalizeAgain() {
   if (!model)
     return model.takeError();
   target->attachTo(*model->module);
-  setFastMath(*model->module, options.fastMath);
   if (Error error =
           runPhases(*model->module, getPhaseName(resumed), "legalize"))
     return error;

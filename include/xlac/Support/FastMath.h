@@ -13,7 +13,7 @@
 
 namespace xlac {
 
-void setFastMath(mlir::ModuleOp module, bool isAllowed);
+void allowFastMath(mlir::ModuleOp module);
 
 /// Whether the module around `op` allows fast math.
 bool allowsFastMath(mlir::Operation *op);

@@ -17,14 +17,24 @@ using namespace xlac;
 
 using NodeSet = llvm::SetVector<Operation *>;
 
-/// The nodes that write `variable`, and those that pass it on to them.
-static NodeSet findWriters(graph::NodeOp variable, const VariableUses &uses) {
+/// The uses by which the users of `op` write its outputs, or pass them on to a
+/// node that does.
+static SmallVector<OpOperand *> findWrites(Operation *op,
+                                           const VariableUses &uses) {
+  return llvm::filter_to_vector(
+      llvm::make_pointer_range(op->getUses()),
+      [&](OpOperand *use) { return uses.leadsToWrite(*use); });
+}
+
+/// The nodes that write `variables`, and those that pass one on to them.
+static NodeSet findWriters(ArrayRef<graph::NodeOp> variables,
+                           const VariableUses &uses) {
   NodeSet writers;
-  SmallVector<Operation *> worklist = {variable};
+  auto worklist = llvm::to_vector_of<Operation *>(variables);
   while (!worklist.empty())
-    for (OpOperand &use : worklist.pop_back_val()->getUses())
-      if (uses.leadsToWrite(use) && writers.insert(use.getOwner()))
-        worklist.push_back(use.getOwner());
+    for (OpOperand *write : findWrites(worklist.pop_back_val(), uses))
+      if (writers.insert(write->getOwner()))
+        worklist.push_back(write->getOwner());
   return writers;
 }
 
@@ -114,34 +124,33 @@ FailureOr<InitOpValues> xlac::buildInitOpValues(
 
   InitOpValues result;
   SmallVector<graph::NodeOp> computed;
-  NodeSet roots;
-  SmallVector<Operation *> nested;
   for (Operation *op : variables) {
     auto variable = cast<graph::NodeOp>(op);
     if (!needed.contains(variable) || !variable.getInputs().empty())
       continue;
-    NodeSet writers = findWriters(variable, uses);
-    if (writers.empty())
+    SmallVector<OpOperand *> writes = findWrites(variable, uses);
+    if (writes.empty())
       continue;
     // Most are simply set, which also works for strings.
-    auto first = cast<graph::NodeOp>(writers.front());
-    if (writers.size() == 1 && isAssignment(first) &&
-        !mayBeNested.contains(first) &&
-        !dependsOnVariable.contains(getSource(first.getInputs()[1]))) {
+    auto first = cast<graph::NodeOp>(writes.front()->getOwner());
+    if (writes.size() == 1 && isAssignment(first) &&
+        findWrites(first, uses).empty() && !mayBeNested.contains(first) &&
+        !dependsOnVariable.contains(getSource(first.getInputs()[1])))
       result.values.emplace_back(variable, first.getInputs()[1]);
-      continue;
-    }
-    computed.push_back(variable);
-    for (Operation *writer : writers) {
-      if (mayBeNested.contains(writer))
-        nested.push_back(writer);
-      else
-        roots.insert(writer);
-    }
+    else
+      computed.push_back(variable);
   }
   if (computed.empty())
     return result;
 
+  NodeSet roots;
+  SmallVector<Operation *> nested;
+  for (Operation *writer : findWriters(computed, uses)) {
+    if (mayBeNested.contains(writer))
+      nested.push_back(writer);
+    else
+      roots.insert(writer);
+  }
   // Nothing can wait for a node within a TF1 branch or loop, so the whole step
   // that holds it is taken.
   DenseSet<Operation *> afterNested = findDependents(nested);

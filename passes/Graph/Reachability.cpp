@@ -37,7 +37,10 @@ DenseSet<Operation *> xlac::findNeeded(Operation *root) {
 }
 
 DenseSet<Operation *> xlac::findDependents(SmallVector<Operation *> sources) {
-  DenseSet<Operation *> found(llvm::from_range, sources);
+  DenseSet<Operation *> found;
+  // An op with many users may be given once for each of them.
+  llvm::erase_if(sources,
+                 [&](Operation *op) { return !found.insert(op).second; });
   while (!sources.empty())
     for (Operation *user : sources.pop_back_val()->getUsers())
       if (found.insert(user).second)

@@ -87,8 +87,9 @@ struct Column {
 
 template <typename T>
 static bool hasEvenTaps(ArrayRef<T> filter, size_t channels, size_t filters) {
-  // Sums of a few taps must stay finite.
-  constexpr T limit = std::numeric_limits<T>::max() / 1024;
+  // The difference of two tiny inputs can be a denormal, which counts as zero.
+  // A large tap would make a sizeable error of that.
+  constexpr T limit = 256;
   size_t pairs = channels * filters;
   TapGaps gaps;
   std::vector<Column> columns(filters);

@@ -21,7 +21,8 @@ bool mayGiveExactSums(const Tensor &weights);
 /// Whether a filter of [taps..., C, F] can afford that each tap rounds like the
 /// largest tap of its input and output channel. It cannot if it has zeros or
 /// tiny taps by design, as a masked filter does, or if a column has one sign
-/// and a tap so small that this could change the sign of a result.
+/// and a tap so small that this could change the sign of a result. Nor can it
+/// if a tap is huge.
 bool hasEvenTaps(const Tensor &filter);
 
 } // namespace xlac

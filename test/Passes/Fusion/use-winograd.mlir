@@ -104,6 +104,19 @@ func.func @wideSpread(%x: !image) -> !image {
   return %0 : !image
 }
 
+// CHECK-LABEL: @hugeTaps
+// CHECK-NOT: core.from_winograd
+func.func @hugeTaps(%x: !image) -> !image {
+  %i = core.iota axis 0 : tensor<9216xi32>
+  %f = core.convert %i : tensor<9216xi32> -> !flat
+  %s = core.unary cos %f : !flat -> !flat
+  %all = core.reshape %s : !flat -> !filter
+  %scale = core.constant dense<1.0e10> : !filter
+  %w = core.binary mul %all, %scale : !filter -> !filter
+  %0 = core.conv %x, %w strides [1, 1] dilations [1, 1] low [1, 1] high [1, 1] groups 1 : !image, !filter -> !image
+  return %0 : !image
+}
+
 // -----
 
 !image = tensor<1x40x40x32xf32>

@@ -33,6 +33,7 @@ add_xlac_library(XlacImport
   Remainder.cpp
   Slices.cpp
   Table.cpp
+  TableUses.cpp
   Tensors.cpp
   Values.cpp
   ${proto_sources}

@@ -4,6 +4,7 @@
 
 #include "Loader.h"
 #include "Protos.h"
+#include "TableUses.h"
 #include "Tensors.h"
 #include "xlac/Import/Input.h"
 #include "xlac/Support/Error.h"
@@ -94,13 +95,6 @@ static bool isResource(const proto::NodeDef &node) {
   return isTable(node) || (!isVariable(node) && findAttr(node, "shared_name"));
 }
 
-static bool onlyReadsTable(const proto::NodeDef &node) {
-  StringRef op = node.op();
-  op.consume_back("V2");
-  return llvm::is_contained<StringRef>(
-      {"LookupTableExport", "LookupTableFind", "LookupTableSize"}, op);
-}
-
 static bool isIdentity(const proto::NodeDef &node) {
   return node.op() == "Identity" || node.op() == "IdentityN";
 }
@@ -135,14 +129,12 @@ static proto::DataType getTypeAttr(const proto::NodeDef &node, StringRef key) {
 
 InitBuilder::InitBuilder(proto::GraphDef &result, const proto::GraphDef &source,
                          const Loading &loading, MLIRContext *context)
-    : result(result), source(source), loading(loading), context(context) {
+    : result(result), source(source), loading(loading), context(context),
+      changed(findChangedTables(result)) {
   for (const proto::NodeDef &node : source.node())
     originals[node.name()] = &node;
-  for (const proto::NodeDef &node : result.node()) {
+  for (const proto::NodeDef &node : result.node())
     remaining[node.name()] = &node;
-    if (!onlyReadsTable(node))
-      changed.insert_range(getDataSources(node));
-  }
   restore.set_name((addedScope + "restore").str());
   restore.set_op("NoOp");
 }

@@ -263,10 +263,10 @@ Expected<proto::GraphDef> RemainderBuilder::build(const Loading &loading,
   for (size_t index : llvm::seq(parts.size()))
     addLaunch(index, launchOp);
   addFetches();
+  *result.mutable_library() = source.library();
   if (Error error =
           addInitNode(result, source, firstValues, loading, entry.getContext()))
     return std::move(error);
-  *result.mutable_library() = source.library();
   *result.mutable_versions() = source.versions();
   return std::move(result);
 }

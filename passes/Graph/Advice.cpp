@@ -7,6 +7,7 @@
 #include "Nodes.h"
 #include "Reachability.h"
 #include "xlac/Dialect/Graph/Cuts.h"
+#include "xlac/Support/DType.h"
 #include "xlac/Support/Location.h"
 
 #include "llvm/ADT/SetVector.h"
@@ -42,6 +43,53 @@ static StringRef getHolderName(graph::NodeOp node) {
   return getNodeName(site ? site.getCaller() : node.getLoc());
 }
 
+/// What the graph says of `output`, which is that of a node.
+static DictionaryAttr describeOutput(Value output) {
+  return describeFeed(
+      {getSource(output), cast<OpResult>(output).getResultNumber(), {}}, {});
+}
+
+/// Whether `tensor` is known to be a string, a handle or the like, which
+/// compiled code neither takes nor gives.
+static bool isOpaque(Value tensor) {
+  if (!getSource(tensor))
+    return false;
+  auto stated = describeOutput(tensor).getAs<TypeAttr>("dtype");
+  if (!stated)
+    return false;
+  std::optional<DType> type = toDType(stated.getValue());
+  return !type || isString(*type);
+}
+
+/// The `--fetch` options for the results of `entry` that need no culprit.
+static std::string suggestOtherResults(graph::FuncOp entry,
+                                       const Culprits &culprits) {
+  if (!entry.getFetches())
+    return "";
+  DenseSet<Value> blocked;
+  auto isBlocked = [&](Value edge) { return blocked.contains(edge); };
+  for (graph::NodeOp node : entry.getOps<graph::NodeOp>()) {
+    // An opened call leaves an IdentityN whose outputs are independent.
+    if (node.getOp() == "IdentityN" && node->hasAttr(addedAttrName) &&
+        llvm::none_of(node.getAfter(), isBlocked)) {
+      for (auto [input, output] :
+           llvm::zip(node.getInputs(), node.getOutputs()))
+        if (isBlocked(input))
+          blocked.insert_range(ValueRange{output, node.getControl()});
+    } else if (culprits.find(node) ||
+               llvm::any_of(node->getOperands(), isBlocked)) {
+      blocked.insert_range(node->getResults());
+    }
+  }
+  SmallVector<std::string> options;
+  for (auto [name, result] :
+       llvm::zip(entry.getFetches()->getAsValueRange<StringAttr>(),
+                 getReturn(entry).getValues()))
+    if (!isBlocked(result) && !isOpaque(result))
+      options.push_back("--fetch " + graph::quoteForShell(name));
+  return llvm::join(options, " ");
+}
+
 /// A `--feed` for `tensor`, with letters for what the graph does not say.
 static std::string suggestFeedFor(graph::FuncOp entry, Value tensor) {
   std::string name;
@@ -55,8 +103,7 @@ static std::string suggestFeedFor(graph::FuncOp entry, Value tensor) {
       shape = known.getShape();
   } else {
     name = graph::getCutName(tensor);
-    DictionaryAttr known = describeFeed(
-        {getSource(tensor), cast<OpResult>(tensor).getResultNumber(), {}}, {});
+    DictionaryAttr known = describeOutput(tensor);
     if (auto stated = known.getAs<graph::ShapeAttr>("shape"))
       shape = stated.getDims().asArrayRef();
     if (!known.contains("dtype"))
@@ -73,20 +120,26 @@ static std::string suggestFeedFor(graph::FuncOp entry, Value tensor) {
 
 /// The `--feed` options that compile the part of `entry` after `culprits`. They
 /// include those of its own feeds that are still needed. Empty if one of
-/// `culprits` would run all the same, or if there are too many to show.
+/// `culprits` would run all the same, if a result cannot be given, or if there
+/// are too many to show.
 static std::string suggestFeeds(graph::FuncOp entry, const Culprits &culprits) {
-  if (!entry.getFeeds() || !entry.getFeedTypes())
+  if (!entry.getFeeds() || !entry.getFeedTypes() ||
+      llvm::any_of(getReturn(entry).getValues(), isOpaque))
     return "";
   // The culprits, and the nodes after them up to a tensor that can be fed.
   DenseSet<Operation *> tainted;
-  auto isCut = [&](Value tensor) {
-    return tainted.contains(getSource(tensor)) && graph::isCuttable(tensor);
-  };
-  for (graph::NodeOp node : entry.getOps<graph::NodeOp>())
-    if (culprits.find(node) || llvm::any_of(node.getInputs(), [&](Value input) {
-          return tainted.contains(getSource(input)) && !isCut(input);
+  DenseSet<Value> cuts;
+  for (graph::NodeOp node : entry.getOps<graph::NodeOp>()) {
+    if (!culprits.find(node) &&
+        llvm::none_of(node.getInputs(), [&](Value input) {
+          return tainted.contains(getSource(input)) && !cuts.contains(input);
         }))
-      tainted.insert(node);
+      continue;
+    tainted.insert(node);
+    for (Value output : node.getOutputs())
+      if (graph::isCuttable(output) && !isOpaque(output))
+        cuts.insert(output);
+  }
 
   SmallVector<std::string> options;
   DenseSet<Operation *> fed;
@@ -95,7 +148,7 @@ static std::string suggestFeeds(graph::FuncOp entry, const Culprits &culprits) {
                                getReturn(entry)->getOperands());
   for (size_t i = 0; i < edges.size(); ++i) {
     graph::NodeOp source = getSource(edges[i]);
-    if (!source || (!isControl(edges[i]) && isCut(edges[i]))) {
+    if (!source || cuts.contains(edges[i])) {
       options.push_back(suggestFeedFor(entry, edges[i]));
       fed.insert(source);
     } else if (culprits.find(source)) {
@@ -113,14 +166,14 @@ static std::string suggestFeeds(graph::FuncOp entry, const Culprits &culprits) {
   return llvm::join(options, " ");
 }
 
-void xlac::explainDataDependentShape(ModuleOp module,
-                                     const Culprits &unsupported) {
+std::string xlac::explainDataDependentShape(ModuleOp module,
+                                            const Culprits &unsupported) {
   Culprits culprits(module, [&](graph::NodeOp node) {
     return unsupported.find(node) == node && hasDataDependentShape(node);
   });
   graph::NodeOp first = findFirst(module, culprits);
   if (!first)
-    return;
+    return "";
 
   graph::NodeOp culprit = culprits.find(first);
   InFlightDiagnostic error = emitError(culprit.getLoc());
@@ -135,10 +188,11 @@ void xlac::explainDataDependentShape(ModuleOp module,
              "tensor after it instead";
   else
     error << "to compile the part before it, use " << fetches;
+  return fetches;
 }
 
 void xlac::advise(InFlightDiagnostic &error, ModuleOp module,
-                  const Culprits &unsupported) {
+                  const Culprits &unsupported, StringRef suggested) {
   graph::NodeOp first = findFirst(module, unsupported);
   error << "; ";
   if (first && !graph::isNameable(unsupported.find(first)))
@@ -153,9 +207,14 @@ void xlac::advise(InFlightDiagnostic &error, ModuleOp module,
   if (!first)
     return;
   Location loc = module.getLoc();
+  if (std::string others =
+          suggestOtherResults(first.getParentOp(), unsupported);
+      !others.empty())
+    error.attachNote(loc)
+        << "to compile the outputs that need no unsupported op, use " << others;
   if (std::string fetches = graph::suggestFetches(
           first, [&](graph::NodeOp node) { return unsupported.find(node); });
-      !fetches.empty())
+      !fetches.empty() && fetches != suggested)
     error.attachNote(loc) << "to compile the part before '"
                           << getHolderName(first) << "', use " << fetches;
   if (std::string feeds = suggestFeeds(first.getParentOp(), unsupported);

@@ -8,12 +8,14 @@
 namespace xlac {
 
 /// Reports the first of `unsupported` whose shape depends on data, if any.
-void explainDataDependentShape(mlir::ModuleOp module,
-                               const Culprits &unsupported);
+/// Returns the `--fetch` options that it suggests.
+std::string explainDataDependentShape(mlir::ModuleOp module,
+                                      const Culprits &unsupported);
 
-/// Ends `error`, which lists `unsupported`, with the ways around them.
+/// Ends `error`, which lists `unsupported`, with the ways around them. It does
+/// not repeat the options `suggested`.
 void advise(mlir::InFlightDiagnostic &error, mlir::ModuleOp module,
-            const Culprits &unsupported);
+            const Culprits &unsupported, StringRef suggested);
 
 } // namespace xlac
 

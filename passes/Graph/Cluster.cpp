@@ -51,7 +51,7 @@ void ClusterPass::runOnOperation() {
 
   Culprits culprits(getOperation(), isUnsupported);
   (void)checkMustCompile(getOperation(), culprits);
-  explainDataDependentShape(getOperation(), culprits);
+  std::string suggested = explainDataDependentShape(getOperation(), culprits);
   if (graph::NodeOp call =
           unsupported.lookup(StringAttr::get(&getContext(), "XlaCallModule"))
               .first)
@@ -65,6 +65,6 @@ void ClusterPass::runOnOperation() {
   llvm::interleave(
       unsupported, [&](const auto &entry) { describe(error, entry.second); },
       [&] { error << ", "; });
-  advise(error, getOperation(), culprits);
+  advise(error, getOperation(), culprits, suggested);
   signalPassFailure();
 }

@@ -161,6 +161,13 @@ static void addSeedOption(CLI::App &app, Options &options,
          "--seed",
          [&options](uint64_t seed) { options.modelSeed = options.seed = seed; },
          help)
+      ->check([](const std::string &text) -> std::string {
+        // CLI11 would wrap a negative number around.
+        uint64_t seed = 0;
+        if (StringRef(text).getAsInteger(0, seed))
+          return "expected a whole number from 0 to 2^64 - 1";
+        return "";
+      })
       ->option_text("N");
 }
 

@@ -83,9 +83,11 @@ void CheckVariablesPass::runOnOperation() {
   if (!untrained.empty())
     emitError(entry.getLoc())
         << "there is no saved value for " << nameVariables(untrained)
-        << ", so the model would be untrained; give a checkpoint that has them "
-           "all with --checkpoint PREFIX, or add --initialize-variables to "
-           "take the values of the initialisers";
+        << ", so the model would be untrained; give a checkpoint that has "
+        << (untrained.size() == 1 ? "it" : "them all")
+        << " with --checkpoint PREFIX, or add --initialize-variables to take "
+        << (untrained.size() == 1 ? "the value of the initialiser"
+                                  : "the values of the initialisers");
   if (!redrawn.empty())
     emitError(entry.getLoc())
         << "the SavedModel's init op puts random numbers into "

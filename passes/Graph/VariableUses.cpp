@@ -74,6 +74,22 @@ static bool dereferences(graph::NodeOp node) {
              .starts_with("Variable");
 }
 
+/// Whether `op` gives the same whatever the elements of its inputs are.
+static bool ignoresElements(Operation *op) {
+  auto node = dyn_cast<graph::NodeOp>(op);
+  return node && llvm::is_contained<StringRef>(
+                     {"DisableCopyOnRead", "IsVariableInitialized", "OnesLike",
+                      "Rank", "Shape", "ShapeN", "Size", "VarIsInitializedOp",
+                      "VariableShape", "ZerosLike"},
+                     node.getOp());
+}
+
+/// Whether `node` reads a variable only for such ops.
+static bool readsForShape(graph::NodeOp node) {
+  return (node.getOp() == "ReadVariableOp" || dereferences(node)) &&
+         llvm::all_of(node.getOutputs().getUsers(), ignoresElements);
+}
+
 VariableUses::VariableUses(graph::FuncOp entry,
                            const DenseSet<Operation *> &ops) {
   SymbolTable symbols(entry->getParentOp());
@@ -81,7 +97,8 @@ VariableUses::VariableUses(graph::FuncOp entry,
   auto visit = [&](graph::NodeOp node) {
     if (std::optional<Caller> caller = matchCaller(node, symbols))
       return addCaller(*caller, callees);
-    if (!dereferences(node) && addForwarding(node))
+    if (ignoresElements(node) || readsForShape(node) ||
+        (!dereferences(node) && addForwarding(node)))
       return;
     MutableArrayRef<OpOperand> inputs = node.getInputsMutable();
     used.insert_range(node.getInputs());

@@ -16,7 +16,8 @@ public:
   /// Considers `ops`, which are in `entry`, and the functions that they run.
   VariableUses(graph::FuncOp entry, const DenseSet<mlir::Operation *> &ops);
 
-  /// Whether any op does more with `handle` than pass it on.
+  /// Whether any op does more with `handle` than pass it on or ask for its
+  /// shape.
   bool isUsed(mlir::Value handle) const { return used.contains(handle); }
   bool isWritten(mlir::Value handle) const { return written.contains(handle); }
 

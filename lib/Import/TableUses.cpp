@@ -130,8 +130,8 @@ bool TableUses::addCaller(const proto::FunctionDef *scope,
     inputs = inputs.drop_front();
   SmallVector<const proto::FunctionDef *> callees = findCallees(node);
   for (const proto::FunctionDef *callee : callees) {
-    if (!callee || std::cmp_not_equal(callee->signature().input_arg_size(),
-                                      inputs.size()))
+    if (!callee ||
+        std::cmp_not_equal(callee->signature().input_arg_size(), inputs.size()))
       return false;
     const auto &signature = callee->signature();
     for (int i = 0; i < signature.input_arg_size(); ++i) {

@@ -130,6 +130,6 @@ def conv_fused(b: Builder) -> Outputs:
 
 
 def batch_norm_of_large_mean(b: Builder) -> Outputs:
-    mean = np.float32([1e6, -3e5, 7e4])
+    mean = np.array([1e6, -3e5, 7e4], np.float32)
     x = b.feed(mean + b.normal(2, 3, 3, 3))
     return tf.compat.v1.nn.fused_batch_norm(x, b.normal(3), b.normal(3), mean, [0.7, 1.1, 1.3], is_training=False)[0]

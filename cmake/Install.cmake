@@ -8,7 +8,7 @@ set_target_properties(xlac PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON)
 install(TARGETS xlac)
 install(FILES include/xlac/thread_pool.h
   DESTINATION ${CMAKE_INSTALL_INCLUDEDIR}/xlac)
-install(FILES docs/xlac.1 DESTINATION ${CMAKE_INSTALL_MANDIR}/man1)
+install(FILES docs/reference/xlac.1 DESTINATION ${CMAKE_INSTALL_MANDIR}/man1)
 install(FILES CHANGELOG.md README.md TYPE DOC)
 install(DIRECTORY docs TYPE DOC PATTERN xlac.1 EXCLUDE)
 

@@ -1,4 +1,4 @@
-# Compiles a model as a step of a build. See docs/building.md.
+# Compiles a model as a step of a build. See docs/guide/building.md.
 
 cmake_policy(PUSH)
 cmake_policy(VERSION 3.20...3.25)
@@ -24,7 +24,7 @@ function(xlac_add_model name)
     "MODEL;CHECKPOINT;${settings}" "FEEDS;FETCHES;CONSTANTS;OPTIONS")
   if(DEFINED ARG_UNPARSED_ARGUMENTS OR NOT DEFINED ARG_MODEL)
     message(FATAL_ERROR "xlac_add_model: expected NAME MODEL <path> and the "
-      "keywords of docs/building.md, but got: ${ARGV}")
+      "keywords of docs/guide/building.md, but got: ${ARGV}")
   endif()
   if(NOT name MATCHES "^[A-Za-z_][A-Za-z0-9_]*$")
     message(FATAL_ERROR "xlac_add_model: '${name}' starts the names of the "

@@ -1,4 +1,4 @@
-"""Times xlac beside other runtimes on the CPU. See docs/benchmark.md."""
+"""Times xlac beside other runtimes on the CPU. See docs/internals/benchmark.md."""
 
 import sys
 from pathlib import Path

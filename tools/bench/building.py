@@ -1,4 +1,4 @@
-"""Measures the cost of a call, compile times, the cache and batches. See docs/building.md."""
+"""Measures the cost of a call, compile times, the cache and batches. See docs/internals/benchmark.md."""
 
 import json
 import statistics

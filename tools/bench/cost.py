@@ -1,4 +1,4 @@
-"""Compares the times that `xlac cost` predicts with those that `xlac bench` measures. See docs/cost.md."""
+"""Compares the predictions of `xlac cost` with the times of `xlac bench`. See docs/internals/benchmark.md."""
 
 import json
 import math

@@ -1,4 +1,4 @@
-"""Judges GPU code by what can be seen without a GPU. See docs/cuda.md."""
+"""Judges GPU code by what can be seen without a GPU. See docs/internals/benchmark.md."""
 
 import json
 import re

@@ -1,4 +1,4 @@
-"""Measures how the time and memory of a compilation grow with a graph. See docs/trust.md."""
+"""Measures how the time and memory of a compilation grow with a graph. See docs/internals/benchmark.md."""
 
 import json
 import random

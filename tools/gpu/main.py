@@ -1,4 +1,4 @@
-"""Checks the packed cases on this machine's GPU, and times the zoo. See docs/gpu-checks.md.
+"""Checks the packed cases on this machine's GPU, and times the zoo. See docs/internals/gpu-checks.md.
 
 This is the `__main__.py` of a pack. Only its workers touch the GPU or import NumPy.
 """

@@ -1,4 +1,4 @@
-"""Packs precompiled cases and benchmarks into one file that checks xlac on a GPU. See docs/gpu-checks.md."""
+"""Packs precompiled cases and benchmarks into one file that checks xlac on a GPU. See docs/internals/gpu-checks.md."""
 
 import argparse
 import io

@@ -1,4 +1,4 @@
-"""Checks xlac on random TensorFlow graphs. See docs/random-graphs.md."""
+"""Checks xlac on random TensorFlow graphs. See docs/internals/random-graphs.md."""
 
 from pathlib import Path
 

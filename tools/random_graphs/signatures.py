@@ -1,4 +1,4 @@
-"""The signatures of the supported ops, from the tables that the registry prints into docs/ops.md."""
+"""The signatures of the supported ops, from the tables that the registry prints into docs/reference/ops.md."""
 
 import re
 from dataclasses import dataclass
@@ -27,7 +27,7 @@ def parse(inputs: str, attributes: str) -> Signature:
 
 
 def read_signatures() -> dict[str, Signature]:
-    tables = (ROOT / "docs/ops.md").read_text().partition("\n## Tables\n")[2]
+    tables = (ROOT / "docs/reference/ops.md").read_text().partition("\n## Tables\n")[2]
     rows = [line.split("|")[1:4] for line in tables.splitlines() if line.startswith("| ") and line[:5] != "| Op "]
     return {op.strip(): parse(inputs, attributes) for ops, inputs, attributes in rows for op in ops.split(",")}
 

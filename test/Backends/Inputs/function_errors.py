@@ -1,4 +1,4 @@
-"""Holds TensorFlow's element-wise functions, as xlac compiles them, to their bounds in docs/numerics.md."""
+"""Holds TensorFlow's element-wise functions, as xlac compiles them, to their bounds in docs/reference/numerics.md."""
 
 import argparse
 import subprocess

@@ -376,7 +376,7 @@ def integers():
 
 
 def _truncate(x, dtype):
-    """The rule of docs/numerics.md. Out of range, TensorFlow's result depends on an element's place in its tensor."""
+    """The rule of docs/reference/numerics.md. Out of range, TensorFlow's result depends on an element's place."""
     info = np.iinfo(dtype)
     least = -(2**31) if info.max < 2**31 else -(2**63)
     whole = int(x) if least <= x < max(-least, info.max + 1) else least

@@ -1,5 +1,6 @@
 add_subdirectory(Support)
 add_subdirectory(Dialect)
 add_subdirectory(Analysis)
-add_subdirectory(Import)
+add_subdirectory(Formats)
+add_subdirectory(TensorFlow)
 add_subdirectory(Reference)

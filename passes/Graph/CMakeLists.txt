@@ -34,5 +34,5 @@ add_xlac_library(XlacGraph
   Trial.cpp
   Unsupported.cpp
   VariableUses.cpp
-  LINK XlacGraphDialect XlacLegalize XlacImport
+  LINK XlacGraphDialect XlacLegalize XlacTensorFlowFormats
 )

@@ -5,9 +5,9 @@
 #include "Calls.h"
 #include "Nodes.h"
 #include "Reachability.h"
-#include "xlac/Import/Effects.h"
 #include "xlac/Passes/Graph/Unsupported.h"
 #include "xlac/Passes/Legalize/Registry.h"
+#include "xlac/TensorFlow/Effects.h"
 
 #include "llvm/ADT/SetVector.h"
 

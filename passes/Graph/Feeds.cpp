@@ -4,8 +4,8 @@
 
 #include "FirstValues.h"
 #include "Nodes.h"
-#include "xlac/Import/Input.h"
-#include "xlac/Import/Values.h"
+#include "xlac/Formats/Input.h"
+#include "xlac/Formats/Values.h"
 #include "xlac/Support/Constants.h"
 #include "xlac/Support/Location.h"
 

@@ -9,8 +9,8 @@
 #include "Reachability.h"
 #include "SavedValues.h"
 #include "VariableUses.h"
-#include "xlac/Import/Import.h"
 #include "xlac/Support/Location.h"
+#include "xlac/TensorFlow/Import.h"
 
 #include "mlir/IR/Builders.h"
 #include "llvm/ADT/SetOperations.h"

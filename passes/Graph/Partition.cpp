@@ -8,11 +8,11 @@
 #include "Reachability.h"
 #include "RestoreOps.h"
 #include "Trial.h"
-#include "xlac/Import/Import.h"
-#include "xlac/Import/Input.h"
+#include "xlac/Formats/Input.h"
 #include "xlac/Passes/Graph/Passes.h"
 #include "xlac/Support/Constants.h"
 #include "xlac/Support/Location.h"
+#include "xlac/TensorFlow/Import.h"
 
 #include "mlir/IR/IRMapping.h"
 

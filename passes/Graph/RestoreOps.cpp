@@ -5,9 +5,9 @@
 #include "Calls.h"
 #include "Nodes.h"
 #include "Reachability.h"
-#include "xlac/Import/Import.h"
-#include "xlac/Import/Input.h"
+#include "xlac/Formats/Input.h"
 #include "xlac/Support/Location.h"
+#include "xlac/TensorFlow/Import.h"
 
 using namespace mlir;
 using namespace xlac;

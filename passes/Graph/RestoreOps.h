@@ -4,7 +4,7 @@
 #define XLAC_PASSES_GRAPH_RESTOREOPS_H
 
 #include "xlac/Dialect/Graph/GraphOps.h"
-#include "xlac/Import/Checkpoint.h"
+#include "xlac/TensorFlow/Checkpoint.h"
 
 namespace xlac {
 

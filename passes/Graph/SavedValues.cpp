@@ -4,11 +4,11 @@
 
 #include "Feeds.h"
 #include "Nodes.h"
-#include "xlac/Import/Import.h"
-#include "xlac/Import/Input.h"
+#include "xlac/Formats/Input.h"
 #include "xlac/Support/Constants.h"
 #include "xlac/Support/Error.h"
 #include "xlac/Support/Location.h"
+#include "xlac/TensorFlow/Import.h"
 
 using namespace mlir;
 using namespace xlac;

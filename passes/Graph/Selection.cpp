@@ -2,9 +2,9 @@
 
 #include "xlac/Passes/Graph/Selection.h"
 
-#include "xlac/Import/GivenShape.h"
-#include "xlac/Import/Npy.h"
-#include "xlac/Import/Values.h"
+#include "xlac/Formats/GivenShape.h"
+#include "xlac/Formats/Npy.h"
+#include "xlac/Formats/Values.h"
 #include "xlac/Support/Error.h"
 
 #include "llvm/Support/FileSystem.h"

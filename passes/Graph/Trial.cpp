@@ -3,9 +3,9 @@
 #include "Trial.h"
 
 #include "Nodes.h"
-#include "xlac/Import/Input.h"
-#include "xlac/Import/Remainder.h"
+#include "xlac/Formats/Input.h"
 #include "xlac/Support/Location.h"
+#include "xlac/TensorFlow/Remainder.h"
 
 using namespace mlir;
 using namespace xlac;

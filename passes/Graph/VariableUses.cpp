@@ -4,7 +4,7 @@
 
 #include "Calls.h"
 #include "Nodes.h"
-#include "xlac/Import/Effects.h"
+#include "xlac/TensorFlow/Effects.h"
 
 using namespace mlir;
 using namespace xlac;

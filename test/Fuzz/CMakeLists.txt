@@ -11,16 +11,17 @@ foreach(parser Checkpoint Config Device Graph Npy)
     string(TOLOWER xlac-fuzz-${parser} name)
     add_executable(${name})
     target_link_libraries(${name} PRIVATE XlacFuzz${parser} XlacFuzzSupport
-      XlacCost XlacImport XlacPasses -fsanitize=fuzzer)
+      XlacCost XlacTensorFlowFormats XlacPasses -fsanitize=fuzzer)
   endif()
 endforeach()
 
 target_sources(XlacFuzzGraph PRIVATE Mutator.cpp)
 target_include_directories(XlacFuzzGraph SYSTEM PRIVATE
-  ${PROJECT_BINARY_DIR}/lib/Import)
+  ${PROJECT_BINARY_DIR}/lib/TensorFlow)
 
 if(XLAC_SANITIZE)
-  foreach(library XlacNpy XlacImport XlacCost XlacGraph XlacLegalize)
+  foreach(library XlacCost XlacFormats XlacGraph XlacLegalize
+      XlacTensorFlowFormats)
     target_compile_options(${library} PRIVATE
       -fsanitize-coverage=inline-8bit-counters,pc-table,trace-cmp)
   endforeach()

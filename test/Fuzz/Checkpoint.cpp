@@ -6,8 +6,8 @@
 
 #include "Support.h"
 
-#include "../../lib/Import/Checksum.h"
-#include "xlac/Import/Checkpoint.h"
+#include "../../lib/TensorFlow/Checkpoint/Checksum.h"
+#include "xlac/TensorFlow/Checkpoint.h"
 
 using namespace xlac;
 

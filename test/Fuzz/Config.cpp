@@ -2,7 +2,7 @@
 
 #include "Support.h"
 
-#include "xlac/Import/Config.h"
+#include "xlac/TensorFlow/Config.h"
 
 using namespace xlac;
 

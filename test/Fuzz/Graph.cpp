@@ -2,9 +2,9 @@
 
 #include "Support.h"
 
-#include "xlac/Import/Import.h"
 #include "xlac/Passes/Graph/Selection.h"
 #include "xlac/Passes/Phases.h"
+#include "xlac/TensorFlow/Import.h"
 
 #include "mlir/IR/Verifier.h"
 

@@ -2,7 +2,7 @@
 
 #include "Support.h"
 
-#include "xlac/Import/Npy.h"
+#include "xlac/Formats/Npy.h"
 
 using namespace xlac;
 

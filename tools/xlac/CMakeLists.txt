@@ -33,6 +33,6 @@ add_xlac_tool(xlac
   Trials.cpp
   Verify.cpp
   xlac.cpp
-  LINK XlacImport XlacPasses XlacInterpreter XlacCost XlacCpu XlacCuda
+  LINK XlacTensorFlowFormats XlacPasses XlacInterpreter XlacCost XlacCpu XlacCuda
     XlacTensorFlow CLI11::CLI11
 )

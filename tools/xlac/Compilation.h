@@ -6,9 +6,9 @@
 #include "Options.h"
 #include "xlac/Backends/Cpu/Cpu.h"
 #include "xlac/Backends/Cuda/Cuda.h"
-#include "xlac/Import/Import.h"
 #include "xlac/Passes/Graph/Selection.h"
 #include "xlac/Passes/Phases.h"
+#include "xlac/TensorFlow/Import.h"
 
 #include "mlir/Dialect/Func/IR/FuncOps.h"
 #include "mlir/IR/OwningOpRef.h"

@@ -6,8 +6,8 @@
 #include "Diagnostics.h"
 #include "Parts.h"
 #include "Report.h"
-#include "xlac/Import/CostGraph.h"
 #include "xlac/Passes/Graph/Unsupported.h"
+#include "xlac/TensorFlow/CostGraph.h"
 
 #include "llvm/Support/Format.h"
 #include "llvm/Support/JSON.h"

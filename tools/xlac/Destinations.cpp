@@ -3,9 +3,9 @@
 #include "Destinations.h"
 
 #include "Authorship.h"
-#include "xlac/Import/Import.h"
 #include "xlac/Passes/Phases.h"
 #include "xlac/Support/Error.h"
+#include "xlac/TensorFlow/Import.h"
 
 #include "llvm/ADT/StringMap.h"
 #include "llvm/ADT/StringSet.h"

@@ -4,7 +4,7 @@
 
 #include "OutputFiles.h"
 #include "xlac/Backends/Common/Target.h"
-#include "xlac/Import/Input.h"
+#include "xlac/Formats/Input.h"
 #include "xlac/Support/Error.h"
 
 #include "llvm/ADT/StringSwitch.h"

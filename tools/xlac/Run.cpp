@@ -7,7 +7,7 @@
 #include "Inputs.h"
 #include "OutputFiles.h"
 #include "xlac/Backends/Interpreter/Interpreter.h"
-#include "xlac/Import/Npy.h"
+#include "xlac/Formats/Npy.h"
 
 using namespace xlac;
 

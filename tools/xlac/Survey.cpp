@@ -10,12 +10,12 @@
 #include "Diagnostics.h"
 #include "xlac/Dialect/Core/CoreOps.h"
 #include "xlac/Dialect/Graph/Cuts.h"
-#include "xlac/Import/Import.h"
 #include "xlac/Passes/Graph/Clustering.h"
 #include "xlac/Passes/Graph/Passes.h"
 #include "xlac/Passes/Graph/Unsupported.h"
 #include "xlac/Passes/Legalize/Passes.h"
 #include "xlac/Support/Location.h"
+#include "xlac/TensorFlow/Import.h"
 
 #include "llvm/ADT/StringExtras.h"
 

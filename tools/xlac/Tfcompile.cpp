@@ -9,9 +9,9 @@
 #include "OutputFiles.h"
 #include "xlac/Backends/TensorFlow/TfcompileClass.h"
 #include "xlac/Dialect/Graph/GraphOps.h"
-#include "xlac/Import/Config.h"
 #include "xlac/Support/Error.h"
 #include "xlac/Support/Location.h"
+#include "xlac/TensorFlow/Config.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/Path.h"

@@ -3,8 +3,8 @@
 #ifndef XLAC_PASSES_GRAPH_PARTITION_H
 #define XLAC_PASSES_GRAPH_PARTITION_H
 
-#include "xlac/Import/Remainder.h"
 #include "xlac/Passes/Graph/Selection.h"
+#include "xlac/TensorFlow/Remainder.h"
 
 #include "mlir/IR/BuiltinOps.h"
 #include "mlir/IR/OwningOpRef.h"

@@ -2,7 +2,7 @@
 
 #include "BatchSizes.h"
 
-#include "Legalizer.h"
+#include "Legalizer/Legalizer.h"
 
 #include "xlac/Analysis/Indexing.h"
 #include "xlac/Reference/Evaluate.h"

@@ -3,7 +3,7 @@
 #ifndef XLAC_PASSES_LEGALIZE_BATCHSIZES_H
 #define XLAC_PASSES_LEGALIZE_BATCHSIZES_H
 
-#include "ConstantEvaluator.h"
+#include "Legalizer/ConstantEvaluator.h"
 
 namespace xlac::legalize {
 

@@ -1,28 +1,25 @@
 add_xlac_library(XlacLegalize
   BatchSizes.cpp
-  Branches.cpp
   CheckRows.cpp
-  ConstantEvaluator.cpp
-  Elementary.cpp
-  Fourier.cpp
-  FusedOps.cpp
-  Indexing.cpp
   Legalize.cpp
-  Legalizer.cpp
-  Lists.cpp
-  Loops.cpp
-  MatchSignature.cpp
-  Node.cpp
-  NodeOrder.cpp
-  OpRegistry.cpp
   Phase.cpp
-  PrintSupportedOps.cpp
   Probe.cpp
-  Signature.cpp
   SkipRoundings.cpp
-  Spatial.cpp
-  State.cpp
-  Variants.cpp
+
+  Builders/Elementary.cpp
+  Builders/Fourier.cpp
+  Builders/FusedOps.cpp
+  Builders/Indexing.cpp
+  Builders/Spatial.cpp
+
+  ControlFlow/Branches.cpp
+  ControlFlow/Loops.cpp
+
+  Legalizer/ConstantEvaluator.cpp
+  Legalizer/Legalizer.cpp
+  Legalizer/MatchSignature.cpp
+  Legalizer/Node.cpp
+  Legalizer/NodeOrder.cpp
 
   Ops/Basic.cpp
   Ops/Binary.cpp
@@ -62,5 +59,14 @@ add_xlac_library(XlacLegalize
   Ops/Variable.cpp
   Ops/Variant.cpp
   Ops/Window.cpp
+
+  Registry/OpRegistry.cpp
+  Registry/PrintSupportedOps.cpp
+  Registry/Signature.cpp
+
+  State/Lists.cpp
+  State/State.cpp
+  State/Variants.cpp
   LINK XlacCoreDialect XlacGraphDialect XlacReference
 )
+target_include_directories(XlacLegalize PRIVATE .)

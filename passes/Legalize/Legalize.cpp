@@ -1,6 +1,6 @@
 //===- Legalize.cpp - From the graph dialect to the core dialect ----------===//
 
-#include "State.h"
+#include "State/State.h"
 
 #include "xlac/Passes/Legalize/Passes.h"
 

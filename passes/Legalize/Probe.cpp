@@ -2,7 +2,7 @@
 
 #include "xlac/Passes/Legalize/Probe.h"
 
-#include "State.h"
+#include "State/State.h"
 
 #include "xlac/Support/Constants.h"
 #include "xlac/Support/Location.h"

@@ -1,6 +1,6 @@
 //===- SkipRoundings.cpp - The skip-roundings pass ------------------------===//
 
-#include "ConstantEvaluator.h"
+#include "Legalizer/ConstantEvaluator.h"
 
 #include "xlac/Dialect/Core/CoreBuilder.h"
 #include "xlac/Passes/Legalize/Passes.h"

@@ -1,6 +1,6 @@
 //===- Basic.cpp - Constants and identities -------------------------------===//
 
-#include "../Node.h"
+#include "Legalizer/Node.h"
 
 using namespace mlir;
 using namespace xlac;

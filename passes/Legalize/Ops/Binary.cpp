@@ -1,7 +1,7 @@
 //===- Binary.cpp - Functions of several elements -------------------------===//
 
-#include "../Elementary.h"
-#include "../Sizes.h"
+#include "Builders/Elementary.h"
+#include "Builders/Sizes.h"
 
 using namespace mlir;
 using namespace xlac;

@@ -1,7 +1,7 @@
 //===- Block.cpp - Ops that move blocks between dimensions ----------------===//
 
-#include "../Indexing.h"
-#include "../Spatial.h"
+#include "Builders/Indexing.h"
+#include "Builders/Spatial.h"
 
 #include "mlir/Dialect/Utils/IndexingUtils.h"
 

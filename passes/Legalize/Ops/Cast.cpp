@@ -1,6 +1,6 @@
 //===- Cast.cpp - Conversions between element types -----------------------===//
 
-#include "../Expr.h"
+#include "Builders/Expr.h"
 
 using namespace mlir;
 using namespace xlac;

@@ -1,6 +1,6 @@
 //===- Color.cpp - Colour spaces and adjustments --------------------------===//
 
-#include "../Indexing.h"
+#include "Builders/Indexing.h"
 
 using namespace mlir;
 using namespace xlac;

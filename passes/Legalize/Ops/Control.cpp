@@ -1,6 +1,6 @@
 //===- Control.cpp - Conditionals, loops and calls ------------------------===//
 
-#include "../Regions.h"
+#include "ControlFlow/Regions.h"
 
 using namespace mlir;
 using namespace xlac;

@@ -5,7 +5,7 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "../Indexing.h"
+#include "Builders/Indexing.h"
 
 using namespace mlir;
 using namespace xlac;

@@ -5,8 +5,8 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "../Quantization.h"
-#include "../Spatial.h"
+#include "Builders/Quantization.h"
+#include "Builders/Spatial.h"
 
 using namespace mlir;
 using namespace xlac;

@@ -1,9 +1,9 @@
 //===- Gradient.cpp - Gradients of element-wise and shape ops -------------===//
 
-#include "../Broadcasting.h"
-#include "../Elementary.h"
-#include "../Indexing.h"
-#include "../Spatial.h"
+#include "Builders/Broadcasting.h"
+#include "Builders/Elementary.h"
+#include "Builders/Indexing.h"
+#include "Builders/Spatial.h"
 
 using namespace mlir;
 using namespace xlac;

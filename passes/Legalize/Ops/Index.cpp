@@ -1,6 +1,6 @@
 //===- Index.cpp - Ops that take indices at run time ----------------------===//
 
-#include "../Indexing.h"
+#include "Builders/Indexing.h"
 
 #include "mlir/Dialect/Utils/IndexingUtils.h"
 

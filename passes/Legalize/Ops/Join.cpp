@@ -1,6 +1,6 @@
 //===- Join.cpp - Ops that join or pad tensors ----------------------------===//
 
-#include "../Indexing.h"
+#include "Builders/Indexing.h"
 
 using namespace mlir;
 using namespace xlac;

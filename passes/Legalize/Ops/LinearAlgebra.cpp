@@ -7,7 +7,7 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "../Spread.h"
+#include "Builders/Spread.h"
 
 using namespace mlir;
 using namespace xlac;

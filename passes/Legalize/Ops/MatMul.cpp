@@ -1,7 +1,7 @@
 //===- MatMul.cpp - Matrix products ---------------------------------------===//
 
-#include "../Expr.h"
-#include "../FusedOps.h"
+#include "Builders/Expr.h"
+#include "Builders/FusedOps.h"
 
 using namespace mlir;
 using namespace xlac;

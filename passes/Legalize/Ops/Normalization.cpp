@@ -1,7 +1,7 @@
 //===- Normalization.cpp - Softmax and other normalisations ---------------===//
 
-#include "../Indexing.h"
-#include "../Spatial.h"
+#include "Builders/Indexing.h"
+#include "Builders/Spatial.h"
 
 using namespace mlir;
 using namespace xlac;

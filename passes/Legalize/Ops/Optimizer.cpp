@@ -1,7 +1,7 @@
 //===- Optimizer.cpp - Steps of training ----------------------------------===//
 
-#include "../Expr.h"
-#include "../Variables.h"
+#include "Builders/Expr.h"
+#include "State/Variables.h"
 
 using namespace mlir;
 using namespace xlac;

@@ -5,8 +5,8 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "../Indexing.h"
-#include "../Spatial.h"
+#include "Builders/Indexing.h"
+#include "Builders/Spatial.h"
 
 using namespace mlir;
 using namespace xlac;

@@ -1,6 +1,6 @@
 //===- Quantize.cpp - To codes, from codes, and there and back ------------===//
 
-#include "../Quantization.h"
+#include "Builders/Quantization.h"
 
 using namespace mlir;
 using namespace xlac;

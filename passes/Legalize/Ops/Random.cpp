@@ -7,8 +7,8 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "../Spread.h"
-#include "../State.h"
+#include "Builders/Spread.h"
+#include "State/State.h"
 
 #include <numbers>
 

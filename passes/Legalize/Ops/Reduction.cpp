@@ -1,6 +1,6 @@
 //===- Reduction.cpp - Reductions, scans and sorting ----------------------===//
 
-#include "../Indexing.h"
+#include "Builders/Indexing.h"
 
 using namespace mlir;
 using namespace xlac;

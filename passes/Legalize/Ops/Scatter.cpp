@@ -1,6 +1,6 @@
 //===- Scatter.cpp - Ops that write at indices ----------------------------===//
 
-#include "../Indexing.h"
+#include "Builders/Indexing.h"
 
 using namespace mlir;
 using namespace xlac;

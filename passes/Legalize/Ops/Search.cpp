@@ -1,6 +1,6 @@
 //===- Search.cpp - Searches and selections by value ----------------------===//
 
-#include "../Indexing.h"
+#include "Builders/Indexing.h"
 
 #include "mlir/Dialect/Utils/IndexingUtils.h"
 

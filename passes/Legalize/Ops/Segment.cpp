@@ -1,6 +1,6 @@
 //===- Segment.cpp - Reductions over segments -----------------------------===//
 
-#include "../Indexing.h"
+#include "Builders/Indexing.h"
 
 #include "xlac/Reference/Evaluate.h"
 

@@ -1,8 +1,8 @@
 //===- Shape.cpp - Ops that read, change or fill a shape ------------------===//
 
-#include "../Broadcasting.h"
-#include "../Expr.h"
-#include "../Sizes.h"
+#include "Builders/Broadcasting.h"
+#include "Builders/Expr.h"
+#include "Builders/Sizes.h"
 
 #include "xlac/Reference/Evaluate.h"
 

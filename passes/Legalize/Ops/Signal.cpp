@@ -1,7 +1,7 @@
 //===- Signal.cpp - Fourier transforms and audio features -----------------===//
 
-#include "../Fourier.h"
-#include "../Spread.h"
+#include "Builders/Fourier.h"
+#include "Builders/Spread.h"
 
 #include <numbers>
 

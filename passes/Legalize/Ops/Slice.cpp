@@ -1,6 +1,6 @@
 //===- Slice.cpp - Ops that take parts of a tensor ------------------------===//
 
-#include "../Indexing.h"
+#include "Builders/Indexing.h"
 
 #include "mlir/Dialect/Utils/IndexingUtils.h"
 

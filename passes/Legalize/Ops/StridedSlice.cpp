@@ -1,6 +1,6 @@
 //===- StridedSlice.cpp - Python's subscripts -----------------------------===//
 
-#include "../Indexing.h"
+#include "Builders/Indexing.h"
 
 using namespace mlir;
 using namespace xlac;

@@ -1,6 +1,6 @@
 //===- String.cpp - Strings -----------------------------------------------===//
 
-#include "../Node.h"
+#include "Legalizer/Node.h"
 
 using namespace mlir;
 using namespace xlac;

@@ -5,7 +5,7 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "../Lists.h"
+#include "State/Lists.h"
 
 using namespace mlir;
 using namespace xlac;

@@ -1,7 +1,7 @@
 //===- TensorList.cpp - Lists as values -----------------------------------===//
 
-#include "../Lists.h"
-#include "../Variants.h"
+#include "State/Lists.h"
+#include "State/Variants.h"
 
 using namespace mlir;
 using namespace xlac;

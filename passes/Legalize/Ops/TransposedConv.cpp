@@ -13,7 +13,7 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "../Spatial.h"
+#include "Builders/Spatial.h"
 
 using namespace mlir;
 using namespace xlac;

@@ -1,6 +1,6 @@
 //===- Unary.cpp - Functions of one element, and activations --------------===//
 
-#include "../Elementary.h"
+#include "Builders/Elementary.h"
 
 using namespace mlir;
 using namespace xlac;

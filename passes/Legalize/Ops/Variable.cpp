@@ -1,7 +1,7 @@
 //===- Variable.cpp - Resource and reference variables --------------------===//
 
-#include "../Indexing.h"
-#include "../Variables.h"
+#include "Builders/Indexing.h"
+#include "State/Variables.h"
 
 using namespace mlir;
 using namespace xlac;

@@ -1,8 +1,8 @@
 //===- Variant.cpp - Optionals, and ops on lists as a whole ---------------===//
 
-#include "../Expr.h"
-#include "../Lists.h"
-#include "../Variants.h"
+#include "Builders/Expr.h"
+#include "State/Lists.h"
+#include "State/Variants.h"
 
 using namespace mlir;
 using namespace xlac;

@@ -1,8 +1,8 @@
 //===- Window.cpp - Convolution and pooling -------------------------------===//
 
-#include "../Expr.h"
-#include "../FusedOps.h"
-#include "../Spatial.h"
+#include "Builders/Expr.h"
+#include "Builders/FusedOps.h"
+#include "Builders/Spatial.h"
 
 using namespace mlir;
 using namespace xlac;

@@ -2,7 +2,7 @@
 
 #include "NodeOrder.h"
 
-#include "OpRegistry.h"
+#include "Registry/OpRegistry.h"
 
 using namespace mlir;
 using namespace xlac;

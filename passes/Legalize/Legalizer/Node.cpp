@@ -2,7 +2,7 @@
 
 #include "Node.h"
 
-#include "State.h"
+#include "State/State.h"
 
 #include "xlac/Reference/Evaluate.h"
 

@@ -1,9 +1,9 @@
 //===- Legalizer.h - Lowers the nodes of graph functions in order ---------===//
 
-#ifndef XLAC_PASSES_LEGALIZE_LEGALIZER_H
-#define XLAC_PASSES_LEGALIZE_LEGALIZER_H
+#ifndef XLAC_PASSES_LEGALIZE_LEGALIZER_LEGALIZER_H
+#define XLAC_PASSES_LEGALIZE_LEGALIZER_LEGALIZER_H
 
-#include "OpRegistry.h"
+#include "Registry/OpRegistry.h"
 
 #include "xlac/Dialect/Graph/GraphOps.h"
 #include "xlac/Support/Tensor.h"
@@ -92,4 +92,4 @@ private:
 
 } // namespace xlac::legalize
 
-#endif // XLAC_PASSES_LEGALIZE_LEGALIZER_H
+#endif // XLAC_PASSES_LEGALIZE_LEGALIZER_LEGALIZER_H

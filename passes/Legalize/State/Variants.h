@@ -6,8 +6,8 @@
 //
 //===----------------------------------------------------------------------===//
 
-#ifndef XLAC_PASSES_LEGALIZE_VARIANTS_H
-#define XLAC_PASSES_LEGALIZE_VARIANTS_H
+#ifndef XLAC_PASSES_LEGALIZE_STATE_VARIANTS_H
+#define XLAC_PASSES_LEGALIZE_STATE_VARIANTS_H
 
 #include "State.h"
 
@@ -39,4 +39,4 @@ void addOptionalOps(OpRegistry &ops);
 
 } // namespace xlac::legalize
 
-#endif // XLAC_PASSES_LEGALIZE_VARIANTS_H
+#endif // XLAC_PASSES_LEGALIZE_STATE_VARIANTS_H

@@ -1,9 +1,9 @@
 //===- Sizes.h - Lowerings whose meaning depends on a size ----------------===//
 
-#ifndef XLAC_PASSES_LEGALIZE_SIZES_H
-#define XLAC_PASSES_LEGALIZE_SIZES_H
+#ifndef XLAC_PASSES_LEGALIZE_BUILDERS_SIZES_H
+#define XLAC_PASSES_LEGALIZE_BUILDERS_SIZES_H
 
-#include "Node.h"
+#include "Legalizer/Node.h"
 
 namespace xlac::legalize {
 
@@ -16,4 +16,4 @@ inline void dependOnSizes(Node &node, Value tensor) {
 
 } // namespace xlac::legalize
 
-#endif // XLAC_PASSES_LEGALIZE_SIZES_H
+#endif // XLAC_PASSES_LEGALIZE_BUILDERS_SIZES_H

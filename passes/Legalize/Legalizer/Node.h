@@ -1,7 +1,7 @@
 //===- Node.h - What a lowering sees of its node --------------------------===//
 
-#ifndef XLAC_PASSES_LEGALIZE_NODE_H
-#define XLAC_PASSES_LEGALIZE_NODE_H
+#ifndef XLAC_PASSES_LEGALIZE_LEGALIZER_NODE_H
+#define XLAC_PASSES_LEGALIZE_LEGALIZER_NODE_H
 
 #include "Legalizer.h"
 
@@ -181,4 +181,4 @@ inline Shape getSequence(int64_t count) {
 
 } // namespace xlac::legalize
 
-#endif // XLAC_PASSES_LEGALIZE_NODE_H
+#endif // XLAC_PASSES_LEGALIZE_LEGALIZER_NODE_H

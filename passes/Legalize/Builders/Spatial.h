@@ -1,9 +1,9 @@
 //===- Spatial.h - Data formats, strides and padding ----------------------===//
 
-#ifndef XLAC_PASSES_LEGALIZE_SPATIAL_H
-#define XLAC_PASSES_LEGALIZE_SPATIAL_H
+#ifndef XLAC_PASSES_LEGALIZE_BUILDERS_SPATIAL_H
+#define XLAC_PASSES_LEGALIZE_BUILDERS_SPATIAL_H
 
-#include "Node.h"
+#include "Legalizer/Node.h"
 
 namespace xlac::legalize {
 
@@ -32,4 +32,4 @@ FailureOr<core::Sliding> getSliding(Node &node, ArrayRef<int64_t> shape,
 
 } // namespace xlac::legalize
 
-#endif // XLAC_PASSES_LEGALIZE_SPATIAL_H
+#endif // XLAC_PASSES_LEGALIZE_BUILDERS_SPATIAL_H

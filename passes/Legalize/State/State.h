@@ -5,10 +5,10 @@
 //
 //===----------------------------------------------------------------------===//
 
-#ifndef XLAC_PASSES_LEGALIZE_STATE_H
-#define XLAC_PASSES_LEGALIZE_STATE_H
+#ifndef XLAC_PASSES_LEGALIZE_STATE_STATE_H
+#define XLAC_PASSES_LEGALIZE_STATE_STATE_H
 
-#include "Node.h"
+#include "Legalizer/Node.h"
 
 #include "llvm/ADT/MapVector.h"
 #include "llvm/ADT/StringMap.h"
@@ -234,4 +234,4 @@ void fillRegion(Node &node, mlir::Region &region, mlir::Block *block,
 
 } // namespace xlac::legalize
 
-#endif // XLAC_PASSES_LEGALIZE_STATE_H
+#endif // XLAC_PASSES_LEGALIZE_STATE_STATE_H

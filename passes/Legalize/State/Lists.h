@@ -1,7 +1,7 @@
 //===- Lists.h - What TensorList and TensorArray ops share ----------------===//
 
-#ifndef XLAC_PASSES_LEGALIZE_LISTS_H
-#define XLAC_PASSES_LEGALIZE_LISTS_H
+#ifndef XLAC_PASSES_LEGALIZE_STATE_LISTS_H
+#define XLAC_PASSES_LEGALIZE_STATE_LISTS_H
 
 #include "State.h"
 
@@ -60,4 +60,4 @@ FailureOr<Value> splitIntoItems(Node &node, Value tensor);
 
 } // namespace xlac::legalize
 
-#endif // XLAC_PASSES_LEGALIZE_LISTS_H
+#endif // XLAC_PASSES_LEGALIZE_STATE_LISTS_H

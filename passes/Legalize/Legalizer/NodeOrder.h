@@ -1,7 +1,7 @@
 //===- NodeOrder.h - The order in which nodes take effect -----------------===//
 
-#ifndef XLAC_PASSES_LEGALIZE_NODEORDER_H
-#define XLAC_PASSES_LEGALIZE_NODEORDER_H
+#ifndef XLAC_PASSES_LEGALIZE_LEGALIZER_NODEORDER_H
+#define XLAC_PASSES_LEGALIZE_LEGALIZER_NODEORDER_H
 
 #include "xlac/Dialect/Graph/GraphOps.h"
 
@@ -30,4 +30,4 @@ private:
 
 } // namespace xlac::legalize
 
-#endif // XLAC_PASSES_LEGALIZE_NODEORDER_H
+#endif // XLAC_PASSES_LEGALIZE_LEGALIZER_NODEORDER_H

@@ -5,10 +5,10 @@
 //
 //===----------------------------------------------------------------------===//
 
-#ifndef XLAC_PASSES_LEGALIZE_REGIONS_H
-#define XLAC_PASSES_LEGALIZE_REGIONS_H
+#ifndef XLAC_PASSES_LEGALIZE_CONTROLFLOW_REGIONS_H
+#define XLAC_PASSES_LEGALIZE_CONTROLFLOW_REGIONS_H
 
-#include "State.h"
+#include "State/State.h"
 
 namespace xlac::legalize {
 
@@ -32,4 +32,4 @@ bool areEqual(Node &node, Value lhs, Value rhs);
 
 } // namespace xlac::legalize
 
-#endif // XLAC_PASSES_LEGALIZE_REGIONS_H
+#endif // XLAC_PASSES_LEGALIZE_CONTROLFLOW_REGIONS_H

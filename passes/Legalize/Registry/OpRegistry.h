@@ -1,7 +1,7 @@
 //===- OpRegistry.h - One registration for each TensorFlow op -------------===//
 
-#ifndef XLAC_PASSES_LEGALIZE_OPREGISTRY_H
-#define XLAC_PASSES_LEGALIZE_OPREGISTRY_H
+#ifndef XLAC_PASSES_LEGALIZE_REGISTRY_OPREGISTRY_H
+#define XLAC_PASSES_LEGALIZE_REGISTRY_OPREGISTRY_H
 
 #include "Signature.h"
 
@@ -72,4 +72,4 @@ private:
 
 } // namespace xlac::legalize
 
-#endif // XLAC_PASSES_LEGALIZE_OPREGISTRY_H
+#endif // XLAC_PASSES_LEGALIZE_REGISTRY_OPREGISTRY_H

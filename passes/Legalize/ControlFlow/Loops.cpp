@@ -8,9 +8,9 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "Lists.h"
 #include "Regions.h"
-#include "Variants.h"
+#include "State/Lists.h"
+#include "State/Variants.h"
 
 #include "xlac/Support/Location.h"
 

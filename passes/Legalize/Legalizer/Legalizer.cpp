@@ -4,7 +4,7 @@
 
 #include "ConstantEvaluator.h"
 #include "NodeOrder.h"
-#include "Variants.h"
+#include "State/Variants.h"
 
 #include "xlac/Dialect/Graph/Cuts.h"
 #include "xlac/Support/Constants.h"

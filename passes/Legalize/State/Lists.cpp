@@ -2,7 +2,7 @@
 
 #include "Lists.h"
 
-#include "Expr.h"
+#include "Builders/Expr.h"
 
 using namespace mlir;
 using namespace xlac;

@@ -1,9 +1,9 @@
 //===- FusedOps.h - What Grappler fuses onto a contraction ----------------===//
 
-#ifndef XLAC_PASSES_LEGALIZE_FUSEDOPS_H
-#define XLAC_PASSES_LEGALIZE_FUSEDOPS_H
+#ifndef XLAC_PASSES_LEGALIZE_BUILDERS_FUSEDOPS_H
+#define XLAC_PASSES_LEGALIZE_BUILDERS_FUSEDOPS_H
 
-#include "Node.h"
+#include "Legalizer/Node.h"
 
 namespace xlac::legalize {
 
@@ -18,4 +18,4 @@ Outputs applyFusedOps(Node &node, Value product, int64_t channelAxis);
 
 } // namespace xlac::legalize
 
-#endif // XLAC_PASSES_LEGALIZE_FUSEDOPS_H
+#endif // XLAC_PASSES_LEGALIZE_BUILDERS_FUSEDOPS_H

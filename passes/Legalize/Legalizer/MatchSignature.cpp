@@ -1,6 +1,6 @@
 //===- MatchSignature.cpp - Checks a node against its signature -----------===//
 
-#include "State.h"
+#include "State/State.h"
 
 #include "xlac/Support/Constants.h"
 

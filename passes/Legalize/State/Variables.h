@@ -1,7 +1,7 @@
 //===- Variables.h - Reading and writing a variable input -----------------===//
 
-#ifndef XLAC_PASSES_LEGALIZE_VARIABLES_H
-#define XLAC_PASSES_LEGALIZE_VARIABLES_H
+#ifndef XLAC_PASSES_LEGALIZE_STATE_VARIABLES_H
+#define XLAC_PASSES_LEGALIZE_STATE_VARIABLES_H
 
 #include "State.h"
 
@@ -38,4 +38,4 @@ inline Outputs writeVariable(Node &node, StringRef name, Value value) {
 
 } // namespace xlac::legalize
 
-#endif // XLAC_PASSES_LEGALIZE_VARIABLES_H
+#endif // XLAC_PASSES_LEGALIZE_STATE_VARIABLES_H

@@ -5,10 +5,10 @@
 //
 //===----------------------------------------------------------------------===//
 
-#ifndef XLAC_PASSES_LEGALIZE_FOURIER_H
-#define XLAC_PASSES_LEGALIZE_FOURIER_H
+#ifndef XLAC_PASSES_LEGALIZE_BUILDERS_FOURIER_H
+#define XLAC_PASSES_LEGALIZE_BUILDERS_FOURIER_H
 
-#include "Node.h"
+#include "Legalizer/Node.h"
 
 namespace xlac::legalize {
 
@@ -25,4 +25,4 @@ Value transformAxis(Node &node, Value planes, int64_t axis,
 
 } // namespace xlac::legalize
 
-#endif // XLAC_PASSES_LEGALIZE_FOURIER_H
+#endif // XLAC_PASSES_LEGALIZE_BUILDERS_FOURIER_H

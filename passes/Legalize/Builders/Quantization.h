@@ -7,8 +7,8 @@
 //
 //===----------------------------------------------------------------------===//
 
-#ifndef XLAC_PASSES_LEGALIZE_QUANTIZATION_H
-#define XLAC_PASSES_LEGALIZE_QUANTIZATION_H
+#ifndef XLAC_PASSES_LEGALIZE_BUILDERS_QUANTIZATION_H
+#define XLAC_PASSES_LEGALIZE_BUILDERS_QUANTIZATION_H
 
 #include "Spread.h"
 
@@ -69,4 +69,4 @@ inline Expr dequantizeMinFirst(Expr x, Bounds range) {
 
 } // namespace xlac::legalize
 
-#endif // XLAC_PASSES_LEGALIZE_QUANTIZATION_H
+#endif // XLAC_PASSES_LEGALIZE_BUILDERS_QUANTIZATION_H

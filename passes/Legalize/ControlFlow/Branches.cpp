@@ -1,8 +1,8 @@
 //===- Branches.cpp - From a choice of functions to core.if ---------------===//
 
-#include "Lists.h"
 #include "Regions.h"
-#include "Variants.h"
+#include "State/Lists.h"
+#include "State/Variants.h"
 
 #include "llvm/ADT/SetVector.h"
 #include "llvm/Support/SaveAndRestore.h"

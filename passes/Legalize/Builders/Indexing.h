@@ -1,7 +1,7 @@
 //===- Indexing.h - Helpers for axes, indices and paddings ----------------===//
 
-#ifndef XLAC_PASSES_LEGALIZE_INDEXING_H
-#define XLAC_PASSES_LEGALIZE_INDEXING_H
+#ifndef XLAC_PASSES_LEGALIZE_BUILDERS_INDEXING_H
+#define XLAC_PASSES_LEGALIZE_BUILDERS_INDEXING_H
 
 #include "Expr.h"
 
@@ -63,4 +63,4 @@ FailureOr<Margins> getMargins(Node &node, StringRef name, int64_t rank);
 
 } // namespace xlac::legalize
 
-#endif // XLAC_PASSES_LEGALIZE_INDEXING_H
+#endif // XLAC_PASSES_LEGALIZE_BUILDERS_INDEXING_H

@@ -27,8 +27,8 @@
 //
 //===----------------------------------------------------------------------===//
 
-#ifndef XLAC_PASSES_LEGALIZE_SIGNATURE_H
-#define XLAC_PASSES_LEGALIZE_SIGNATURE_H
+#ifndef XLAC_PASSES_LEGALIZE_REGISTRY_SIGNATURE_H
+#define XLAC_PASSES_LEGALIZE_REGISTRY_SIGNATURE_H
 
 #include "xlac/Support/DType.h"
 
@@ -111,4 +111,4 @@ struct Signature {
 
 } // namespace xlac::legalize
 
-#endif // XLAC_PASSES_LEGALIZE_SIGNATURE_H
+#endif // XLAC_PASSES_LEGALIZE_REGISTRY_SIGNATURE_H

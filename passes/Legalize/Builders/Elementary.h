@@ -4,8 +4,8 @@
 //
 //===----------------------------------------------------------------------===//
 
-#ifndef XLAC_PASSES_LEGALIZE_ELEMENTARY_H
-#define XLAC_PASSES_LEGALIZE_ELEMENTARY_H
+#ifndef XLAC_PASSES_LEGALIZE_BUILDERS_ELEMENTARY_H
+#define XLAC_PASSES_LEGALIZE_BUILDERS_ELEMENTARY_H
 
 #include "Expr.h"
 
@@ -34,4 +34,4 @@ Expr buildAtanh(Expr x);
 
 } // namespace xlac::legalize
 
-#endif // XLAC_PASSES_LEGALIZE_ELEMENTARY_H
+#endif // XLAC_PASSES_LEGALIZE_BUILDERS_ELEMENTARY_H

@@ -1,7 +1,7 @@
 //===- ConstantEvaluator.h - Values known at compile time -----------------===//
 
-#ifndef XLAC_PASSES_LEGALIZE_CONSTANTEVALUATOR_H
-#define XLAC_PASSES_LEGALIZE_CONSTANTEVALUATOR_H
+#ifndef XLAC_PASSES_LEGALIZE_LEGALIZER_CONSTANTEVALUATOR_H
+#define XLAC_PASSES_LEGALIZE_LEGALIZER_CONSTANTEVALUATOR_H
 
 #include "xlac/Support/Tensor.h"
 
@@ -42,4 +42,4 @@ private:
 
 } // namespace xlac::legalize
 
-#endif // XLAC_PASSES_LEGALIZE_CONSTANTEVALUATOR_H
+#endif // XLAC_PASSES_LEGALIZE_LEGALIZER_CONSTANTEVALUATOR_H

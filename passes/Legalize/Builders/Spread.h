@@ -1,7 +1,7 @@
 //===- Spread.h - Broadcasts within formulas ------------------------------===//
 
-#ifndef XLAC_PASSES_LEGALIZE_SPREAD_H
-#define XLAC_PASSES_LEGALIZE_SPREAD_H
+#ifndef XLAC_PASSES_LEGALIZE_BUILDERS_SPREAD_H
+#define XLAC_PASSES_LEGALIZE_BUILDERS_SPREAD_H
 
 #include "Expr.h"
 
@@ -16,4 +16,4 @@ inline Expr spread(Expr x, Value like) { return spread(x, getShape(like)); }
 
 } // namespace xlac::legalize
 
-#endif // XLAC_PASSES_LEGALIZE_SPREAD_H
+#endif // XLAC_PASSES_LEGALIZE_BUILDERS_SPREAD_H

@@ -1,9 +1,9 @@
 //===- Broadcasting.h - Shapes that are given as inputs -------------------===//
 
-#ifndef XLAC_PASSES_LEGALIZE_BROADCASTING_H
-#define XLAC_PASSES_LEGALIZE_BROADCASTING_H
+#ifndef XLAC_PASSES_LEGALIZE_BUILDERS_BROADCASTING_H
+#define XLAC_PASSES_LEGALIZE_BUILDERS_BROADCASTING_H
 
-#include "Node.h"
+#include "Legalizer/Node.h"
 
 namespace xlac::legalize {
 
@@ -20,4 +20,4 @@ inline FailureOr<Shape> broadcastShapeInputs(Node &node) {
 
 } // namespace xlac::legalize
 
-#endif // XLAC_PASSES_LEGALIZE_BROADCASTING_H
+#endif // XLAC_PASSES_LEGALIZE_BUILDERS_BROADCASTING_H

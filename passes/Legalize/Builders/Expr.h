@@ -1,9 +1,9 @@
 //===- Expr.h - Element-wise formulas in C++ operators --------------------===//
 
-#ifndef XLAC_PASSES_LEGALIZE_EXPR_H
-#define XLAC_PASSES_LEGALIZE_EXPR_H
+#ifndef XLAC_PASSES_LEGALIZE_BUILDERS_EXPR_H
+#define XLAC_PASSES_LEGALIZE_BUILDERS_EXPR_H
 
-#include "Node.h"
+#include "Legalizer/Node.h"
 
 namespace xlac::legalize {
 
@@ -112,4 +112,4 @@ inline Expr conj(Expr x) {
 
 } // namespace xlac::legalize
 
-#endif // XLAC_PASSES_LEGALIZE_EXPR_H
+#endif // XLAC_PASSES_LEGALIZE_BUILDERS_EXPR_H

@@ -17,6 +17,7 @@ add_subdirectory(include/xlac)
 add_subdirectory(lib)
 add_subdirectory(passes)
 add_subdirectory(backends)
+add_subdirectory(driver)
 add_subdirectory(tools)
 add_subdirectory(test)
 

@@ -4,8 +4,8 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "Compilation.h"
-#include "Options.h"
+#include "xlac/Driver/Options.h"
+#include "xlac/Driver/Pipeline/Compilation.h"
 #include "xlac/Support/Error.h"
 #include "xlac/Version.h"
 

@@ -1,6 +1,6 @@
 //===- TfcompileFlags.cpp - The flags of the tools that xlac replaces -----===//
 
-#include "Options.h"
+#include "xlac/Driver/Options.h"
 #include "xlac/Support/Error.h"
 
 #include "llvm/ADT/StringExtras.h"

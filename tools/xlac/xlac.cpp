@@ -1,9 +1,9 @@
 //===- xlac.cpp - The compiler's driver -----------------------------------===//
 
-#include "Commands.h"
-#include "Devices.h"
-#include "Diagnostics.h"
-#include "Progress.h"
+#include "xlac/Driver/Commands.h"
+#include "xlac/Driver/Pipeline/Devices.h"
+#include "xlac/Driver/Support/Diagnostics.h"
+#include "xlac/Driver/Support/Progress.h"
 
 #include <cstdlib>
 

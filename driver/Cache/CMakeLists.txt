@@ -1,0 +1,4 @@
+add_xlac_library(XlacDriverCache
+  Cache.cpp
+  LINK XlacDriverPipeline
+)

@@ -1,0 +1,4 @@
+add_xlac_library(XlacDriverCompile
+  Compile.cpp
+  LINK XlacDriverCache XlacDriverPartition
+)

@@ -1,0 +1,4 @@
+add_xlac_library(XlacDriverCost
+  Cost.cpp
+  LINK XlacDriverPartition
+)

@@ -1,0 +1,176 @@
+//===- Batching.cpp - Compiling for a batch size given at run time --------===//
+
+#include "Batching.h"
+
+#include "xlac/Backends/Common/Batch.h"
+#include "xlac/Backends/Cost/Estimate.h"
+#include "xlac/Driver/Pipeline/Devices.h"
+#include "xlac/Passes/Fusion/Passes.h"
+#include "xlac/Passes/Legalize/Passes.h"
+#include "xlac/Support/Error.h"
+
+#include <cmath>
+
+using namespace mlir;
+using namespace xlac;
+
+/// Enough rows for a dense layer to be bound by computing, wherever its weights
+/// come from.
+static constexpr int64_t ampleRows = 48;
+
+static bool isPrime(int64_t number) {
+  for (int64_t divisor = 2; divisor * divisor <= number; ++divisor)
+    if (number % divisor == 0)
+      return false;
+  return true;
+}
+
+/// A prime above `most` that divides no size or small integer of `function`.
+static int64_t chooseMarker(func::FuncOp function, int64_t most) {
+  DenseSet<int64_t> numbers;
+  for (Value argument : function.getArguments())
+    numbers.insert_range(getShape(argument));
+  function.walk([&](Operation *op) {
+    for (Value result : op->getResults())
+      numbers.insert_range(getShape(result));
+    auto constant = dyn_cast<core::ConstantOp>(op);
+    if (auto integers =
+            constant ? dyn_cast<DenseIntElementsAttr>(constant.getValue())
+                     : nullptr)
+      for (const APInt &integer : integers.isSplat()
+                                      ? SmallVector<APInt>{*integers.begin()}
+                                      : llvm::to_vector(integers))
+        numbers.insert(integer.abs().getLimitedValue(INT64_MAX - 2));
+  });
+  numbers.erase(0);
+  // Small primes would also divide the numbers that only decided a shape.
+  int64_t marker = std::max<int64_t>(most, 256) + 1;
+  while (!isPrime(marker) || llvm::any_of(numbers, [&](int64_t number) {
+    return number % marker == 0;
+  }))
+    ++marker;
+  return marker;
+}
+
+static std::vector<Port> makePorts(ArrayRef<std::string> names, TypeRange types,
+                                   int64_t marker, int64_t most) {
+  std::vector<Port> ports;
+  for (auto [name, type] : llvm::zip_equal(names, types)) {
+    Port &port = ports.emplace_back(
+        name, getDType(type), Shape(cast<RankedTensorType>(type).getShape()));
+    port.isBatched = !port.shape.empty() && port.shape.front() == marker;
+    if (port.isBatched)
+      port.shape.front() = most;
+  }
+  return ports;
+}
+
+/// Returns the inputs and the outputs.
+static Expected<std::pair<std::vector<Port>, std::vector<Port>>>
+checkRows(Compilation &compilation, int64_t most) {
+  int64_t marker = chooseMarker(compilation.getEntry(), most);
+  OwningOpRef<ModuleOp> module;
+  Error error = compilation.importFor(marker).moveInto(module);
+  if (!error)
+    error =
+        compilation.runPasses(*module, "legalize", [&](OpPassManager &passes) {
+          passes.addPass(createCheckRowsPass({.size = marker, .most = most}));
+        });
+  if (error)
+    return llvm::joinErrors(std::move(error),
+                            refusal("a batch size at run time needs rows that "
+                                    "are independent, as tried with " +
+                                    Twine(marker) +
+                                    " of them; give each --feed one size"));
+  releaseWeights(*module);
+  auto function =
+      module->lookupSymbol<func::FuncOp>(core::CoreDialect::entryName);
+  return std::pair(makePorts(compilation.getFeedNames(),
+                             function.getArgumentTypes(), marker, most),
+                   makePorts(compilation.getFetchNames(),
+                             function.getResultTypes(), marker, most));
+}
+
+/// Unless it is null, `layouts` is followed, and gains what is newly chosen.
+static Expected<OwningOpRef<ModuleOp>> lower(Compilation &compilation,
+                                             int64_t rows, Attribute &layouts) {
+  Expected<OwningOpRef<ModuleOp>> module = compilation.importFor(rows);
+  if (!module)
+    return module;
+  if (Error error = compilation.runPhases(**module, "graph", "simplify"))
+    return error;
+  Operation *function = (*module)->lookupSymbol(core::CoreDialect::entryName);
+  if (layouts)
+    function->setAttr(layoutsAttrName, layouts);
+  if (Error error = compilation.runPhases(**module, "simplify",
+                                          Compilation::getLastPhase()))
+    return error;
+  layouts = function->getAttr(layoutsAttrName);
+  return module;
+}
+
+static Expected<double> predictSeconds(Compilation &compilation, int64_t rows) {
+  Expected<cost::Device> device =
+      findShippedCpu(compilation.getCpuOptions().machine.triple);
+  if (!device)
+    return device.takeError();
+  Attribute none;
+  Expected<OwningOpRef<ModuleOp>> module = lower(compilation, rows, none);
+  if (!module)
+    return module.takeError();
+  Expected<cost::Estimate> estimate =
+      cost::estimate(**module, *device, /*threads=*/1);
+  releaseWeights(**module);
+  if (!estimate)
+    return estimate.takeError();
+  return estimate->seconds;
+}
+
+/// A run takes a time for reading the weights and a time for each row, which
+/// partly overlap. Two predictions give both.
+static Expected<BatchPlan> choosePlan(Compilation &compilation, int64_t least,
+                                      int64_t most) {
+  constexpr double power = 1.5;
+  double one = 0, ample = 0, rows = std::min(most, ampleRows);
+  if (Error error = predictSeconds(compilation, 1).moveInto(one))
+    return error;
+  if (Error error = predictSeconds(compilation, std::min(most, ampleRows))
+                        .moveInto(ample))
+    return error;
+  one = std::pow(one, power);
+  double perRow = most == 1 ? one
+                            : std::clamp((std::pow(ample, power) - one) /
+                                             (std::pow(rows, power) - 1),
+                                         0.0, one);
+  return BatchPlan::choose(least, most, [&](int64_t count) {
+    return std::pow(one - perRow + perRow * std::pow(count, power), 1 / power);
+  });
+}
+
+Expected<Program>
+xlac::buildBatchProgram(Compilation &compilation,
+                        std::vector<OwningOpRef<ModuleOp>> &pieces) {
+  auto [least, most] = *compilation.getBatch();
+  auto ports = checkRows(compilation, most);
+  if (!ports)
+    return ports.takeError();
+  Expected<BatchPlan> plan = choosePlan(compilation, least, most);
+  if (!plan)
+    return plan.takeError();
+
+  // The largest size comes first, and so decides how the weights are stored.
+  BatchBuilder builder(*plan, std::move(ports->first),
+                       std::move(ports->second));
+  Attribute layouts = DictionaryAttr::get(compilation.getContext());
+  for (int64_t rows : plan->sizes) {
+    if (Error error =
+            lower(compilation, rows, layouts).moveInto(pieces.emplace_back()))
+      return error;
+    Expected<Program> piece = Program::build(*pieces.back());
+    if (!piece)
+      return piece.takeError();
+    if (Error error = builder.add(*piece, rows))
+      return error;
+  }
+  return builder.take();
+}

@@ -1,0 +1,7 @@
+add_xlac_library(XlacDriverPipeline
+  Batching.cpp
+  Compilation.cpp
+  Destinations.cpp
+  Devices.cpp
+  LINK XlacDriverSupport XlacCost XlacCpu XlacCuda XlacInterpreter XlacPasses
+)

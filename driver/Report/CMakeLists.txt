@@ -1,0 +1,6 @@
+add_xlac_library(XlacDriverReport
+  Amounts.cpp
+  Page.cpp
+  Report.cpp
+  LINK XlacDriverPipeline
+)

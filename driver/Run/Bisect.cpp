@@ -1,0 +1,166 @@
+//===- Bisect.cpp - Where a compilation goes wrong ------------------------===//
+//
+// Fetching every tensor would change how ops fuse, and so hide most faults.
+// Instead, this compiles the model up to some node, and bisects for the first
+// node with which that goes wrong.
+//
+//===----------------------------------------------------------------------===//
+
+#include "Bisect.h"
+
+#include "Comparison.h"
+#include "xlac/Backends/Interpreter/Interpreter.h"
+#include "xlac/Dialect/Core/CoreOps.h"
+#include "xlac/Support/Location.h"
+
+#include "llvm/ADT/ScopeExit.h"
+
+using namespace mlir;
+using namespace xlac;
+
+namespace {
+/// The ops of the entry function, up to the last that belongs to a node.
+struct Prefix {
+  size_t length;
+  std::string node;
+};
+
+class Search {
+public:
+  Search(Compilation &compilation, const Options &options, const Trial &trial)
+      : compilation(compilation), options(options), trial(trial) {}
+
+  Expected<std::string> run();
+
+private:
+  bool matches(Executable &executable, ArrayRef<Expectation> expected) const;
+  Expected<bool> isRight(const Prefix &prefix,
+                         std::string *firstPass = nullptr);
+
+  Compilation &compilation;
+  const Options &options;
+  const Trial &trial;
+};
+} // namespace
+
+static func::FuncOp getEntry(ModuleOp module) {
+  return module.lookupSymbol<func::FuncOp>(core::CoreDialect::entryName);
+}
+
+static std::vector<Prefix> listPrefixes(func::FuncOp function) {
+  std::vector<Prefix> prefixes;
+  for (auto [index, op] :
+       llvm::enumerate(function.front().without_terminator())) {
+    if (isa<core::AssignOp, core::ConstantOp, core::VariableOp>(op))
+      continue;
+    StringRef node = getNodeName(op.getLoc());
+    if (prefixes.empty() || node.empty() || prefixes.back().node != node)
+      prefixes.push_back({0, node.str()});
+    prefixes.back().length = index + 1;
+  }
+  return prefixes;
+}
+
+/// Keeps the first `length` ops, and returns what the others read of them.
+static void truncate(func::FuncOp function, size_t length) {
+  Block &block = function.front();
+  SmallVector<Operation *> ops(llvm::make_pointer_range(block));
+  SmallVector<Value> results;
+  for (Operation *op : ArrayRef(ops).take_front(length))
+    for (Value result : op->getResults())
+      if (!isa<core::ConstantOp, core::VariableOp>(op) &&
+          !isString(getDType(result)) &&
+          llvm::any_of(result.getUsers(), [&](Operation *user) {
+            return ops[length - 1]->isBeforeInBlock(
+                block.findAncestorOpInBlock(*user));
+          }))
+        results.push_back(result);
+
+  // A variable stays, and so does its assignment, but of the value that it has.
+  for (Operation *op : llvm::reverse(ArrayRef(ops).drop_front(length))) {
+    if (auto assign = dyn_cast<core::AssignOp>(op))
+      assign->setOperand(1, assign.getVariable());
+    else if (!isa<core::VariableOp>(op))
+      op->erase();
+  }
+  OpBuilder builder = OpBuilder::atBlockEnd(&block);
+  func::ReturnOp::create(builder, function.getLoc(), results);
+  function.removeResAttrsAttr();
+  function.setType(builder.getFunctionType(function.getArgumentTypes(),
+                                           ValueRange(results).getTypes()));
+}
+
+bool Search::matches(Executable &executable,
+                     ArrayRef<Expectation> expected) const {
+  Expected<SmallVector<Tensor>> outputs = executable.run(trial.inputs);
+  if (!outputs)
+    return !llvm::errorToBool(outputs.takeError());
+  return llvm::all_of(llvm::zip_equal(*outputs, expected), [&](auto pair) {
+    return Comparison::of(std::get<0>(pair), std::get<1>(pair)).mismatches == 0;
+  });
+}
+
+/// Given `firstPass`, it also interprets the result of each pass, and stores
+/// the name of the first that is wrong.
+Expected<bool> Search::isRight(const Prefix &prefix, std::string *firstPass) {
+  Expected<OwningOpRef<ModuleOp>> module = compilation.legalizeAgain();
+  if (!module)
+    return module.takeError();
+  llvm::scope_exit release([&] { releaseWeights(**module); });
+  truncate(getEntry(**module), prefix.length);
+  Expected<SmallVector<Expectation>> expected = getExpectations(
+      *createInterpreter(**module), trial.inputs, options, trial.getRule());
+  if (!expected)
+    return expected.takeError();
+
+  auto check = [&](StringRef pass) {
+    if (firstPass && firstPass->empty() &&
+        !matches(*createInterpreter(**module), *expected))
+      *firstPass = pass;
+  };
+  if (Error error = compilation.runPhases(**module, "legalize",
+                                          Compilation::getLastPhase(), check))
+    return error;
+  auto executable = compilation.load(**module, options.backend);
+  if (!executable)
+    return executable.takeError();
+  return matches(**executable, *expected);
+}
+
+Expected<std::string> Search::run() {
+  Expected<OwningOpRef<ModuleOp>> module = compilation.legalizeAgain();
+  if (!module)
+    return module.takeError();
+  std::vector<Prefix> prefixes = listPrefixes(getEntry(**module));
+  releaseWeights(**module);
+  if (prefixes.empty())
+    return "";
+
+  // The whole is known to be wrong.
+  size_t low = 0, high = prefixes.size() - 1;
+  while (low < high) {
+    size_t middle = (low + high) / 2;
+    Expected<bool> right = isRight(prefixes[middle]);
+    if (!right)
+      return right.takeError();
+    *right ? low = middle + 1 : high = middle;
+  }
+  std::string pass;
+  Expected<bool> right = isRight(prefixes[high], &pass);
+  if (!right)
+    return right.takeError();
+  if (*right)
+    return "";
+  const std::string &node = prefixes[high].node;
+  return "the first difference is at " +
+         (node.empty() ? "op " + std::to_string(prefixes[high].length)
+                       : "node '" + node + "'") +
+         (pass.empty() ? ", in code generation: every pass keeps the results"
+                       : ", after the pass " + pass);
+}
+
+std::string xlac::findCulprit(Compilation &compilation, const Options &options,
+                              const Trial &trial) {
+  return llvm::expectedToOptional(Search(compilation, options, trial).run())
+      .value_or("");
+}

@@ -1,0 +1,11 @@
+add_xlac_library(XlacDriverRun
+  Bench.cpp
+  Bisect.cpp
+  Comparison.cpp
+  Elements.cpp
+  Inputs.cpp
+  Run.cpp
+  Trials.cpp
+  Verify.cpp
+  LINK XlacDriverReport
+)

@@ -1,0 +1,24 @@
+//===- Inputs.h - Values to run a model on --------------------------------===//
+
+#ifndef XLAC_DRIVER_RUN_INPUTS_H
+#define XLAC_DRIVER_RUN_INPUTS_H
+
+#include "xlac/Driver/Pipeline/Compilation.h"
+
+namespace xlac {
+
+// These take a compilation that is past the legalize phase, and give a tensor
+// for each feed.
+
+/// The values from `--feed NAME=FILE.npy`, which every feed must have.
+Expected<SmallVector<Tensor>> getGivenInputs(Compilation &compilation);
+
+/// Those values, and for the other feeds random ones that depend only on
+/// `seed`: floats in [-1, 1], and integers in [0, integerLimit).
+SmallVector<Tensor> getGivenOrRandomInputs(Compilation &compilation,
+                                           uint64_t seed,
+                                           uint64_t integerLimit);
+
+} // namespace xlac
+
+#endif // XLAC_DRIVER_RUN_INPUTS_H

@@ -1,0 +1,84 @@
+//===- Verify.cpp - Comparing a back end with the interpreter -------------===//
+
+#include "Bisect.h"
+#include "Elements.h"
+#include "Trials.h"
+#include "xlac/Driver/Commands.h"
+#include "xlac/Driver/Support/Diagnostics.h"
+
+#include "llvm/Support/FormatVariadic.h"
+
+using namespace xlac;
+
+/// Prints one line about an output.
+static void print(StringRef name, const Tensor &actual,
+                  const Expectation &expected, const Comparison &result) {
+  DType type = actual.getDType();
+  llvm::raw_ostream &os = llvm::outs();
+  os << escape(name) << ": " << formatType(type, actual.getShape())
+     << (result.mismatches ? " differs" : " matches");
+  if (isFloat(type) || isComplex(type)) {
+    os << llvm::format(", error %.2g", result.error);
+    if (expected.tolerance)
+      os << llvm::format(" (tolerance %g)", *expected.tolerance);
+    else if (result.share > 0 && !result.mismatches)
+      os << llvm::format(" (%.2g of the bound)", result.share);
+  }
+  if (result.mismatches)
+    os << llvm::formatv(
+              ", in {0} of {1} elements; element {2} is {3}, expected {4}",
+              result.mismatches, actual.getNumElements(), result.worst,
+              formatElement(actual, result.worst),
+              formatElement(expected.value, result.worst))
+       << llvm::format(" within %.2g", result.allowed);
+  if (result.unbounded)
+    os << llvm::formatv("; {0} of {1} elements have no bound", result.unbounded,
+                        actual.getNumElements());
+  os << '\n';
+}
+
+/// Runs a trial. It prints the outputs of the first, and of any that fails.
+static Error runTrial(Executable &executable, const Trial &trial,
+                      ArrayRef<std::string> names) {
+  Expected<SmallVector<Tensor>> outputs = executable.run(trial.inputs);
+  if (!outputs)
+    return outputs.takeError();
+  SmallVector<Comparison> results;
+  for (auto [actual, expected] : llvm::zip_equal(*outputs, trial.expected))
+    results.push_back(Comparison::of(actual, expected));
+  int64_t wrong = llvm::count_if(
+      results, [](const Comparison &result) { return result.mismatches > 0; });
+  if (wrong == 0 && !trial.kind.empty())
+    return Error::success();
+
+  if (!trial.kind.empty())
+    llvm::outs() << "With " << trial.kind << " inputs:\n";
+  for (auto [name, actual, expected, result] :
+       llvm::zip_equal(names, *outputs, trial.expected, results))
+    print(name, actual, expected, result);
+  if (wrong == 0)
+    return Error::success();
+  return runError(llvm::formatv(
+      "{0} of {1} outputs differ from the interpreter's", wrong, names.size()));
+}
+
+Error xlac::verifyCommand(Compilation &compilation, const Options &options) {
+  Expected<std::vector<Trial>> trials = prepareTrials(compilation, options);
+  if (!trials)
+    return trials.takeError();
+  // Also for the interpreter, which thereby checks the passes alone.
+  if (Error error = compilation.runThrough(Compilation::getLastPhase()))
+    return error;
+  auto executable = compilation.load(options.backend);
+  if (!executable)
+    return executable.takeError();
+  for (const Trial &trial : *trials) {
+    if (Error error =
+            runTrial(**executable, trial, compilation.getFetchNames())) {
+      llvm::outs().flush();
+      return llvm::joinErrors(
+          std::move(error), runError(findCulprit(compilation, options, trial)));
+    }
+  }
+  return Error::success();
+}

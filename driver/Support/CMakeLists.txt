@@ -1,0 +1,9 @@
+add_xlac_library(XlacDriverSupport
+  Authorship.cpp
+  Diagnostics.cpp
+  OutputFiles.cpp
+  Progress.cpp
+  Reproducer.cpp
+  TemporaryFile.cpp
+  LINK XlacTensorFlowFormats
+)

@@ -1,0 +1,4 @@
+add_xlac_library(XlacDriverTfcompile
+  Tfcompile.cpp
+  LINK XlacDriverCompile XlacTensorFlow
+)

@@ -1,0 +1,34 @@
+//===- Report.h - Pictures of a compiled model ----------------------------===//
+
+#ifndef XLAC_DRIVER_REPORT_REPORT_H
+#define XLAC_DRIVER_REPORT_REPORT_H
+
+#include "xlac/Backends/Cost/Estimate.h"
+#include "xlac/Driver/Options.h"
+#include "xlac/Driver/Support/OutputFiles.h"
+
+namespace xlac {
+
+/// What `xlac bench` has seen.
+struct Measurement {
+  double seconds = 0;
+  ArrayRef<KernelProfile> kernels;
+};
+
+/// Adds the files of `--report` and `--dot`, if they are asked for.
+Error addReports(OutputFiles &files, const Options &options,
+                 const cost::Estimate &estimate,
+                 const Measurement *measured = nullptr);
+
+/// The same, for a module that has been through every phase and has no
+/// estimate yet.
+Error addReports(OutputFiles &files, const Options &options,
+                 mlir::ModuleOp module, const Measurement *measured = nullptr);
+
+/// The main results, each a label and a line that is safe on a terminal.
+SmallVector<std::pair<StringRef, std::string>>
+summarize(const cost::Estimate &estimate, const cost::Device &device);
+
+} // namespace xlac
+
+#endif // XLAC_DRIVER_REPORT_REPORT_H

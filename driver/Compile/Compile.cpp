@@ -179,8 +179,8 @@ static Error addOutputs(Compilation &compilation, const Options &options,
   StringRef extension = path::extension(options.output);
   std::optional<Format> format = getCodeFormat(extension);
   if (options.partition)
-    return addPartition(compilation, options, getModelName(options), *format,
-                        output, files);
+    return addPartitionOutputs(compilation, options, getModelName(options),
+                               *format, output, files);
   if (!compilation.getBatch()) {
     if (Error error = compilation.runThrough(
             options.stopAfter.empty() ? Compilation::getLastPhase()

@@ -145,10 +145,10 @@ static Error present(Expected<Estimate> predicted, const Options &options) {
 
 /// The parts of a model that does not compile as a whole, if that is for an op
 /// that never would.
-static std::optional<Parts> splitAtUnsupportedOps(Compilation &compilation,
-                                                  const Options &options) {
-  std::optional<Parts> parts =
-      llvm::expectedToOptional(Parts::of(compilation, options));
+static std::optional<PartitionedModel>
+splitAtUnsupportedOps(Compilation &compilation, const Options &options) {
+  std::optional<PartitionedModel> parts =
+      llvm::expectedToOptional(PartitionedModel::of(compilation, options));
   if (!parts)
     return std::nullopt;
   mlir::ModuleOp module = compilation.getModule();
@@ -180,7 +180,8 @@ Error xlac::costCommand(Compilation &compilation, const Options &options) {
   inParts.partition = true;
   Compilation second(inParts);
   second.holdDiagnostics();
-  std::optional<Parts> parts = splitAtUnsupportedOps(second, inParts);
+  std::optional<PartitionedModel> parts =
+      splitAtUnsupportedOps(second, inParts);
   if (!parts) {
     compilation.releaseDiagnostics();
     return refused;

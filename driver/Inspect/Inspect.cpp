@@ -1,4 +1,4 @@
-//===- Inspect.cpp - Printing the survey of a model -----------------------===//
+//===- Inspect.cpp - Printing what a model holds --------------------------===//
 
 #include "Inspection.h"
 #include "xlac/Dialect/Graph/Cuts.h"
@@ -15,7 +15,7 @@ namespace json = llvm::json;
 /// Longer lists are cut in the text. The JSON has all.
 static constexpr size_t maxRows = 20, maxNames = 4;
 
-static std::string formatTensor(const Survey::Tensor &tensor) {
+static std::string formatTensor(const Inspection::Tensor &tensor) {
   if (!tensor.shape)
     return tensor.type.empty()
                ? tensor.name
@@ -56,7 +56,7 @@ static void printSection(StringRef title, const Rows &rows, Format format,
 }
 
 static std::string
-formatOp(const std::pair<const std::string, Survey::Op> &entry) {
+formatOp(const std::pair<const std::string, Inspection::Op> &entry) {
   const auto &[name, op] = entry;
   std::string text =
       llvm::formatv("{0,7} {1,7}  {2}", op.needed, op.total, name);
@@ -65,46 +65,51 @@ formatOp(const std::pair<const std::string, Survey::Op> &entry) {
   return text;
 }
 
-static void printText(const Survey &survey) {
+static void printText(const Inspection &inspection) {
   auto asIs = [](StringRef text) { return text; };
-  printSection(
-      "Signatures", survey.signatures, [](const Survey::Signature &signature) {
-        auto list = [](ArrayRef<Survey::Tensor> tensors) {
-          return "(" +
-                 llvm::join(llvm::map_to_vector(tensors, formatTensor), ", ") +
-                 ")";
-        };
-        return signature.key + list(signature.inputs) + " -> " +
-               list(signature.outputs);
-      });
-  printSection("Inputs", survey.inputs, formatTensor);
-  printSection("Outputs", survey.outputs, formatTensor);
+  printSection("Signatures", inspection.signatures,
+               [](const Inspection::Signature &signature) {
+                 auto list = [](ArrayRef<Inspection::Tensor> tensors) {
+                   return "(" +
+                          llvm::join(llvm::map_to_vector(tensors, formatTensor),
+                                     ", ") +
+                          ")";
+                 };
+                 return signature.key + list(signature.inputs) + " -> " +
+                        list(signature.outputs);
+               });
+  printSection("Inputs", inspection.inputs, formatTensor);
+  printSection("Outputs", inspection.outputs, formatTensor);
   printSection("Ops (nodes that the outputs need, nodes in the file)",
-               survey.ops, formatOp, survey.ops.size());
-  printSection("Clusters", survey.clusters, [](const Survey::Cluster &cluster) {
-    return llvm::formatv("{0} node{1}, from {2} to {3}", cluster.nodes.size(),
-                         cluster.nodes.size() == 1 ? "" : "s",
-                         formatNames(cluster.inputs),
-                         formatNames(cluster.outputs))
-        .str();
-  });
-  printSection(
-      "Outside of the clusters", survey.outside,
-      [](const Survey::Outsider &row) { return row.node + ": " + row.reason; });
-  printSection("Edges between clusters", survey.boundaries,
-               [](const Survey::Boundary &row) {
+               inspection.ops, formatOp, inspection.ops.size());
+  printSection("Clusters", inspection.clusters,
+               [](const Inspection::Cluster &cluster) {
+                 return llvm::formatv("{0} node{1}, from {2} to {3}",
+                                      cluster.nodes.size(),
+                                      cluster.nodes.size() == 1 ? "" : "s",
+                                      formatNames(cluster.inputs),
+                                      formatNames(cluster.outputs))
+                     .str();
+               });
+  printSection("Outside of the clusters", inspection.outside,
+               [](const Inspection::Outsider &row) {
+                 return row.node + ": " + row.reason;
+               });
+  printSection("Edges between clusters", inspection.boundaries,
+               [](const Inspection::Boundary &row) {
                  return row.from + " -> " + row.to + ": " + row.reason;
                });
-  printSection("Notes", survey.notes, asIs);
-  printSection("Problems", survey.problems, asIs);
-  llvm::outs() << (survey.problems.empty()
+  printSection("Notes", inspection.notes, asIs);
+  printSection("Problems", inspection.problems, asIs);
+  llvm::outs() << (inspection.problems.empty()
                        ? "The model can be compiled.\n"
                        : "The model cannot be compiled as it is.\n");
-  if (!survey.command.empty())
-    llvm::outs() << "Try: " << escape(formatCommand(survey.command)) << '\n';
-  if (!survey.partitionCommand.empty())
+  if (!inspection.command.empty())
+    llvm::outs() << "Try: " << escape(formatCommand(inspection.command))
+                 << '\n';
+  if (!inspection.partitionCommand.empty())
     llvm::outs() << "To compile all that can be: "
-                 << escape(formatCommand(survey.partitionCommand)) << '\n';
+                 << escape(formatCommand(inspection.partitionCommand)) << '\n';
 }
 
 template <typename Rows, typename Convert>
@@ -119,8 +124,8 @@ static json::Array toArray(ArrayRef<std::string> texts) {
   return toArray(texts, toUtf8);
 }
 
-static json::Array toArray(ArrayRef<Survey::Tensor> tensors) {
-  return toArray(tensors, [](const Survey::Tensor &tensor) {
+static json::Array toArray(ArrayRef<Inspection::Tensor> tensors) {
+  return toArray(tensors, [](const Inspection::Tensor &tensor) {
     return json::Object{
         {"name", toUtf8(tensor.name)},
         {"type",
@@ -130,38 +135,40 @@ static json::Array toArray(ArrayRef<Survey::Tensor> tensors) {
   });
 }
 
-static void printJson(const Survey &survey) {
+static void printJson(const Inspection &inspection) {
   json::Object all{{"version", 1},
-                   {"compilable", survey.problems.empty()},
-                   {"inputs", toArray(survey.inputs)},
-                   {"outputs", toArray(survey.outputs)},
-                   {"problems", toArray(survey.problems)},
-                   {"notes", toArray(survey.notes)},
-                   {"command", toArray(survey.command)},
-                   {"partition_command", toArray(survey.partitionCommand)}};
+                   {"compilable", inspection.problems.empty()},
+                   {"inputs", toArray(inspection.inputs)},
+                   {"outputs", toArray(inspection.outputs)},
+                   {"problems", toArray(inspection.problems)},
+                   {"notes", toArray(inspection.notes)},
+                   {"command", toArray(inspection.command)},
+                   {"partition_command", toArray(inspection.partitionCommand)}};
   all["signatures"] =
-      toArray(survey.signatures, [](const Survey::Signature &row) {
+      toArray(inspection.signatures, [](const Inspection::Signature &row) {
         return json::Object{{"key", toUtf8(row.key)},
                             {"inputs", toArray(row.inputs)},
                             {"outputs", toArray(row.outputs)}};
       });
-  all["ops"] = toArray(survey.ops, [](const auto &row) {
+  all["ops"] = toArray(inspection.ops, [](const auto &row) {
     return json::Object{{"op", toUtf8(row.first)},
                         {"needed", row.second.needed},
                         {"total", row.second.total},
                         {"unsupported", toArray(row.second.unsupported)}};
   });
-  all["clusters"] = toArray(survey.clusters, [](const Survey::Cluster &row) {
-    return json::Object{{"nodes", toArray(row.nodes)},
-                        {"inputs", toArray(row.inputs)},
-                        {"outputs", toArray(row.outputs)}};
-  });
-  all["outside"] = toArray(survey.outside, [](const Survey::Outsider &row) {
-    return json::Object{{"node", toUtf8(row.node)},
-                        {"reason", toUtf8(row.reason)}};
-  });
+  all["clusters"] =
+      toArray(inspection.clusters, [](const Inspection::Cluster &row) {
+        return json::Object{{"nodes", toArray(row.nodes)},
+                            {"inputs", toArray(row.inputs)},
+                            {"outputs", toArray(row.outputs)}};
+      });
+  all["outside"] =
+      toArray(inspection.outside, [](const Inspection::Outsider &row) {
+        return json::Object{{"node", toUtf8(row.node)},
+                            {"reason", toUtf8(row.reason)}};
+      });
   all["boundaries"] =
-      toArray(survey.boundaries, [](const Survey::Boundary &row) {
+      toArray(inspection.boundaries, [](const Inspection::Boundary &row) {
         return json::Object{{"from", toUtf8(row.from)},
                             {"to", toUtf8(row.to)},
                             {"reason", toUtf8(row.reason)}};
@@ -170,9 +177,9 @@ static void printJson(const Survey &survey) {
 }
 
 Error xlac::inspectCommand(Compilation &compilation, const Options &options) {
-  Expected<Survey> survey = Survey::of(compilation, options);
-  if (!survey)
-    return survey.takeError();
-  (options.json ? printJson : printText)(*survey);
+  Expected<Inspection> inspection = Inspection::of(compilation, options);
+  if (!inspection)
+    return inspection.takeError();
+  (options.json ? printJson : printText)(*inspection);
   return Error::success();
 }

@@ -23,12 +23,12 @@ using namespace mlir;
 using namespace xlac;
 
 namespace {
-class Surveyor {
+class Inspector {
 public:
-  Surveyor(ModuleOp module, graph::FuncOp entry, int64_t minClusterSize,
-           Survey &survey)
+  Inspector(ModuleOp module, graph::FuncOp entry, int64_t minClusterSize,
+            Inspection &inspection)
       : module(module), entry(entry), minClusterSize(minClusterSize),
-        survey(survey) {}
+        inspection(inspection) {}
 
   void run(Selection selection);
 
@@ -49,14 +49,14 @@ private:
   ModuleOp module;
   graph::FuncOp entry;
   int64_t minClusterSize;
-  Survey &survey;
+  Inspection &inspection;
   std::vector<std::string> firstPart, beforeFault;
 };
 } // namespace
 
 /// From an entry of a signature, or of the same form.
-static Survey::Tensor toTensor(StringRef name, Attribute description) {
-  Survey::Tensor tensor = {name.str(), "", std::nullopt};
+static Inspection::Tensor toTensor(StringRef name, Attribute description) {
+  Inspection::Tensor tensor = {name.str(), "", std::nullopt};
   auto info = llvm::dyn_cast_if_present<DictionaryAttr>(description);
   if (!info)
     return tensor;
@@ -72,36 +72,36 @@ static Survey::Tensor toTensor(StringRef name, Attribute description) {
   return tensor;
 }
 
-static std::vector<Survey::Tensor> toTensors(DictionaryAttr keys) {
-  std::vector<Survey::Tensor> tensors;
+static std::vector<Inspection::Tensor> toTensors(DictionaryAttr keys) {
+  std::vector<Inspection::Tensor> tensors;
   if (keys)
     for (NamedAttribute key : keys)
       tensors.push_back(toTensor(key.getName(), key.getValue()));
   return tensors;
 }
 
-bool Surveyor::runPasses(function_ref<void(OpPassManager &)> build) {
+bool Inspector::runPasses(function_ref<void(OpPassManager &)> build) {
   auto passes = PassManager::on<ModuleOp>(module.getContext());
   passes.enableVerifier(false);
   build(passes);
   return succeeded(passes.run(module));
 }
 
-void Surveyor::addPorts() {
+void Inspector::addPorts() {
   auto declared = entry->getAttrOfType<ArrayAttr>(declaredFeedsAttrName);
   for (auto [slot, name] :
        llvm::enumerate(entry.getFeeds()->getAsValueRange<StringAttr>()))
-    survey.inputs.push_back(toTensor(name, declared[slot]));
+    inspection.inputs.push_back(toTensor(name, declared[slot]));
   for (StringRef name : entry.getFetches()->getAsValueRange<StringAttr>())
-    survey.outputs.push_back(toTensor(name, nullptr));
+    inspection.outputs.push_back(toTensor(name, nullptr));
 }
 
 /// Returns whether all are supported.
-bool Surveyor::addNeededOps() {
+bool Inspector::addNeededOps() {
   UnsupportedNodes isUnsupported(module);
   bool areSupported = true;
   module.walk([&](graph::NodeOp node) {
-    Survey::Op &op = survey.ops[node.getOp().str()];
+    Inspection::Op &op = inspection.ops[node.getOp().str()];
     ++op.needed;
     if (isTf1ControlFlow(node) || !isUnsupported(node))
       return;
@@ -111,13 +111,13 @@ bool Surveyor::addNeededOps() {
   return areSupported;
 }
 
-std::string Surveyor::getName(Value tensor) {
+std::string Inspector::getName(Value tensor) {
   if (auto argument = dyn_cast<BlockArgument>(tensor))
-    return survey.inputs[argument.getArgNumber()].name;
+    return inspection.inputs[argument.getArgNumber()].name;
   return graph::getCutName(tensor);
 }
 
-void Surveyor::addClusters() {
+void Inspector::addClusters() {
   ClusterOptions options;
   options.minSize = minClusterSize;
   FailureOr<Clustering> clustering = Clustering::of(entry, options);
@@ -127,7 +127,7 @@ void Surveyor::addClusters() {
     return getNodeName(node.getLoc()).str();
   };
   for (const Cluster &cluster : clustering->clusters) {
-    Survey::Cluster &row = survey.clusters.emplace_back();
+    Inspection::Cluster &row = inspection.clusters.emplace_back();
     for (graph::NodeOp node : cluster.nodes)
       row.nodes.push_back(nameOf(node));
     for (Value input : cluster.inputs)
@@ -141,23 +141,23 @@ void Surveyor::addClusters() {
           firstPart.push_back(getName(output));
   }
   for (auto &[node, reason] : clustering->outside)
-    survey.outside.push_back({nameOf(node), reason});
+    inspection.outside.push_back({nameOf(node), reason});
   for (auto &[from, to, reason] : clustering->boundaries)
-    survey.boundaries.push_back({nameOf(from), nameOf(to), reason});
+    inspection.boundaries.push_back({nameOf(from), nameOf(to), reason});
 }
 
 /// Legalization has found the type of every output.
-void Surveyor::addExactTypes() {
+void Inspector::addExactTypes() {
   auto function =
       module.lookupSymbol<func::FuncOp>(core::CoreDialect::entryName);
   for (auto [output, type] :
-       llvm::zip(survey.outputs, function.getResultTypes())) {
+       llvm::zip(inspection.outputs, function.getResultTypes())) {
     output.type = xlac::getName(getDType(type));
     output.shape.emplace(cast<RankedTensorType>(type).getShape());
   }
 }
 
-void Surveyor::legalize() {
+void Inspector::legalize() {
   DenseSet<Location> blamed;
   ScopedDiagnosticHandler handler(module.getContext(), [&](Diagnostic &said) {
     blamed.insert(said.getLocation());
@@ -175,7 +175,7 @@ void Surveyor::legalize() {
       beforeFault = graph::findCutBefore(node);
 }
 
-void Surveyor::run(Selection selection) {
+void Inspector::run(Selection selection) {
   selection.isTentative = true;
   if (!runPasses([&](OpPassManager &passes) {
         passes.addPass(createPrunePass(selection));
@@ -193,7 +193,7 @@ void Surveyor::run(Selection selection) {
   bool areSupported = addNeededOps();
   if (!areSupported)
     addClusters();
-  bool mustStop = !survey.problems.empty();
+  bool mustStop = !inspection.problems.empty();
   if (!runPasses([](OpPassManager &passes) {
         passes.addPass(createFunctionalizePass());
         passes.addPass(createClusterPass());
@@ -206,7 +206,7 @@ void Surveyor::run(Selection selection) {
 }
 
 /// A `--feed` that spells out what is not declared, with N for a size.
-static std::string suggestFeed(const Survey::Tensor &input) {
+static std::string suggestFeed(const Inspection::Tensor &input) {
   if (!input.shape)
     return input.name + (input.type.empty() ? "=SHAPExTYPE" : "=SHAPE");
   SmallVector<std::string> parts;
@@ -217,7 +217,7 @@ static std::string suggestFeed(const Survey::Tensor &input) {
   return input.name + "=" + (parts.empty() ? "scalar" : llvm::join(parts, "x"));
 }
 
-static std::vector<std::string> suggestCommand(const Survey &survey,
+static std::vector<std::string> suggestCommand(const Inspection &inspection,
                                                const Options &options,
                                                ArrayRef<std::string> fetches) {
   std::vector<std::string> words = {"xlac", options.model};
@@ -233,7 +233,7 @@ static std::vector<std::string> suggestCommand(const Survey &survey,
     words.emplace_back("--initialize-variables");
   for (StringRef constant : options.constants)
     add("--const", constant);
-  for (auto [slot, input] : llvm::enumerate(survey.inputs))
+  for (auto [slot, input] : llvm::enumerate(inspection.inputs))
     add("--feed", slot < options.feeds.size() &&
                           StringRef(options.feeds[slot]).contains('=')
                       ? options.feeds[slot]
@@ -244,7 +244,8 @@ static std::vector<std::string> suggestCommand(const Survey &survey,
   return words;
 }
 
-Expected<Survey> Survey::of(Compilation &compilation, const Options &options) {
+Expected<Inspection> Inspection::of(Compilation &compilation,
+                                    const Options &options) {
   if (Error error = compilation.runThrough("import"))
     return error;
   ModuleOp module = compilation.getModule();
@@ -254,48 +255,49 @@ Expected<Survey> Survey::of(Compilation &compilation, const Options &options) {
                    "' was written after the graph phase; inspect the model "
                    "that it came from");
 
-  Survey survey;
+  Inspection inspection;
   module.walk(
-      [&](graph::NodeOp node) { ++survey.ops[node.getOp().str()].total; });
+      [&](graph::NodeOp node) { ++inspection.ops[node.getOp().str()].total; });
   for (const ImportedSignature &signature : compilation.getSignatures())
-    survey.signatures.push_back({signature.key, toTensors(signature.inputs),
-                                 toTensors(signature.outputs)});
-  bool lacksSignature = !survey.signatures.empty() && options.fetches.empty() &&
+    inspection.signatures.push_back({signature.key, toTensors(signature.inputs),
+                                     toTensors(signature.outputs)});
+  bool lacksSignature = !inspection.signatures.empty() &&
+                        options.fetches.empty() &&
                         !entry->hasAttr(outputsAttrName);
   if (lacksSignature) {
-    survey.problems.emplace_back(
+    inspection.problems.emplace_back(
         "it has several signatures; choose one with --signature");
     Options chosen = options;
-    chosen.signature = survey.signatures.front().key;
-    survey.command = suggestCommand(survey, chosen, {});
-    return survey;
+    chosen.signature = inspection.signatures.front().key;
+    inspection.command = suggestCommand(inspection, chosen, {});
+    return inspection;
   }
 
   ScopedDiagnosticHandler handler(
       module.getContext(), [&](Diagnostic &diagnostic) {
         bool isError = diagnostic.getSeverity() == DiagnosticSeverity::Error;
         std::vector<std::string> &list =
-            isError ? survey.problems : survey.notes;
+            isError ? inspection.problems : inspection.notes;
         if (std::string message = getMessage(diagnostic);
             !llvm::is_contained(list, message))
           list.push_back(std::move(message));
       });
-  Surveyor surveyor(module, entry, options.minClusterSize, survey);
-  surveyor.run(compilation.getSelection());
+  Inspector inspector(module, entry, options.minClusterSize, inspection);
+  inspector.run(compilation.getSelection());
 
   std::vector<std::string> fetches = options.fetches;
   if (fetches.empty())
-    for (const Tensor &output : survey.outputs)
+    for (const Tensor &output : inspection.outputs)
       fetches.push_back(output.name);
-  if (llvm::any_of(llvm::make_second_range(survey.ops),
+  if (llvm::any_of(llvm::make_second_range(inspection.ops),
                    [](const Op &op) { return !op.unsupported.empty(); })) {
-    survey.partitionCommand = suggestCommand(survey, options, fetches);
-    survey.partitionCommand.emplace_back("--partition");
-    fetches = surveyor.getFirstPart().vec();
-  } else if (!surveyor.getBeforeFault().empty()) {
-    fetches = surveyor.getBeforeFault().vec();
+    inspection.partitionCommand = suggestCommand(inspection, options, fetches);
+    inspection.partitionCommand.emplace_back("--partition");
+    fetches = inspector.getFirstPart().vec();
+  } else if (!inspector.getBeforeFault().empty()) {
+    fetches = inspector.getBeforeFault().vec();
   }
-  if (!fetches.empty() && !survey.outputs.empty())
-    survey.command = suggestCommand(survey, options, fetches);
-  return survey;
+  if (!fetches.empty() && !inspection.outputs.empty())
+    inspection.command = suggestCommand(inspection, options, fetches);
+  return inspection;
 }

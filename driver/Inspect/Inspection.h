@@ -10,8 +10,9 @@
 namespace xlac {
 
 /// Plain text and numbers, which outlive the IR that they describe.
-struct Survey {
-  static Expected<Survey> of(Compilation &compilation, const Options &options);
+struct Inspection {
+  static Expected<Inspection> of(Compilation &compilation,
+                                 const Options &options);
 
   struct Tensor {
     std::string name;

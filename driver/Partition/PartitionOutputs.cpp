@@ -60,9 +60,9 @@ static void describe(const Partition &partition, StringRef model,
      << partition.parts.size() << '\n';
 }
 
-static Error compileParts(Compilation &compilation, const Parts &parts,
-                          StringRef model, Linker &linker,
-                          CompiledParts &compiled) {
+static Error compileParts(Compilation &compilation,
+                          const PartitionedModel &parts, StringRef model,
+                          Linker &linker, CompiledParts &compiled) {
   llvm::raw_string_ostream header(compiled.header);
   describe(parts.partition, model, header);
   for (auto [index, module] : llvm::enumerate(parts.modules)) {
@@ -110,10 +110,11 @@ static void noteParts(const Partition &partition) {
                             : "; the header says why the others are left");
 }
 
-Error xlac::addPartition(Compilation &compilation, const Options &options,
-                         const std::string &name, Format format,
-                         llvm::raw_ostream &code, OutputFiles &files) {
-  Expected<Parts> parts = Parts::of(compilation, options);
+Error xlac::addPartitionOutputs(Compilation &compilation,
+                                const Options &options, const std::string &name,
+                                Format format, llvm::raw_ostream &code,
+                                OutputFiles &files) {
+  Expected<PartitionedModel> parts = PartitionedModel::of(compilation, options);
   if (!parts)
     return parts.takeError();
   const Partition &partition = parts->partition;

@@ -30,8 +30,9 @@ static Expected<Partition> split(Compilation &compilation,
   return std::move(*partition);
 }
 
-Expected<Parts> Parts::of(Compilation &compilation, const Options &options) {
-  Parts parts;
+Expected<PartitionedModel> PartitionedModel::of(Compilation &compilation,
+                                                const Options &options) {
+  PartitionedModel parts;
   if (Error error = split(compilation, options).moveInto(parts.partition))
     return error;
   SymbolTable symbols(compilation.getModule());
@@ -80,7 +81,7 @@ static void addUncompiled(graph::NodeOp node, DenseMap<Value, Writers> &writers,
     writers[output] = {Source{number, output.getResultNumber()}};
 }
 
-Expected<Estimate> Parts::estimate(const Options &options) const {
+Expected<Estimate> PartitionedModel::estimate(const Options &options) const {
   Estimate whole;
   DenseMap<Value, Writers> writers;
   for (auto [index, gap] : llvm::enumerate(findGaps(partition))) {

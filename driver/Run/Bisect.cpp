@@ -25,9 +25,10 @@ struct Prefix {
   std::string node;
 };
 
-class Search {
+class Bisection {
 public:
-  Search(Compilation &compilation, const Options &options, const Trial &trial)
+  Bisection(Compilation &compilation, const Options &options,
+            const Trial &trial)
       : compilation(compilation), options(options), trial(trial) {}
 
   Expected<std::string> run();
@@ -90,8 +91,8 @@ static void truncate(func::FuncOp function, size_t length) {
                                            ValueRange(results).getTypes()));
 }
 
-bool Search::matches(Executable &executable,
-                     ArrayRef<Expectation> expected) const {
+bool Bisection::matches(Executable &executable,
+                        ArrayRef<Expectation> expected) const {
   Expected<SmallVector<Tensor>> outputs = executable.run(trial.inputs);
   if (!outputs)
     return !llvm::errorToBool(outputs.takeError());
@@ -102,7 +103,8 @@ bool Search::matches(Executable &executable,
 
 /// Given `firstPass`, it also interprets the result of each pass, and stores
 /// the name of the first that is wrong.
-Expected<bool> Search::isRight(const Prefix &prefix, std::string *firstPass) {
+Expected<bool> Bisection::isRight(const Prefix &prefix,
+                                  std::string *firstPass) {
   Expected<OwningOpRef<ModuleOp>> module = compilation.legalizeAgain();
   if (!module)
     return module.takeError();
@@ -127,7 +129,7 @@ Expected<bool> Search::isRight(const Prefix &prefix, std::string *firstPass) {
   return matches(**executable, *expected);
 }
 
-Expected<std::string> Search::run() {
+Expected<std::string> Bisection::run() {
   Expected<OwningOpRef<ModuleOp>> module = compilation.legalizeAgain();
   if (!module)
     return module.takeError();
@@ -159,8 +161,8 @@ Expected<std::string> Search::run() {
                        : ", after the pass " + pass);
 }
 
-std::string xlac::findCulprit(Compilation &compilation, const Options &options,
-                              const Trial &trial) {
-  return llvm::expectedToOptional(Search(compilation, options, trial).run())
+std::string xlac::bisect(Compilation &compilation, const Options &options,
+                         const Trial &trial) {
+  return llvm::expectedToOptional(Bisection(compilation, options, trial).run())
       .value_or("");
 }

@@ -10,8 +10,8 @@ namespace xlac {
 /// For a model whose results in `trial` differ from the interpreter's, a
 /// sentence that names the first node and the first pass at which they do.
 /// Empty if the model cannot be compiled again.
-std::string findCulprit(Compilation &compilation, const Options &options,
-                        const Trial &trial);
+std::string bisect(Compilation &compilation, const Options &options,
+                   const Trial &trial);
 
 } // namespace xlac
 

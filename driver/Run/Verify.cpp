@@ -76,8 +76,8 @@ Error xlac::verifyCommand(Compilation &compilation, const Options &options) {
     if (Error error =
             runTrial(**executable, trial, compilation.getFetchNames())) {
       llvm::outs().flush();
-      return llvm::joinErrors(
-          std::move(error), runError(findCulprit(compilation, options, trial)));
+      return llvm::joinErrors(std::move(error),
+                              runError(bisect(compilation, options, trial)));
     }
   }
   return Error::success();

@@ -10,9 +10,9 @@ namespace xlac {
 
 /// Writes the code of every part to `code`, and adds the header, the remaining
 /// graph and the kernel library to `files`. `name` is a C identifier.
-Error addPartition(Compilation &compilation, const Options &options,
-                   const std::string &name, Format format,
-                   llvm::raw_ostream &code, OutputFiles &files);
+Error addPartitionOutputs(Compilation &compilation, const Options &options,
+                          const std::string &name, Format format,
+                          llvm::raw_ostream &code, OutputFiles &files);
 
 } // namespace xlac
 

@@ -9,9 +9,10 @@
 
 namespace xlac {
 
-struct Parts {
+struct PartitionedModel {
   /// `compilation` has `--partition`, and has been through no phase.
-  static Expected<Parts> of(Compilation &compilation, const Options &options);
+  static Expected<PartitionedModel> of(Compilation &compilation,
+                                       const Options &options);
 
   /// A node that is not compiled is a row of no time, marked inaccurate.
   Expected<cost::Estimate> estimate(const Options &options) const;

@@ -1,5 +1,4 @@
 add_subdirectory(common)
-add_subdirectory(cost)
 add_subdirectory(cpu)
 add_subdirectory(cuda)
 add_subdirectory(interpreter)

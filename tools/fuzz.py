@@ -15,7 +15,7 @@ SHARES = {"npy": 0.04, "config": 0.04, "device": 0.04, "checkpoint": 0.13, "grap
 PATTERNS = {
     "npy": ["test/EndToEnd/Cases/**/*.npy"],
     "config": ["test/Tfcompile/Inputs/config.pbtxt", "test/Fuzz/Inputs/config.pb"],
-    "device": ["backends/cost/Devices/*.json"],
+    "device": ["devices/*.json"],
     "checkpoint": ["test/Import/Inputs/**/*.index"],
     "graph": ["test/**/*.pb", "test/**/*.pbtxt", "test/**/*.meta", "examples/**/*.pbtxt", "build/seeds/*/graph.pbtxt"],
 }

@@ -3,7 +3,7 @@
 #include "Batching.h"
 
 #include "xlac/Backends/Common/Batch.h"
-#include "xlac/Backends/Cost/Estimate.h"
+#include "xlac/Cost/Estimate.h"
 #include "xlac/Driver/Pipeline/Devices.h"
 #include "xlac/Passes/Fusion/Passes.h"
 #include "xlac/Passes/Legalize/Passes.h"

@@ -3,7 +3,7 @@
 #ifndef XLAC_DRIVER_REPORT_PAGE_H
 #define XLAC_DRIVER_REPORT_PAGE_H
 
-#include "xlac/Backends/Cost/Estimate.h"
+#include "xlac/Cost/Estimate.h"
 
 namespace xlac {
 

@@ -6,10 +6,9 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "Outline.h"
-
 #include "xlac/Analysis/Contraction.h"
 #include "xlac/Analysis/Indexing.h"
+#include "xlac/Passes/Fusion/Outline.h"
 #include "xlac/Passes/Fusion/Passes.h"
 
 #include "llvm/ADT/SetVector.h"

@@ -1,9 +1,8 @@
 //===- FuseAttention.cpp - The fuse-attention pass ------------------------===//
 
-#include "Outline.h"
-
 #include "xlac/Analysis/Contraction.h"
 #include "xlac/Analysis/Indexing.h"
+#include "xlac/Passes/Fusion/Outline.h"
 #include "xlac/Passes/Fusion/Passes.h"
 
 namespace xlac {

@@ -1,8 +1,8 @@
 //===- FuseReductions.cpp - Merges and packs reductions -------------------===//
 
-#include "Outline.h"
 #include "Reductions.h"
 
+#include "xlac/Passes/Fusion/Outline.h"
 #include "xlac/Passes/Fusion/Passes.h"
 
 #include "llvm/ADT/MapVector.h"

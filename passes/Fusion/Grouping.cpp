@@ -2,10 +2,10 @@
 
 #include "Grouping.h"
 
-#include "Outline.h"
 #include "Reductions.h"
 
 #include "xlac/Analysis/Fingerprint.h"
+#include "xlac/Passes/Fusion/Outline.h"
 
 #include "llvm/ADT/EquivalenceClasses.h"
 #include "llvm/ADT/MapVector.h"

@@ -1,6 +1,6 @@
 //===- Outline.cpp - Moves ops into a fusion ------------------------------===//
 
-#include "Outline.h"
+#include "xlac/Passes/Fusion/Outline.h"
 
 #include "xlac/Analysis/Indexing.h"
 

@@ -4,8 +4,8 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "Matching.h"
-#include "Rewriting.h"
+#include "xlac/Passes/Simplify/Matching.h"
+#include "xlac/Passes/Simplify/Rewriting.h"
 
 #include "llvm/ADT/TypeSwitch.h"
 

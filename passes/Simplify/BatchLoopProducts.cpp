@@ -1,10 +1,9 @@
 //===- BatchLoopProducts.cpp - Multiplies a whole sequence at once --------===//
 
-#include "Matching.h"
-#include "Rewriting.h"
-
 #include "xlac/Analysis/Indexing.h"
+#include "xlac/Passes/Simplify/Matching.h"
 #include "xlac/Passes/Simplify/Passes.h"
+#include "xlac/Passes/Simplify/Rewriting.h"
 
 #include "llvm/ADT/SetVector.h"
 

@@ -5,7 +5,7 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "Rewriting.h"
+#include "xlac/Passes/Simplify/Rewriting.h"
 
 #include "llvm/ADT/TypeSwitch.h"
 

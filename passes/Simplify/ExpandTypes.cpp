@@ -1,8 +1,7 @@
 //===- ExpandTypes.cpp - The expand-types pass ----------------------------===//
 
-#include "Rewriting.h"
-
 #include "xlac/Passes/Simplify/Passes.h"
+#include "xlac/Passes/Simplify/Rewriting.h"
 
 namespace xlac {
 #define GEN_PASS_DEF_EXPANDTYPESPASS

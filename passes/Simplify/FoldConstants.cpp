@@ -1,10 +1,9 @@
 //===- FoldConstants.cpp - The fold-constants pass ------------------------===//
 
-#include "Matching.h"
-#include "Rewriting.h"
-
 #include "xlac/Analysis/Work.h"
+#include "xlac/Passes/Simplify/Matching.h"
 #include "xlac/Passes/Simplify/Passes.h"
+#include "xlac/Passes/Simplify/Rewriting.h"
 #include "xlac/Reference/Evaluate.h"
 #include "xlac/Support/Constants.h"
 

@@ -1,10 +1,9 @@
 //===- FoldIntoWeights.cpp - The fold-into-weights pass -------------------===//
 
-#include "Matching.h"
-#include "Rewriting.h"
-
 #include "xlac/Analysis/Weights.h"
+#include "xlac/Passes/Simplify/Matching.h"
 #include "xlac/Passes/Simplify/Passes.h"
+#include "xlac/Passes/Simplify/Rewriting.h"
 #include "xlac/Reference/Evaluate.h"
 #include "xlac/Support/Constants.h"
 #include "xlac/Support/FastMath.h"

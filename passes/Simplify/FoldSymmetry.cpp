@@ -1,9 +1,8 @@
 //===- FoldSymmetry.cpp - The fold-symmetry pass --------------------------===//
 
-#include "Matching.h"
-#include "Rewriting.h"
-
+#include "xlac/Passes/Simplify/Matching.h"
 #include "xlac/Passes/Simplify/Passes.h"
+#include "xlac/Passes/Simplify/Rewriting.h"
 #include "xlac/Reference/Evaluate.h"
 #include "xlac/Support/FastMath.h"
 

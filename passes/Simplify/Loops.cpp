@@ -1,8 +1,7 @@
 //===- Loops.cpp - Takes needless work out of loops -----------------------===//
 
-#include "Rewriting.h"
-
 #include "xlac/Passes/Simplify/Passes.h"
+#include "xlac/Passes/Simplify/Rewriting.h"
 
 #include "mlir/Transforms/LoopInvariantCodeMotionUtils.h"
 #include "llvm/ADT/SetVector.h"

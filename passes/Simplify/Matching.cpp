@@ -1,6 +1,6 @@
 //===- Matching.cpp - Questions about values and shapes -------------------===//
 
-#include "Matching.h"
+#include "xlac/Passes/Simplify/Matching.h"
 
 #include "xlac/Passes/Simplify/Folding.h"
 #include "xlac/Reference/Evaluate.h"

@@ -1,8 +1,7 @@
 //===- MovementRules.cpp - Chains of data movement ------------------------===//
 
-#include "Matching.h"
-#include "Rewriting.h"
-
+#include "xlac/Passes/Simplify/Matching.h"
+#include "xlac/Passes/Simplify/Rewriting.h"
 #include "xlac/Reference/Evaluate.h"
 
 #include "mlir/Dialect/Utils/IndexingUtils.h"

@@ -1,8 +1,7 @@
 //===- RemoveEmptyTensors.cpp - The remove-empty-tensors pass -------------===//
 
-#include "Rewriting.h"
-
 #include "xlac/Passes/Simplify/Passes.h"
+#include "xlac/Passes/Simplify/Rewriting.h"
 #include "xlac/Reference/Evaluate.h"
 #include "xlac/Support/Constants.h"
 

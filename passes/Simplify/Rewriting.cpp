@@ -1,6 +1,6 @@
 //===- Rewriting.cpp - What the phase's passes share ----------------------===//
 
-#include "Rewriting.h"
+#include "xlac/Passes/Simplify/Rewriting.h"
 
 #include "mlir/IR/Iterators.h"
 #include "mlir/Transforms/GreedyPatternRewriteDriver.h"

@@ -1,8 +1,7 @@
 //===- SimplifyAlgebra.cpp - The simplify-algebra pass --------------------===//
 
-#include "Rewriting.h"
-
 #include "xlac/Passes/Simplify/Passes.h"
+#include "xlac/Passes/Simplify/Rewriting.h"
 
 namespace xlac {
 #define GEN_PASS_DEF_SIMPLIFYALGEBRAPASS

@@ -1,7 +1,7 @@
 //===- SlidingRules.cpp - Padding of convolutions and pooling -------------===//
 
-#include "Matching.h"
-#include "Rewriting.h"
+#include "xlac/Passes/Simplify/Matching.h"
+#include "xlac/Passes/Simplify/Rewriting.h"
 
 #include "llvm/ADT/TypeSwitch.h"
 

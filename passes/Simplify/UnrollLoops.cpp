@@ -1,10 +1,9 @@
 //===- UnrollLoops.cpp - The unroll-loops pass ----------------------------===//
 
-#include "Matching.h"
-#include "Rewriting.h"
-
 #include "xlac/Analysis/Rounds.h"
+#include "xlac/Passes/Simplify/Matching.h"
 #include "xlac/Passes/Simplify/Passes.h"
+#include "xlac/Passes/Simplify/Rewriting.h"
 #include "xlac/Support/TargetDescription.h"
 
 #include "mlir/IR/IRMapping.h"

@@ -11,7 +11,7 @@ foreach(parser Checkpoint Config Device Graph Npy)
     string(TOLOWER xlac-fuzz-${parser} name)
     add_executable(${name})
     target_link_libraries(${name} PRIVATE XlacFuzz${parser} XlacFuzzSupport
-      XlacCost XlacTensorFlowFormats XlacPasses -fsanitize=fuzzer)
+      XlacDevices XlacTensorFlowFormats XlacPasses -fsanitize=fuzzer)
   endif()
 endforeach()
 
@@ -20,7 +20,7 @@ target_include_directories(XlacFuzzGraph SYSTEM PRIVATE
   ${PROJECT_BINARY_DIR}/lib/TensorFlow)
 
 if(XLAC_SANITIZE)
-  foreach(library XlacCost XlacFormats XlacGraph XlacLegalize
+  foreach(library XlacDevices XlacFormats XlacGraph XlacLegalize
       XlacTensorFlowFormats)
     target_compile_options(${library} PRIVATE
       -fsanitize-coverage=inline-8bit-counters,pc-table,trace-cmp)

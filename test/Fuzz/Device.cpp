@@ -2,7 +2,7 @@
 
 #include "Support.h"
 
-#include "xlac/Backends/Cost/Device.h"
+#include "xlac/Devices/Device.h"
 
 using namespace xlac;
 

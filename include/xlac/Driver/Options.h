@@ -3,8 +3,8 @@
 #ifndef XLAC_DRIVER_OPTIONS_H
 #define XLAC_DRIVER_OPTIONS_H
 
-#include "xlac/Backends/Cost/Device.h"
 #include "xlac/Backends/Cuda/Precision.h"
+#include "xlac/Devices/Device.h"
 #include "xlac/Support/LLVM.h"
 
 #include <optional>

@@ -3,7 +3,7 @@
 #ifndef XLAC_DRIVER_PARTITION_PARTITIONEDMODEL_H
 #define XLAC_DRIVER_PARTITION_PARTITIONEDMODEL_H
 
-#include "xlac/Backends/Cost/Estimate.h"
+#include "xlac/Cost/Estimate.h"
 #include "xlac/Driver/Pipeline/Compilation.h"
 #include "xlac/Passes/Graph/Partition.h"
 

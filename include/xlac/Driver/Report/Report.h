@@ -3,7 +3,7 @@
 #ifndef XLAC_DRIVER_REPORT_REPORT_H
 #define XLAC_DRIVER_REPORT_REPORT_H
 
-#include "xlac/Backends/Cost/Estimate.h"
+#include "xlac/Cost/Estimate.h"
 #include "xlac/Driver/Options.h"
 #include "xlac/Driver/Support/OutputFiles.h"
 

@@ -5,10 +5,10 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "xlac/Backends/Cost/Device.h"
+#include "xlac/Devices/Device.h"
 
-#include "xlac/Backends/Cost/Estimate.h"
 #include "xlac/Backends/Cpu/Cpu.h"
+#include "xlac/Cost/Estimate.h"
 #include "xlac/Passes/Graph/Selection.h"
 #include "xlac/Passes/Phases.h"
 #include "xlac/Support/Constants.h"

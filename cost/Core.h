@@ -1,7 +1,7 @@
 //===- Core.h - The cycles of code on a CPU core --------------------------===//
 
-#ifndef XLAC_BACKENDS_COST_CORE_H
-#define XLAC_BACKENDS_COST_CORE_H
+#ifndef XLAC_COST_CORE_H
+#define XLAC_COST_CORE_H
 
 #include "xlac/Support/TargetDescription.h"
 
@@ -14,4 +14,4 @@ double estimateCodeCycles(mlir::Operation *function, int64_t units,
 
 } // namespace xlac::cost
 
-#endif // XLAC_BACKENDS_COST_CORE_H
+#endif // XLAC_COST_CORE_H

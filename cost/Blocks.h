@@ -1,7 +1,7 @@
 //===- Blocks.h - The cycles of straight-line code ------------------------===//
 
-#ifndef XLAC_BACKENDS_COST_BLOCKS_H
-#define XLAC_BACKENDS_COST_BLOCKS_H
+#ifndef XLAC_COST_BLOCKS_H
+#define XLAC_COST_BLOCKS_H
 
 #include "xlac/Support/TargetDescription.h"
 
@@ -14,4 +14,4 @@ estimateBlockCycles(mlir::ModuleOp module, const TargetDescription &target);
 
 } // namespace xlac::cost
 
-#endif // XLAC_BACKENDS_COST_BLOCKS_H
+#endif // XLAC_COST_BLOCKS_H

@@ -1,6 +1,6 @@
 //===- Estimate.cpp - Simulates the schedule of a model -------------------===//
 
-#include "xlac/Backends/Cost/Estimate.h"
+#include "xlac/Cost/Estimate.h"
 
 #include "Compute.h"
 #include "Trace.h"

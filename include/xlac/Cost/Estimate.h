@@ -1,10 +1,10 @@
 //===- Estimate.h - The predicted cost of a model -------------------------===//
 
-#ifndef XLAC_BACKENDS_COST_ESTIMATE_H
-#define XLAC_BACKENDS_COST_ESTIMATE_H
+#ifndef XLAC_COST_ESTIMATE_H
+#define XLAC_COST_ESTIMATE_H
 
 #include "xlac/Backends/Common/Executable.h"
-#include "xlac/Backends/Cost/Device.h"
+#include "xlac/Devices/Device.h"
 
 #include "mlir/IR/BuiltinOps.h"
 
@@ -89,4 +89,4 @@ Expected<Estimate> estimate(mlir::ModuleOp module, const Device &device,
 
 } // namespace xlac::cost
 
-#endif // XLAC_BACKENDS_COST_ESTIMATE_H
+#endif // XLAC_COST_ESTIMATE_H

@@ -1,9 +1,9 @@
 //===- Trace.h - The order in which kernels run ---------------------------===//
 
-#ifndef XLAC_BACKENDS_COST_TRACE_H
-#define XLAC_BACKENDS_COST_TRACE_H
+#ifndef XLAC_COST_TRACE_H
+#define XLAC_COST_TRACE_H
 
-#include "xlac/Backends/Cost/Estimate.h"
+#include "xlac/Cost/Estimate.h"
 
 #include "mlir/Dialect/Func/IR/FuncOps.h"
 
@@ -29,4 +29,4 @@ Trace traceRun(mlir::func::FuncOp function, Estimate &estimate);
 
 } // namespace xlac::cost
 
-#endif // XLAC_BACKENDS_COST_TRACE_H
+#endif // XLAC_COST_TRACE_H

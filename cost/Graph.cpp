@@ -1,6 +1,6 @@
 //===- Graph.cpp - The graph of the kernels of an estimate ----------------===//
 
-#include "xlac/Backends/Cost/Estimate.h"
+#include "xlac/Cost/Estimate.h"
 
 using namespace xlac;
 using namespace xlac::cost;

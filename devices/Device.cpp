@@ -1,6 +1,6 @@
 //===- Device.cpp - Reads and writes device files -------------------------===//
 
-#include "xlac/Backends/Cost/Device.h"
+#include "xlac/Devices/Device.h"
 
 #include "xlac/Support/Error.h"
 

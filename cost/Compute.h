@@ -1,9 +1,9 @@
 //===- Compute.h - The time that a kernel computes for --------------------===//
 
-#ifndef XLAC_BACKENDS_COST_COMPUTE_H
-#define XLAC_BACKENDS_COST_COMPUTE_H
+#ifndef XLAC_COST_COMPUTE_H
+#define XLAC_COST_COMPUTE_H
 
-#include "xlac/Backends/Cost/Device.h"
+#include "xlac/Devices/Device.h"
 #include "xlac/Support/TargetDescription.h"
 
 namespace xlac::cost {
@@ -21,4 +21,4 @@ Compute estimateCompute(mlir::Operation *kernel, const Device &device,
 
 } // namespace xlac::cost
 
-#endif // XLAC_BACKENDS_COST_COMPUTE_H
+#endif // XLAC_COST_COMPUTE_H

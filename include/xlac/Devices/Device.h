@@ -1,7 +1,7 @@
 //===- Device.h - The speeds of a machine ---------------------------------===//
 
-#ifndef XLAC_BACKENDS_COST_DEVICE_H
-#define XLAC_BACKENDS_COST_DEVICE_H
+#ifndef XLAC_DEVICES_DEVICE_H
+#define XLAC_DEVICES_DEVICE_H
 
 #include "xlac/Support/LLVM.h"
 
@@ -50,4 +50,4 @@ Expected<Device> calibrate(const Device &like);
 
 } // namespace xlac::cost
 
-#endif // XLAC_BACKENDS_COST_DEVICE_H
+#endif // XLAC_DEVICES_DEVICE_H

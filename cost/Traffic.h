@@ -1,7 +1,7 @@
 //===- Traffic.h - What kernels touch, and how long ago -------------------===//
 
-#ifndef XLAC_BACKENDS_COST_TRAFFIC_H
-#define XLAC_BACKENDS_COST_TRAFFIC_H
+#ifndef XLAC_COST_TRAFFIC_H
+#define XLAC_COST_TRAFFIC_H
 
 #include "xlac/Backends/Common/Program.h"
 
@@ -63,4 +63,4 @@ private:
 
 } // namespace xlac::cost
 
-#endif // XLAC_BACKENDS_COST_TRAFFIC_H
+#endif // XLAC_COST_TRAFFIC_H

@@ -1,0 +1,11 @@
+add_xlac_library(XlacCost
+  Blocks.cpp
+  Calibrate.cpp
+  Compute.cpp
+  Core.cpp
+  Estimate.cpp
+  Graph.cpp
+  Trace.cpp
+  Traffic.cpp
+  LINK XlacCpu XlacCudaKernels XlacDevices XlacPasses
+)

@@ -5,9 +5,9 @@ xlac_embed_runtime(${CMAKE_CURRENT_SOURCE_DIR}/Runtime/Runtime.c
   x86_64 aarch64 riscv64)
 
 add_xlac_library(XlacCpu
-  Compilation.cpp
   Features.cpp
   Inlining.cpp
+  LinkedModule.cpp
   Load.cpp
   Machine.cpp
   ProgramTables.cpp

@@ -5,7 +5,7 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "Compilation.h"
+#include "LinkedModule.h"
 #include "Runtime/Tables.h"
 
 #include "xlac/Backends/Common/Jit.h"
@@ -186,14 +186,13 @@ cpu::load(Program program, const CompileOptions &options, int32_t threads) {
                       " cannot run on this " + host.getArchName() +
                       " machine; leave --triple out");
 
-  Expected<Compilation> compilation =
-      Compilation::create(program, options, Format::Object, {"profile"});
-  if (!compilation)
-    return compilation.takeError();
+  Expected<LinkedModule> linked =
+      LinkedModule::create(program, options, Format::Object, {"profile"});
+  if (!linked)
+    return linked.takeError();
   SmallVector<char, 0> bytes;
   llvm::raw_svector_ostream os(bytes);
-  if (Error error =
-          writeObjectAlone(*compilation->code, *compilation->machine, os))
+  if (Error error = writeObjectAlone(*linked->code, *linked->machine, os))
     return error;
   auto object = LoadedObject::load(std::move(bytes));
   if (!object)
@@ -202,7 +201,7 @@ cpu::load(Program program, const CompileOptions &options, int32_t threads) {
   auto model =
       std::make_unique<LoadedModel>(std::move(*object), std::move(program));
   if (Error error = model->initialize(
-          options.name, std::clamp<int64_t>(threads, 1, compilation->maxTasks)))
+          options.name, std::clamp<int64_t>(threads, 1, linked->maxTasks)))
     return error;
   return model;
 }

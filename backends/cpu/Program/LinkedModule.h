@@ -1,7 +1,7 @@
-//===- Compilation.h - A model as an optimised LLVM module ----------------===//
+//===- LinkedModule.h - A model as an optimised LLVM module ---------------===//
 
-#ifndef XLAC_BACKENDS_CPU_PROGRAM_COMPILATION_H
-#define XLAC_BACKENDS_CPU_PROGRAM_COMPILATION_H
+#ifndef XLAC_BACKENDS_CPU_PROGRAM_LINKEDMODULE_H
+#define XLAC_BACKENDS_CPU_PROGRAM_LINKEDMODULE_H
 
 #include "xlac/Backends/Common/Program.h"
 #include "xlac/Backends/Cpu/Cpu.h"
@@ -12,13 +12,13 @@
 namespace xlac::cpu {
 
 /// Kernels, tables and run-time code, ready for the functions of Output.h.
-struct Compilation {
+struct LinkedModule {
   /// `extraExports` are as for exportInterface(). For `Format::LlvmIr` the
   /// kernels stay IR.
-  static Expected<Compilation> create(const Program &program,
-                                      const CompileOptions &options,
-                                      Format format,
-                                      ArrayRef<StringRef> extraExports = {});
+  static Expected<LinkedModule> create(const Program &program,
+                                       const CompileOptions &options,
+                                       Format format,
+                                       ArrayRef<StringRef> extraExports = {});
 
   /// The most threads that a run can use.
   int64_t maxTasks = 1;
@@ -29,4 +29,4 @@ struct Compilation {
 
 } // namespace xlac::cpu
 
-#endif // XLAC_BACKENDS_CPU_PROGRAM_COMPILATION_H
+#endif // XLAC_BACKENDS_CPU_PROGRAM_LINKEDMODULE_H

@@ -1,6 +1,6 @@
-//===- Compilation.cpp - Compiles a model for a CPU -----------------------===//
+//===- LinkedModule.cpp - Compiles a model for a CPU ----------------------===//
 
-#include "Compilation.h"
+#include "LinkedModule.h"
 
 #include "ProgramTables.h"
 #include "Runtime.h"
@@ -14,15 +14,15 @@
 using namespace xlac;
 using namespace xlac::cpu;
 
-Expected<Compilation> Compilation::create(const Program &program,
-                                          const CompileOptions &options,
-                                          Format format,
-                                          ArrayRef<StringRef> extraExports) {
+Expected<LinkedModule> LinkedModule::create(const Program &program,
+                                            const CompileOptions &options,
+                                            Format format,
+                                            ArrayRef<StringRef> extraExports) {
   Shards shards(program, options);
   if (Error error = shards.emit())
     return error;
 
-  Compilation result;
+  LinkedModule result;
   result.maxTasks = getMaxTasks(shards.getKernels());
   result.machine = createTargetMachine(options.machine);
   result.context = std::make_unique<llvm::LLVMContext>();
@@ -66,15 +66,14 @@ void cpu::registerBackendDialects(mlir::DialectRegistry &registry) {
 Error cpu::compile(const Program &program, const CompileOptions &options,
                    Format format, llvm::raw_pwrite_stream &code,
                    llvm::raw_ostream &header) {
-  Expected<Compilation> compilation =
-      Compilation::create(program, options, format);
-  if (!compilation)
-    return compilation.takeError();
+  Expected<LinkedModule> linked =
+      LinkedModule::create(program, options, format);
+  if (!linked)
+    return linked.takeError();
   writeHeader(program, options.name,
               options.machine.cpu + " on " + options.machine.triple, header);
   writeRunnerClass(program, options.name, header);
-  return writeCode(*compilation->code, *compilation->machine, program, format,
-                   code);
+  return writeCode(*linked->code, *linked->machine, program, format, code);
 }
 
 Error cpu::writeEmptyObject(const Machine &machine,

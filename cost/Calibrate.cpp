@@ -155,9 +155,8 @@ Error Calibration::addProbe(StringRef text, int32_t threads) {
   });
   options.machine.description.attachTo(*probe.module);
   auto passes = PassManager::on<ModuleOp>(&context);
-  for (const Phase &phase : getPhases().drop_until(
-           [](const Phase &next) { return next.name == "fuse"; }))
-    phase.build(passes, Selection());
+  for (Phase phase : getPhasesBetween(Phase::Simplify))
+    buildPhase(phase, passes, Selection());
   if (failed(passes.run(*probe.module)))
     return internalError("a probe does not compile");
 

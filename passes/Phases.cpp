@@ -10,29 +10,75 @@
 #include "xlac/Passes/Schedule/Passes.h"
 #include "xlac/Passes/Simplify/Passes.h"
 
+#include "llvm/ADT/StringExtras.h"
+
 #include <array>
 
 using namespace xlac;
 
-template <void (*build)(mlir::OpPassManager &)>
-static void ignoreSelection(mlir::OpPassManager &passes, const Selection &) {
-  build(passes);
+namespace {
+struct PhaseText {
+  llvm::StringLiteral name, summary;
+};
+} // namespace
+
+/// Indexed by Phase.
+static constexpr auto texts = std::to_array<PhaseText>({
+    {"import", "Read the model"},
+    {"graph", "Keep and cluster the nodes that the fetches need"},
+    {"legalize", "Turn nodes into core ops of static shape"},
+    {"simplify", "Fold constants and remove needless work"},
+    {"fuse", "Choose layouts and group ops into kernels"},
+    {"schedule", "Order the kernels and lay out the arena"},
+});
+static_assert(texts.size() == llvm::to_underlying(lastPhase) + 1);
+
+StringRef xlac::getName(Phase phase) {
+  return texts[llvm::to_underlying(phase)].name;
 }
 
-static constexpr std::array phases = {
-    Phase{"graph", "Keep and cluster the nodes that the fetches need",
-          buildGraphPhase},
-    Phase{"legalize", "Turn nodes into core ops of static shape",
-          ignoreSelection<buildLegalizePhase>},
-    Phase{"simplify", "Fold constants and remove needless work",
-          ignoreSelection<buildSimplifyPhase>},
-    Phase{"fuse", "Choose layouts and group ops into kernels",
-          ignoreSelection<buildFusionPhase>},
-    Phase{"schedule", "Order the kernels and lay out the arena",
-          ignoreSelection<buildSchedulePhase>},
-};
+StringRef xlac::getSummary(Phase phase) {
+  return texts[llvm::to_underlying(phase)].summary;
+}
 
-ArrayRef<Phase> xlac::getPhases() { return phases; }
+std::optional<Phase> xlac::parsePhase(StringRef name) {
+  for (auto [index, text] : llvm::enumerate(texts))
+    if (text.name == name)
+      return static_cast<Phase>(index);
+  return std::nullopt;
+}
+
+std::string xlac::listPhases() {
+  return llvm::join(
+      llvm::map_range(texts, [](const PhaseText &text) { return text.name; }),
+      ", ");
+}
+
+SmallVector<Phase> xlac::getPhasesBetween(Phase after, Phase through) {
+  SmallVector<Phase> phases;
+  for (int index = llvm::to_underlying(after) + 1;
+       index <= llvm::to_underlying(through); ++index)
+    phases.push_back(static_cast<Phase>(index));
+  return phases;
+}
+
+void xlac::buildPhase(Phase phase, mlir::OpPassManager &passes,
+                      const Selection &selection) {
+  switch (phase) {
+  case Phase::Import:
+    return;
+  case Phase::Graph:
+    return buildGraphPhase(passes, selection);
+  case Phase::Legalize:
+    return buildLegalizePhase(passes);
+  case Phase::Simplify:
+    return buildSimplifyPhase(passes);
+  case Phase::Fuse:
+    return buildFusionPhase(passes);
+  case Phase::Schedule:
+    return buildSchedulePhase(passes);
+  }
+}
 
 void xlac::registerDialects(mlir::DialectRegistry &registry) {
   registry.insert<core::CoreDialect, graph::GraphDialect,
@@ -45,10 +91,10 @@ void xlac::registerPasses() {
   registerSimplifyPasses();
   registerFusionPasses();
   registerSchedulePasses();
-  for (const Phase &phase : phases)
-    mlir::PassPipelineRegistration<>((phase.name + "-phase").str(),
-                                     phase.summary,
-                                     [&phase](mlir::OpPassManager &passes) {
-                                       phase.build(passes, Selection());
+  for (Phase phase : getPhasesBetween(Phase::Import))
+    mlir::PassPipelineRegistration<>((getName(phase) + "-phase").str(),
+                                     getSummary(phase),
+                                     [phase](mlir::OpPassManager &passes) {
+                                       buildPhase(phase, passes, Selection());
                                      });
 }

@@ -182,9 +182,12 @@ static Error addOutputs(Compilation &compilation, const Options &options,
     return addPartitionOutputs(compilation, options, getModelName(options),
                                *format, output, files);
   if (!compilation.getBatch()) {
-    if (Error error = compilation.runThrough(
-            options.stopAfter.empty() ? Compilation::getLastPhase()
-                                      : StringRef(options.stopAfter)))
+    std::optional<Phase> phase =
+        options.stopAfter.empty() ? lastPhase : parsePhase(options.stopAfter);
+    if (!phase)
+      return usageError("there is no phase '" + options.stopAfter +
+                        "'; the phases are " + listPhases());
+    if (Error error = compilation.runThrough(*phase))
       return error;
     if (Error error = addReports(files, options, compilation.getModule()))
       return error;

@@ -164,11 +164,11 @@ Error xlac::costCommand(Compilation &compilation, const Options &options) {
     return calibrateHost();
   if (options.model.empty())
     return usageError("give a MODEL or --calibrate; see 'xlac cost --help'");
-  if (Error error = compilation.runThrough("import"))
+  if (Error error = compilation.runThrough(Phase::Import))
     return error;
 
   compilation.holdDiagnostics();
-  Error refused = compilation.runThrough(Compilation::getLastPhase());
+  Error refused = compilation.runThrough(lastPhase);
   if (!refused) {
     compilation.releaseDiagnostics();
     return present(

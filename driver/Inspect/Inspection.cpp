@@ -246,7 +246,7 @@ static std::vector<std::string> suggestCommand(const Inspection &inspection,
 
 Expected<Inspection> Inspection::of(Compilation &compilation,
                                     const Options &options) {
-  if (Error error = compilation.runThrough("import"))
+  if (Error error = compilation.runThrough(Phase::Import))
     return error;
   ModuleOp module = compilation.getModule();
   auto entry = module.lookupSymbol<graph::FuncOp>(graph::entryName);

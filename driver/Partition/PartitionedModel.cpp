@@ -17,7 +17,7 @@ static Expected<Partition> split(Compilation &compilation,
     if (Error error =
             parseShapeOption(option).moveInto(settings.shapes.emplace_back()))
       return error;
-  if (Error error = compilation.runThrough("import"))
+  if (Error error = compilation.runThrough(Phase::Import))
     return error;
   if (!compilation.getSource())
     return refusal("--partition writes a GraphDef and so needs one, but '" +
@@ -38,8 +38,8 @@ Expected<PartitionedModel> PartitionedModel::of(Compilation &compilation,
   SymbolTable symbols(compilation.getModule());
   for (const Part &part : parts.partition.parts) {
     parts.modules.push_back(parts.partition.extract(part, symbols));
-    if (Error error = compilation.runPhases(*parts.modules.back(), "graph",
-                                            Compilation::getLastPhase()))
+    if (Error error = compilation.runPhases(*parts.modules.back(), Phase::Graph,
+                                            lastPhase))
       return error;
   }
   return parts;

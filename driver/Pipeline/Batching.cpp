@@ -72,8 +72,8 @@ checkRows(Compilation &compilation, int64_t most) {
   OwningOpRef<ModuleOp> module;
   Error error = compilation.importFor(marker).moveInto(module);
   if (!error)
-    error =
-        compilation.runPasses(*module, "legalize", [&](OpPassManager &passes) {
+    error = compilation.runPasses(
+        *module, Phase::Legalize, [&](OpPassManager &passes) {
           passes.addPass(createCheckRowsPass({.size = marker, .most = most}));
         });
   if (error)
@@ -97,13 +97,13 @@ static Expected<OwningOpRef<ModuleOp>> lower(Compilation &compilation,
   Expected<OwningOpRef<ModuleOp>> module = compilation.importFor(rows);
   if (!module)
     return module;
-  if (Error error = compilation.runPhases(**module, "graph", "simplify"))
+  if (Error error =
+          compilation.runPhases(**module, Phase::Graph, Phase::Simplify))
     return error;
   Operation *function = (*module)->lookupSymbol(core::CoreDialect::entryName);
   if (layouts)
     function->setAttr(layoutsAttrName, layouts);
-  if (Error error = compilation.runPhases(**module, "simplify",
-                                          Compilation::getLastPhase()))
+  if (Error error = compilation.runPhases(**module, Phase::Simplify, lastPhase))
     return error;
   layouts = function->getAttr(layoutsAttrName);
   return module;

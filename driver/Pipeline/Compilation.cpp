@@ -39,29 +39,6 @@ static constexpr std::array optionalPasses = std::to_array<llvm::StringLiteral>(
      "parallelize-reductions", "restore-dilation", "simplify-algebra",
      "sink-transposes", "split-depth", "unroll-loops", "use-winograd"});
 
-/// The name of the phase that makes `count` finished ones.
-static StringRef getPhaseName(size_t count) {
-  if (count == 0)
-    return "import";
-  return getPhases()[count - 1].name;
-}
-
-/// How many phases are finished after `phase`.
-static std::optional<size_t> countPhases(StringRef phase) {
-  for (size_t count = 0; count <= getPhases().size(); ++count)
-    if (getPhaseName(count) == phase)
-      return count;
-  return std::nullopt;
-}
-
-std::string Compilation::listPhases() {
-  return llvm::join(
-      llvm::map_to_vector(llvm::seq(getPhases().size() + 1), getPhaseName),
-      ", ");
-}
-
-StringRef Compilation::getLastPhase() { return getPhases().back().name; }
-
 Compilation::Compilation(const Options &options) : options(options) {
   DialectRegistry registry;
   registerDialects(registry);
@@ -149,7 +126,7 @@ Error Compilation::findFinishedPhase() {
   if (!graphEntry && (!coreEntry || coreEntry.isExternal()))
     return refusal("'" + options.model + "' has no function @main");
   if (graphEntry) {
-    finished = graphEntry.getFetches() ? *countPhases("graph") : 0;
+    finished = graphEntry.getFetches() ? Phase::Graph : Phase::Import;
     return Error::success();
   }
 
@@ -158,15 +135,15 @@ Error Compilation::findFinishedPhase() {
     return refusal("'" + options.model +
                    "': @main must take and return "
                    "tensors of static shape");
-  finished = *countPhases("legalize");
+  finished = Phase::Legalize;
   if (auto phase = getModule()->getAttrOfType<StringAttr>(phaseAttrName)) {
-    std::optional<size_t> count = countPhases(phase);
-    if (!count)
+    std::optional<Phase> named = parsePhase(phase);
+    if (!named)
       return refusal("'" + options.model +
                      "' was written after the unknown "
                      "phase '" +
                      phase.getValue() + "'; write it again");
-    finished = std::max(finished, *count);
+    finished = std::max(finished, *named);
   }
   return Error::success();
 }
@@ -270,15 +247,14 @@ Error Compilation::open() {
   if (Error error = findFinishedPhase())
     return error;
   resumed = finished;
-  if (finished > 0)
+  if (finished > Phase::Import)
     if (Error error = checkResumedSelection())
       return error;
 
   applySeed(*module, options);
   DictionaryAttr before = getModule()->getAttrDictionary();
   target->attachTo(*module);
-  if (finished >= *countPhases("fuse") &&
-      options.backend != Backend::Interpreter &&
+  if (finished >= Phase::Fuse && options.backend != Backend::Interpreter &&
       before != getModule()->getAttrDictionary())
     return refusal(
         "the kernels in '" + options.model +
@@ -351,7 +327,7 @@ Error Compilation::checkResumedSelection() {
 }
 
 Error Compilation::recordPhase() {
-  StringRef name = getPhaseName(finished);
+  StringRef name = getName(finished);
   getModule()->setAttr(phaseAttrName, StringAttr::get(&context, name));
   if (options.dumpFolder.empty())
     return Error::success();
@@ -377,10 +353,10 @@ struct Observation : PassInstrumentation {
 };
 } // namespace
 
-Error Compilation::runPasses(ModuleOp other, StringRef phase,
+Error Compilation::runPasses(ModuleOp other, Phase phase,
                              function_ref<void(OpPassManager &)> build,
                              PassObserver afterPass) {
-  progress::set(phase);
+  progress::set(getName(phase));
   auto passes = PassManager::on<ModuleOp>(&context);
   // Verifying a large module takes as long as a pass, so it is done once.
   passes.enableVerifier(false);
@@ -391,32 +367,33 @@ Error Compilation::runPasses(ModuleOp other, StringRef phase,
   if (hasReportedError)
     return refusal("");
   if (hasFailed)
-    return internalError("the " + phase + " phase failed without a reason");
+    return internalError("the " + getName(phase) +
+                         " phase failed without a reason");
   if (failed(verify(other)))
-    return internalError("the " + phase + " phase left invalid IR");
+    return internalError("the " + getName(phase) + " phase left invalid IR");
   return Error::success();
 }
 
-Error Compilation::runPhase(const Phase &phase, ModuleOp other,
+Error Compilation::runPhase(Phase phase, ModuleOp other,
                             PassObserver afterPass) {
   return runPasses(
-      other, phase.name,
-      [&](OpPassManager &passes) { phase.build(passes, selection); },
+      other, phase,
+      [&](OpPassManager &passes) { buildPhase(phase, passes, selection); },
       afterPass);
 }
 
 Error Compilation::runNextPhase() {
-  if (Error error = runPhase(getPhases()[finished], *module))
+  Phase next = getPhasesBetween(finished).front();
+  if (Error error = runPhase(next, *module))
     return error;
-  ++finished;
+  finished = next;
   applySeed(*module, options);
   return recordPhase();
 }
 
-Error Compilation::runPhases(ModuleOp other, StringRef from, StringRef to,
+Error Compilation::runPhases(ModuleOp other, Phase from, Phase to,
                              PassObserver afterPass) {
-  for (const Phase &phase :
-       getPhases().take_front(*countPhases(to)).drop_front(*countPhases(from)))
+  for (Phase phase : getPhasesBetween(from, to))
     if (Error error = runPhase(phase, other, afterPass))
       return error;
   return Error::success();
@@ -432,21 +409,20 @@ Expected<OwningOpRef<ModuleOp>> Compilation::importFor(int64_t rows) {
   for (Feed &feed : selection.feeds)
     if (feed.leastRows > 0)
       feed.shape->front() = rows;
-  if (Error error = runPhases(*model->module, "import", "graph"))
+  if (Error error = runPhases(*model->module, Phase::Import, Phase::Graph))
     return error;
   return std::move(model->module);
 }
 
 Expected<OwningOpRef<ModuleOp>> Compilation::legalizeAgain() {
-  if (resumed > *countPhases("legalize") || isStream(options.model))
+  if (resumed > Phase::Legalize || isStream(options.model))
     return refusal("the model cannot be read as it was before optimisation");
   isRepeating = true;
   Expected<ImportedModel> model = import();
   if (!model)
     return model.takeError();
   target->attachTo(*model->module);
-  if (Error error =
-          runPhases(*model->module, getPhaseName(resumed), "legalize"))
+  if (Error error = runPhases(*model->module, resumed, Phase::Legalize))
     return error;
   applySeed(*model->module, options);
   return std::move(model->module);
@@ -455,30 +431,25 @@ Expected<OwningOpRef<ModuleOp>> Compilation::legalizeAgain() {
 Expected<Program> Compilation::buildProgram() {
   if (Error error = configure())
     return error;
-  if (Error error = runThrough(batch ? "legalize" : getLastPhase()))
+  if (Error error = runThrough(batch ? Phase::Legalize : lastPhase))
     return error;
   return batch ? buildBatchProgram(*this, pieces) : Program::build(*module);
 }
 
-bool Compilation::hasFinished(StringRef phase) const {
-  return finished >= *countPhases(phase);
-}
+bool Compilation::hasFinished(Phase phase) const { return finished >= phase; }
 
-Error Compilation::runThrough(StringRef phase) {
-  std::optional<size_t> count = countPhases(phase);
-  if (!count)
-    return usageError("there is no phase '" + phase + "'; the phases are " +
-                      listPhases());
+Error Compilation::runThrough(Phase phase) {
   if (!module)
     if (Error error = open())
       return error;
-  while (finished < *count)
+  while (finished < phase)
     if (Error error = runNextPhase())
       return error;
-  if (phase == options.stopAfter && finished > *count)
-    return usageError("cannot stop after " + phase + ": '" + options.model +
-                      "' has been through " + getPhaseName(finished));
-  if (options.runsModel() && hasFinished("legalize"))
+  if (getName(phase) == options.stopAfter && finished > phase)
+    return usageError("cannot stop after " + getName(phase) + ": '" +
+                      options.model + "' has been through " +
+                      getName(finished));
+  if (options.runsModel() && hasFinished(Phase::Legalize))
     return selection.convertFeedValues(getEntry().getArgumentTypes());
   return Error::success();
 }
@@ -490,8 +461,8 @@ Expected<std::unique_ptr<Executable>> Compilation::load(Backend backend) {
       return program.takeError();
     return cpu::load(std::move(*program), cpuOptions, options.threads);
   }
-  if (Error error = runThrough(
-          backend == Backend::Interpreter ? "legalize" : getLastPhase()))
+  if (Error error = runThrough(backend == Backend::Interpreter ? Phase::Legalize
+                                                               : lastPhase))
     return std::move(error);
   // The interpreter has no model_init that would ask the system.
   if (core::VariableOp seed = core::findSeed(*module);

@@ -18,9 +18,9 @@
 using namespace xlac;
 namespace fs = llvm::sys::fs;
 
-std::string xlac::getDumpPath(const Options &options, size_t count) {
-  return llvm::formatv("{0}/{1}-{2}.mlir", options.dumpFolder, count,
-                       count == 0 ? "import" : getPhases()[count - 1].name);
+std::string xlac::getDumpPath(const Options &options, Phase phase) {
+  return llvm::formatv("{0}/{1}-{2}.mlir", options.dumpFolder,
+                       static_cast<int>(phase), getName(phase));
 }
 
 /// The extensions of the files that are always written beside `-o`.
@@ -60,8 +60,9 @@ static std::vector<Destination> listDestinations(const Options &options) {
   addNamed(options.costGraph, "--cost-graph");
   if (options.dumpFolder.empty())
     return all;
-  for (size_t count : llvm::seq(getPhases().size() + 1))
-    all.push_back({getDumpPath(options, count), "--dump-ir"});
+  all.push_back({getDumpPath(options, Phase::Import), "--dump-ir"});
+  for (Phase phase : getPhasesBetween(Phase::Import))
+    all.push_back({getDumpPath(options, phase), "--dump-ir"});
   if (generatesCode(options))
     for (const char *name : {"/kernels.mlir", "/kernels.ll"})
       all.push_back({options.dumpFolder + name, "--dump-ir"});

@@ -120,8 +120,8 @@ Expected<bool> Bisection::isRight(const Prefix &prefix,
         !matches(*createInterpreter(**module), *expected))
       *firstPass = pass;
   };
-  if (Error error = compilation.runPhases(**module, "legalize",
-                                          Compilation::getLastPhase(), check))
+  if (Error error =
+          compilation.runPhases(**module, Phase::Legalize, lastPhase, check))
     return error;
   auto executable = compilation.load(**module, options.backend);
   if (!executable)

@@ -79,7 +79,7 @@ static Expected<SmallVector<Tensor>> runOnce(Compilation &compilation,
 Error xlac::runCommand(Compilation &compilation, const Options &options) {
   if (options.bounds && options.backend != Backend::Interpreter)
     return usageError("--bounds needs --backend interpreter");
-  if (Error error = compilation.runThrough("legalize"))
+  if (Error error = compilation.runThrough(Phase::Legalize))
     return error;
   if (Error error = checkDestinations(
           options, compilation.getInputFiles(),

@@ -87,7 +87,7 @@ static SmallVector<size_t> findRandomFloats(Compilation &compilation) {
 
 Expected<std::vector<Trial>> xlac::prepareTrials(Compilation &compilation,
                                                  const Options &options) {
-  if (Error error = compilation.runThrough("legalize"))
+  if (Error error = compilation.runThrough(Phase::Legalize))
     return error;
   std::unique_ptr<Interpreter> interpreter =
       createInterpreter(compilation.getModule());

@@ -67,7 +67,7 @@ Error xlac::verifyCommand(Compilation &compilation, const Options &options) {
   if (!trials)
     return trials.takeError();
   // Also for the interpreter, which thereby checks the passes alone.
-  if (Error error = compilation.runThrough(Compilation::getLastPhase()))
+  if (Error error = compilation.runThrough(lastPhase))
     return error;
   auto executable = compilation.load(options.backend);
   if (!executable)

@@ -207,9 +207,9 @@ Error xlac::tfcompileCommand(Compilation &compilation, const Options &options) {
 
   if (Error error = TfcompileClass::checkName(own.cppClass))
     return error;
-  if (Error error = compilation.runThrough("import"))
+  if (Error error = compilation.runThrough(Phase::Import))
     return error;
-  if (compilation.hasFinished("graph"))
+  if (compilation.hasFinished(Phase::Graph))
     return refusal("'" + options.model +
                    "' was written after the graph phase; name the model that "
                    "it came from");
@@ -217,7 +217,7 @@ Error xlac::tfcompileCommand(Compilation &compilation, const Options &options) {
     if (Error error = readSignature(compilation, options).moveInto(request))
       return error;
   select(request, compilation.getSelection());
-  if (Error error = compilation.runThrough("legalize"))
+  if (Error error = compilation.runThrough(Phase::Legalize))
     return error;
   if (compilation.getSelection().feeds.empty() &&
       compilation.getEntry().getNumArguments() > 0)

@@ -19,9 +19,8 @@ Error fuzz::parse(StringRef data) {
     return model.takeError();
   auto passes = PassManager::on<ModuleOp>(context.get());
   passes.enableVerifier(false);
-  for (const Phase &phase : getPhases().take_until(
-           [](const Phase &next) { return next.name == "simplify"; }))
-    phase.build(passes, Selection());
+  for (Phase phase : getPhasesBetween(Phase::Import, Phase::Legalize))
+    buildPhase(phase, passes, Selection());
   if (succeeded(passes.run(*model->module)) && failed(verify(*model->module)))
     llvm::report_fatal_error("legalization left invalid IR");
   return Error::success();

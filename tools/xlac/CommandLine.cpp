@@ -223,7 +223,7 @@ static void addCompileOptions(CLI::App &app, Options &options) {
                  "Keep results in a folder, and take them from there")
       ->option_text("DIR");
   app.add_option("--stop-after", options.stopAfter,
-                 "Write MLIR after one of: " + Compilation::listPhases())
+                 "Write MLIR after one of: " + listPhases())
       ->option_text("PHASE");
   addReportOptions(app, options);
   CLI::Option *partition =

@@ -12,15 +12,34 @@ namespace xlac {
 
 struct Selection;
 
-/// A named pipeline, after which compilation can stop and later resume.
-struct Phase {
-  llvm::StringLiteral name;
-  llvm::StringLiteral summary;
-  void (*build)(mlir::OpPassManager &, const Selection &);
+/// A step of compilation, after which it can stop and later resume. Phases
+/// compare by the order in which they run. `Import` reads the model, and is the
+/// only one that is not a pipeline of passes.
+enum class Phase : uint8_t {
+  Import,
+  Graph,
+  Legalize,
+  Simplify,
+  Fuse,
+  Schedule
 };
 
-/// In the order in which they run.
-ArrayRef<Phase> getPhases();
+inline constexpr Phase lastPhase = Phase::Schedule;
+
+/// The name that `--stop-after` takes.
+StringRef getName(Phase phase);
+StringRef getSummary(Phase phase);
+std::optional<Phase> parsePhase(StringRef name);
+
+/// The names of all phases, separated by commas.
+std::string listPhases();
+
+/// The phases that follow `after`, up to and including `through`.
+SmallVector<Phase> getPhasesBetween(Phase after, Phase through = lastPhase);
+
+/// Adds the passes of `phase`.
+void buildPhase(Phase phase, mlir::OpPassManager &passes,
+                const Selection &selection);
 
 /// Adds the dialects that the phases read and write.
 void registerDialects(mlir::DialectRegistry &registry);

@@ -24,18 +24,14 @@ public:
 
   explicit Compilation(const Options &options);
 
-  /// `import` and the phases after it, for messages.
-  static std::string listPhases();
-  static StringRef getLastPhase();
-
   /// Resolves the target and the selection, if that has not been done.
   Error configure();
 
   /// Reads the model if that has not been done, and runs whichever phases up to
   /// `phase` it has not been through.
-  Error runThrough(StringRef phase);
+  Error runThrough(Phase phase);
 
-  bool hasFinished(StringRef phase) const;
+  bool hasFinished(Phase phase) const;
 
   /// Reads the model anew, and runs the graph phase for a batch of `rows`.
   Expected<mlir::OwningOpRef<mlir::ModuleOp>> importFor(int64_t rows);
@@ -44,10 +40,10 @@ public:
 
   /// Runs the phases after `from`, through `to`, on another module than the
   /// model's own.
-  Error runPhases(mlir::ModuleOp other, StringRef from, StringRef to,
+  Error runPhases(mlir::ModuleOp other, Phase from, Phase to,
                   PassObserver afterPass = {});
   /// `phase` is for messages.
-  Error runPasses(mlir::ModuleOp other, StringRef phase,
+  Error runPasses(mlir::ModuleOp other, Phase phase,
                   function_ref<void(mlir::OpPassManager &)> build,
                   PassObserver afterPass = {});
 
@@ -96,7 +92,7 @@ private:
   Expected<TargetDescription> resolveTarget();
   Error findFinishedPhase();
   Error checkResumedSelection();
-  Error runPhase(const Phase &phase, mlir::ModuleOp other,
+  Error runPhase(Phase phase, mlir::ModuleOp other,
                  PassObserver afterPass = {});
   Error runNextPhase();
   Error recordPhase();
@@ -114,10 +110,10 @@ private:
   std::vector<ImportedSignature> signatures;
   cpu::CompileOptions cpuOptions;
   cuda::CompileOptions cudaOptions;
-  /// How many of getPhases() the module has been through.
-  size_t finished = 0;
-  /// How many of those it had been through when it was read.
-  size_t resumed = 0;
+  /// The last phase that the module has been through.
+  Phase finished = Phase::Import;
+  /// The last that it had been through when it was read.
+  Phase resumed = Phase::Import;
   bool hasReportedError = false;
   /// Whether notes would only repeat those of the first import.
   bool isRepeating = false;

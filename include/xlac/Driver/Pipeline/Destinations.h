@@ -11,6 +11,7 @@
 
 #include "xlac/Driver/Options.h"
 #include "xlac/Driver/Support/OutputFiles.h"
+#include "xlac/Passes/Phases.h"
 
 namespace xlac {
 
@@ -26,8 +27,8 @@ Error checkDestinations(const Options &options, ArrayRef<std::string> inputs,
 Error commitChecked(OutputFiles &files, const Options &options,
                     ArrayRef<std::string> inputs);
 
-/// Where `--dump-ir` puts the module after `count` phases.
-std::string getDumpPath(const Options &options, size_t count);
+/// Where `--dump-ir` puts the module after `phase`.
+std::string getDumpPath(const Options &options, Phase phase);
 
 } // namespace xlac
 

@@ -1,0 +1,181 @@
+//===- TrialLegalization.cpp - Finding the nodes that must leave clusters -===//
+
+#include "TrialLegalization.h"
+
+#include "xlac/Formats/Input.h"
+#include "xlac/Passes/Graph/Nodes.h"
+#include "xlac/Support/Location.h"
+#include "xlac/TensorFlow/Remainder.h"
+
+using namespace mlir;
+using namespace xlac;
+
+/// Enough for a shape or for paddings, which a reader needs at compile time.
+static constexpr int64_t maxKnownElements = 64;
+
+Trial::Trial(graph::FuncOp func, const Clustering &clustering,
+             const llvm::StringSet<> &quantizedNodes, Findings &findings)
+    : func(func), clustering(clustering), quantizedNodes(quantizedNodes),
+      findings(findings), probe(func) {
+  for (const Cluster &cluster : clustering.clusters)
+    for (graph::NodeOp node : cluster.nodes)
+      clusterOf[node] = &cluster;
+}
+
+void Trial::exclude(Operation *node, const Twine &reason) {
+  if (clusterOf.erase(node) || clustering.constants.contains(node))
+    findings.excluded.try_emplace(node, reason.str());
+}
+
+/// What follows from shapes holds only where a launch has checked them, so a
+/// value that TensorFlow computes never counts as known.
+ElementsAttr Trial::getKnownValue(Value tensor) {
+  graph::NodeOp source = getSource(tensor);
+  RankedTensorType type = probe.getType(tensor);
+  if (!type || type.getNumElements() > maxKnownElements ||
+      (!clusterOf.contains(source) && !clustering.constants.contains(source) &&
+       getPlainOp(source) != "Const"))
+    return {};
+  return probe.getValue(tensor);
+}
+
+bool Trial::isHidden(Value input, graph::NodeOp reader) {
+  Operation *source = input.getDefiningOp();
+  const Cluster *cluster = clusterOf.lookup(source);
+  return !clustering.constants.contains(source) &&
+         (!cluster || cluster != clusterOf.lookup(reader)) &&
+         !getKnownValue(input);
+}
+
+std::optional<Shape> Trial::getInts(Value tensor) {
+  auto value = dyn_cast_if_present<DenseIntElementsAttr>(
+      static_cast<Attribute>(getKnownValue(tensor)));
+  if (!value)
+    return std::nullopt;
+  Shape ints;
+  for (const APInt &element : value)
+    ints.push_back(element.getSExtValue());
+  return ints;
+}
+
+/// Nothing tells what an unknown op gives, but its readers say what they take.
+static std::optional<DType> findStatedType(Value tensor) {
+  for (OpOperand &use : tensor.getUses())
+    if (auto reader = dyn_cast<graph::NodeOp>(use.getOwner()))
+      if (auto type = getStatedInputType(reader, use.getOperandNumber()))
+        return type;
+  return std::nullopt;
+}
+
+void Trial::assumeIfStatic(Value tensor) {
+  auto shape = findings.shapes.find(tensor);
+  if (shape == findings.shapes.end() ||
+      llvm::errorToBool(checkShape(shape->second)))
+    return;
+  std::optional<DType> type = findings.types.contains(tensor)
+                                  ? findings.types.at(tensor)
+                                  : findStatedType(tensor);
+  if (type)
+    probe.assume(tensor,
+                 getTensorType(func.getContext(), *type, shape->second));
+}
+
+/// Returns whether legalization takes `node`.
+bool Trial::lower(graph::NodeOp node) {
+  for (Value input : node.getInputs()) {
+    if (probe.knows(input))
+      continue;
+    if (clusterOf.contains(node) && !starved.contains(input.getDefiningOp()))
+      findings.unknown.insert(input);
+    if (clusterOf.contains(node) || findings.excluded.contains(node) ||
+        starved.contains(input.getDefiningOp()))
+      starved.insert(node);
+    exclude(node,
+            "the shape or type of '" + getTensorName(input) + "' is unknown");
+    return false;
+  }
+  std::string refusal =
+      probe.lower(node, [&](Value input) { return isHidden(input, node); });
+  if (!refusal.empty())
+    exclude(node, refusal);
+  else if (probe.hasChangedState())
+    exclude(node, "it changes state, which TensorFlow keeps");
+  return refusal.empty();
+}
+
+void Trial::visit(graph::NodeOp node) {
+  if (lower(node)) {
+    for (Value output : node.getOutputs()) {
+      if (RankedTensorType type = probe.getType(output)) {
+        findings.shapes[output] = Shape(type.getShape());
+        findings.types[output] = getDType(type);
+      }
+    }
+    return;
+  }
+  auto getShape = [&](Value tensor) -> PartialShape {
+    auto found = findings.shapes.find(tensor);
+    if (found == findings.shapes.end())
+      return std::nullopt;
+    return found->second;
+  };
+  auto findInts = [&](Value tensor) { return getInts(tensor); };
+  for (OpResult output : node.getOutputs()) {
+    if (!findings.shapes.contains(output))
+      if (PartialShape shape = inferPartialShape(output, {getShape, findInts}))
+        findings.shapes[output] = *shape;
+    assumeIfStatic(output);
+  }
+}
+
+/// Empty if a launch can take and give `tensor`, or if it is not known.
+StringRef Trial::describeUncarriable(Value tensor) const {
+  if (!probe.knows(tensor) ||
+      clustering.constants.contains(tensor.getDefiningOp()))
+    return "";
+  RankedTensorType type = probe.getType(tensor);
+  if (!type)
+    return "a handle or a list";
+  if (isString(getDType(type)))
+    return "a tensor of strings";
+  if (isInteger(getDType(type)) &&
+      quantizedNodes.contains(getNodeName(tensor.getLoc())))
+    return "a quantized tensor";
+  return "";
+}
+
+/// Excludes both ends of `tensor`, which cannot cross a boundary, and goes on
+/// through their other such tensors.
+void Trial::excludeAround(Value tensor, DenseSet<Value> &done) {
+  SmallVector<Value> worklist = {tensor};
+  while (!worklist.empty()) {
+    Value next = worklist.pop_back_val();
+    StringRef what = describeUncarriable(next);
+    if (what.empty() || !done.insert(next).second)
+      continue;
+    auto ends = llvm::to_vector(next.getUsers());
+    ends.push_back(next.getDefiningOp());
+    for (Operation *end : ends) {
+      if (!clusterOf.contains(end))
+        continue;
+      exclude(end, "'" + getTensorName(next) + "' is " + what +
+                       ", which cannot enter or leave a compiled part");
+      llvm::append_range(worklist, cast<graph::NodeOp>(end).getInputs());
+      llvm::append_range(worklist, cast<graph::NodeOp>(end).getOutputs());
+    }
+  }
+}
+
+void Trial::run() {
+  for (Value feed : func.getBody()->getArguments())
+    assumeIfStatic(feed);
+  for (graph::NodeOp node : func.getOps<graph::NodeOp>())
+    visit(node);
+
+  DenseSet<Value> done;
+  for (Operation &reader : *func.getBody())
+    for (Value operand : reader.getOperands())
+      if (!isControl(operand) && clusterOf.lookup(&reader) !=
+                                     clusterOf.lookup(operand.getDefiningOp()))
+        excludeAround(operand, done);
+}

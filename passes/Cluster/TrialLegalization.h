@@ -1,0 +1,66 @@
+//===- TrialLegalization.h - Finding the nodes that must leave clusters ---===//
+
+#ifndef XLAC_PASSES_CLUSTER_TRIALLEGALIZATION_H
+#define XLAC_PASSES_CLUSTER_TRIALLEGALIZATION_H
+
+#include "PartialShapes.h"
+#include "xlac/Passes/Graph/Clustering.h"
+#include "xlac/Passes/Legalize/Probe.h"
+
+#include "llvm/ADT/SetVector.h"
+#include "llvm/ADT/StringSet.h"
+
+namespace xlac {
+
+/// What has been learnt of a graph. It grows from one clustering to the next.
+struct Findings {
+  /// These may be given beforehand, for tensors that legalization cannot reach.
+  DenseMap<mlir::Value, Shape> shapes;
+  DenseMap<mlir::Value, DType> types;
+  DenseMap<mlir::Operation *, std::string> excluded;
+  /// The tensors whose unknown type or shape first keeps a reader outside.
+  llvm::SetVector<mlir::Value> unknown;
+};
+
+/// Legalizes a whole function as its clusters would see it, and adds to the
+/// findings each node that cannot stay in its cluster.
+class Trial {
+public:
+  Trial(graph::FuncOp func, const Clustering &clustering,
+        const llvm::StringSet<> &quantizedNodes, Findings &findings);
+
+  void run();
+
+  /// For the inputs and outputs of clusters, if run() has excluded no node.
+  mlir::RankedTensorType getType(mlir::Value tensor) const {
+    return probe.getType(tensor);
+  }
+
+  /// The value of `tensor` for readers beyond its cluster; null if they must
+  /// take it as it comes.
+  mlir::ElementsAttr getKnownValue(mlir::Value tensor);
+
+private:
+  void exclude(mlir::Operation *node, const Twine &reason);
+  bool isHidden(mlir::Value input, graph::NodeOp reader);
+  std::optional<Shape> getInts(mlir::Value tensor);
+  void assumeIfStatic(mlir::Value tensor);
+  bool lower(graph::NodeOp node);
+  void visit(graph::NodeOp node);
+  StringRef describeUncarriable(mlir::Value tensor) const;
+  void excludeAround(mlir::Value tensor, DenseSet<mlir::Value> &done);
+
+  graph::FuncOp func;
+  const Clustering &clustering;
+  const llvm::StringSet<> &quantizedNodes;
+  Findings &findings;
+  Probe probe;
+  /// A node leaves this when it is excluded.
+  DenseMap<mlir::Operation *, const Cluster *> clusterOf;
+  /// The nodes that lack the type or the shape of an input.
+  DenseSet<mlir::Operation *> starved;
+};
+
+} // namespace xlac
+
+#endif // XLAC_PASSES_CLUSTER_TRIALLEGALIZATION_H

@@ -1,0 +1,123 @@
+//===- Unsupported.cpp - The nodes that cannot be compiled ----------------===//
+
+#include "xlac/Passes/Graph/Unsupported.h"
+
+#include "xlac/Passes/Graph/Nodes.h"
+#include "xlac/Passes/Graph/Reachability.h"
+#include "xlac/Passes/Legalize/Registry.h"
+#include "xlac/Support/Location.h"
+
+using namespace mlir;
+using namespace xlac;
+
+bool xlac::hasFlag(graph::NodeOp node, StringRef name, bool value) {
+  auto flag = node.getAttrs().getAs<BoolAttr>(name);
+  return flag && flag.getValue() == value;
+}
+
+bool xlac::isTf1ControlFlow(graph::NodeOp node) {
+  return llvm::is_contained<StringRef>({"ControlTrigger", "Enter", "Exit",
+                                        "LoopCond", "Merge", "NextIteration",
+                                        "Switch", "_SwitchN"},
+                                       getPlainOp(node));
+}
+
+bool xlac::hasDataDependentShape(graph::NodeOp node) {
+  StringRef op = node.getOp();
+  if (hasFlag(node, "pad_to_max_output_size", true))
+    return false;
+  for (StringRef prefix :
+       {"CTCBeamSearchDecoder", "CTCGreedyDecoder", "DenseToDenseSetOperation",
+        "DenseToSparseSetOperation", "DynamicPartition", "ListDiff",
+        "NonMaxSuppression", "RaggedRange", "SparseFillEmptyRows",
+        "SparseSlice", "SparseToSparseSetOperation", "StringNGrams",
+        "StringSplit", "UnicodeDecode", "Unique", "Where"})
+    if (op.starts_with(prefix))
+      return true;
+  return false;
+}
+
+/// The nodes of the graph itself whose shapes depend on a feed's values. Some
+/// of their ops are supported on constants. What depends on functions is left
+/// for legalize to find.
+static DenseSet<Operation *> findFedShapes(ModuleOp module) {
+  DenseSet<Operation *> found;
+  auto entry = module.lookupSymbol<graph::FuncOp>(graph::entryName);
+  if (!entry)
+    return found;
+  DenseSet<Value> varying(llvm::from_range, entry.getBody()->getArguments());
+  auto varies = [&](Value input) { return varying.contains(input); };
+  for (graph::NodeOp node : entry.getRegion().getOps<graph::NodeOp>()) {
+    ValueRange inputs = node.getInputs();
+    if (node.getOp() == "IdentityN") {
+      for (auto [input, output] : llvm::zip(inputs, node.getOutputs()))
+        if (varies(input))
+          varying.insert(output);
+      continue;
+    }
+    if (llvm::none_of(inputs, varies) || !getFunctionAttributes(node).empty() ||
+        llvm::is_contained<StringRef>(
+            {"OnesLike", "Rank", "Shape", "ShapeN", "Size", "ZerosLike"},
+            node.getOp()))
+      continue;
+    varying.insert_range(node.getOutputs());
+    if (hasDataDependentShape(node) &&
+        (node.getOp() != "DynamicPartition" || varies(inputs.back())))
+      found.insert(node);
+  }
+  return found;
+}
+
+UnsupportedNodes::UnsupportedNodes(ModuleOp module)
+    : fedShapes(findFedShapes(module)) {}
+
+bool UnsupportedNodes::operator()(graph::NodeOp node) const {
+  return !isSupportedOp(node.getOp()) || fedShapes.contains(node);
+}
+
+Culprits::Culprits(ModuleOp module, function_ref<bool(graph::NodeOp)> matches) {
+  DenseMap<StringAttr, SmallVector<graph::NodeOp>> callers;
+  SmallVector<graph::NodeOp> found;
+  module.walk([&](graph::NodeOp node) {
+    for (StringAttr callee : getFunctionAttributes(node))
+      callers[callee].push_back(node);
+    if (matches(node)) {
+      links[node] = {node, nullptr};
+      found.push_back(node);
+    }
+  });
+  for (size_t i = 0; i < found.size(); ++i) {
+    Link link = {find(found[i]), found[i]};
+    StringAttr function = found[i].getParentOp().getSymNameAttr();
+    for (graph::NodeOp caller : std::exchange(callers[function], {}))
+      if (links.try_emplace(caller, link).second)
+        found.push_back(caller);
+  }
+}
+
+SmallVector<graph::NodeOp> Culprits::getChain(graph::NodeOp node) const {
+  SmallVector<graph::NodeOp> chain;
+  for (; node; node = links.lookup(node).next)
+    chain.push_back(node);
+  return chain;
+}
+
+LogicalResult xlac::checkMustCompile(ModuleOp module,
+                                     const Culprits &unsupported) {
+  bool hasFailed = false;
+  module.walk([&](graph::NodeOp node) {
+    graph::NodeOp culprit = unsupported.find(node);
+    if (!culprit || !hasFlag(node, "_XlaMustCompile", true))
+      return;
+    hasFailed = true;
+    InFlightDiagnostic error = emitError(node.getLoc());
+    error << "it has _XlaMustCompile, but " << culprit.getOp()
+          << " cannot be compiled";
+    SmallVector<graph::NodeOp> chain = unsupported.getChain(node);
+    for (graph::NodeOp link : llvm::drop_begin(chain))
+      error << (link == chain[1] ? "; it runs '" : ", which runs '")
+            << getNodeName(link.getLoc()) << "' of function '"
+            << link.getParentOp().getSymName() << "'";
+  });
+  return failure(hasFailed);
+}

@@ -1,0 +1,92 @@
+//===- Nodes.cpp - Recognising and making nodes ---------------------------===//
+
+#include "xlac/Passes/Graph/Nodes.h"
+
+using namespace mlir;
+using namespace xlac;
+
+StringRef xlac::getPlainOp(graph::NodeOp node) {
+  if (!node)
+    return {};
+  StringRef op = node.getOp();
+  bool isReferenceForm = llvm::is_contained<StringRef>(
+      {"RefEnter", "RefExit", "RefIdentity", "RefMerge", "RefNextIteration",
+       "RefSwitch"},
+      op);
+  return isReferenceForm ? op.drop_front(3) : op;
+}
+
+bool xlac::isCall(graph::NodeOp node) {
+  return node.getOp() == "PartitionedCall" ||
+         node.getOp() == "StatefulPartitionedCall";
+}
+
+unsigned xlac::getSwitchWidth(graph::NodeOp node) {
+  if (!node || node.getInputs().size() != 2)
+    return 0;
+  int64_t width = 0;
+  if (getPlainOp(node) == "Switch")
+    width = 2;
+  else if (node.getOp() == "_SwitchN")
+    if (auto count = node.getAttrs().getAs<IntegerAttr>("num_outs"))
+      width = count.getValue().getSExtValue();
+  return width >= std::ssize(node.getOutputs()) && llvm::isUInt<16>(width)
+             ? width
+             : 0;
+}
+
+bool xlac::isInvariantEnter(graph::NodeOp node) {
+  if (getPlainOp(node) != "Enter")
+    return false;
+  auto isConstant = node.getAttrs().getAs<BoolAttr>("is_constant");
+  return isConstant && isConstant.getValue();
+}
+
+bool xlac::mayUseState(graph::NodeOp node) {
+  StringRef op = getPlainOp(node);
+  if (op.starts_with("Stateless") || op == "ScatterNd")
+    return false;
+  for (StringRef prefix : {"Apply", "Assign", "Resource", "Scatter",
+                           "SparseApply", "Stack", "Stateful", "TensorArray"})
+    if (op.starts_with(prefix))
+      return true;
+  return op.contains("Random") || op.contains("TruncatedNormal") ||
+         llvm::is_contained<StringRef>({"Case", "CountUpTo", "Enter", "If",
+                                        "Multinomial", "ReadVariableOp",
+                                        "While"},
+                                       op);
+}
+
+graph::NodeOp xlac::createNode(OpBuilder &builder, Location loc, StringRef op,
+                               ValueRange inputs, ValueRange after,
+                               unsigned outputCount,
+                               ArrayRef<NamedAttribute> attrs) {
+  SmallVector<Type> outputs(outputCount, builder.getType<graph::TensorType>());
+  return graph::NodeOp::create(builder, loc, outputs,
+                               builder.getType<graph::ControlType>(), op,
+                               inputs, after, builder.getDictionaryAttr(attrs));
+}
+
+graph::NodeOp xlac::createIdentity(OpBuilder &builder, graph::NodeOp original,
+                                   Value value, ValueRange after) {
+  bool keepsReference = getPlainOp(original) != original.getOp();
+  return createNode(builder, original.getLoc(),
+                    keepsReference ? "RefIdentity" : "Identity", value, after,
+                    1);
+}
+
+Value xlac::createValueIndex(OpBuilder &builder, Location loc, unsigned index,
+                             ValueRange after) {
+  auto value = DenseElementsAttr::get(
+      RankedTensorType::get({}, builder.getI32Type()), APInt(32, index));
+  return createNode(builder, loc, "Const", {}, after, 1,
+                    builder.getNamedAttr("value", value))
+      .getOutputs()
+      .front();
+}
+
+void xlac::replaceUses(graph::NodeOp from, graph::NodeOp to) {
+  for (auto [old, output] : llvm::zip(from.getOutputs(), to.getOutputs()))
+    old.replaceAllUsesWith(output);
+  from.getControl().replaceAllUsesWith(to.getControl());
+}

@@ -2,7 +2,6 @@
 
 #include "xlac/Passes/Graph/Clustering.h"
 
-#include "../Graph/Variables/FirstValues.h"
 #include "AcyclicGroups.h"
 #include "Deadness.h"
 #include "xlac/Passes/Graph/Nodes.h"

@@ -10,18 +10,6 @@
 using namespace mlir;
 using namespace xlac;
 
-bool xlac::hasFlag(graph::NodeOp node, StringRef name, bool value) {
-  auto flag = node.getAttrs().getAs<BoolAttr>(name);
-  return flag && flag.getValue() == value;
-}
-
-bool xlac::isTf1ControlFlow(graph::NodeOp node) {
-  return llvm::is_contained<StringRef>({"ControlTrigger", "Enter", "Exit",
-                                        "LoopCond", "Merge", "NextIteration",
-                                        "Switch", "_SwitchN"},
-                                       getPlainOp(node));
-}
-
 bool xlac::hasDataDependentShape(graph::NodeOp node) {
   StringRef op = node.getOp();
   if (hasFlag(node, "pad_to_max_output_size", true))
@@ -73,33 +61,6 @@ UnsupportedNodes::UnsupportedNodes(ModuleOp module)
 
 bool UnsupportedNodes::operator()(graph::NodeOp node) const {
   return !isSupportedOp(node.getOp()) || fedShapes.contains(node);
-}
-
-Culprits::Culprits(ModuleOp module, function_ref<bool(graph::NodeOp)> matches) {
-  DenseMap<StringAttr, SmallVector<graph::NodeOp>> callers;
-  SmallVector<graph::NodeOp> found;
-  module.walk([&](graph::NodeOp node) {
-    for (StringAttr callee : getFunctionAttributes(node))
-      callers[callee].push_back(node);
-    if (matches(node)) {
-      links[node] = {node, nullptr};
-      found.push_back(node);
-    }
-  });
-  for (size_t i = 0; i < found.size(); ++i) {
-    Link link = {find(found[i]), found[i]};
-    StringAttr function = found[i].getParentOp().getSymNameAttr();
-    for (graph::NodeOp caller : std::exchange(callers[function], {}))
-      if (links.try_emplace(caller, link).second)
-        found.push_back(caller);
-  }
-}
-
-SmallVector<graph::NodeOp> Culprits::getChain(graph::NodeOp node) const {
-  SmallVector<graph::NodeOp> chain;
-  for (; node; node = links.lookup(node).next)
-    chain.push_back(node);
-  return chain;
 }
 
 LogicalResult xlac::checkMustCompile(ModuleOp module,

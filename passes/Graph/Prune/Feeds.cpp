@@ -2,7 +2,6 @@
 
 #include "xlac/Passes/Graph/Feeds.h"
 
-#include "../Variables/FirstValues.h"
 #include "xlac/Formats/Input.h"
 #include "xlac/Formats/Values.h"
 #include "xlac/Passes/Graph/Nodes.h"
@@ -349,13 +348,4 @@ FailureOr<ElementsAttr> xlac::getFixedValue(const NamedTensor &tensor,
   if (value->getRank() == 0)
     return toSplatAttribute(node.getContext(), *value, shape);
   return toAttribute(node.getContext(), value->reshape(shape));
-}
-
-Value xlac::createConstant(OpBuilder &builder, Location loc,
-                           ElementsAttr value) {
-  return createNode(builder, loc, "Const", {}, {}, 1,
-                    {{"dtype", TypeAttr::get(value.getElementType())},
-                     {"value", value}})
-      .getOutputs()
-      .front();
 }

@@ -8,6 +8,7 @@
 #include "xlac/Formats/Input.h"
 #include "xlac/Passes/Graph/Calls.h"
 #include "xlac/Passes/Graph/Feeds.h"
+#include "xlac/Passes/Graph/Nodes.h"
 #include "xlac/Passes/Graph/Passes.h"
 #include "xlac/Passes/Graph/Reachability.h"
 #include "xlac/Support/Constants.h"

@@ -4,7 +4,6 @@
 
 #include "xlac/Passes/Graph/Nodes.h"
 #include "xlac/Passes/Graph/Reachability.h"
-#include "xlac/Passes/Graph/Unsupported.h"
 #include "xlac/Support/Location.h"
 
 #include "mlir/IR/IRMapping.h"

@@ -5,7 +5,6 @@
 #include "xlac/Passes/Graph/Calls.h"
 #include "xlac/Passes/Graph/Nodes.h"
 #include "xlac/Passes/Graph/Reachability.h"
-#include "xlac/Passes/Graph/Unsupported.h"
 #include "xlac/Passes/Legalize/Registry.h"
 #include "xlac/TensorFlow/Effects.h"
 

@@ -16,6 +16,23 @@ StringRef xlac::getPlainOp(graph::NodeOp node) {
   return isReferenceForm ? op.drop_front(3) : op;
 }
 
+bool xlac::hasFlag(graph::NodeOp node, StringRef name, bool value) {
+  auto flag = node.getAttrs().getAs<BoolAttr>(name);
+  return flag && flag.getValue() == value;
+}
+
+bool xlac::isTf1ControlFlow(graph::NodeOp node) {
+  return llvm::is_contained<StringRef>({"ControlTrigger", "Enter", "Exit",
+                                        "LoopCond", "Merge", "NextIteration",
+                                        "Switch", "_SwitchN"},
+                                       getPlainOp(node));
+}
+
+bool xlac::isVariable(graph::NodeOp node) {
+  return llvm::is_contained<StringRef>(
+      {"VarHandleOp", "Variable", "VariableV2"}, node.getOp());
+}
+
 bool xlac::isCall(graph::NodeOp node) {
   return node.getOp() == "PartitionedCall" ||
          node.getOp() == "StatefulPartitionedCall";
@@ -65,6 +82,15 @@ graph::NodeOp xlac::createNode(OpBuilder &builder, Location loc, StringRef op,
   return graph::NodeOp::create(builder, loc, outputs,
                                builder.getType<graph::ControlType>(), op,
                                inputs, after, builder.getDictionaryAttr(attrs));
+}
+
+Value xlac::createConstant(OpBuilder &builder, Location loc,
+                           ElementsAttr value) {
+  return createNode(builder, loc, "Const", {}, {}, 1,
+                    {{"dtype", TypeAttr::get(value.getElementType())},
+                     {"value", value}})
+      .getOutputs()
+      .front();
 }
 
 graph::NodeOp xlac::createIdentity(OpBuilder &builder, graph::NodeOp original,

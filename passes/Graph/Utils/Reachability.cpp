@@ -2,7 +2,7 @@
 
 #include "xlac/Passes/Graph/Reachability.h"
 
-#include "xlac/Passes/Graph/Unsupported.h"
+#include "xlac/Passes/Graph/Nodes.h"
 
 #include "mlir/IR/Builders.h"
 
@@ -142,6 +142,33 @@ SmallVector<StringAttr> xlac::getFunctionAttributes(graph::NodeOp node) {
         names.push_back(symbol.getAttr());
   }
   return names;
+}
+
+Culprits::Culprits(ModuleOp module, function_ref<bool(graph::NodeOp)> matches) {
+  DenseMap<StringAttr, SmallVector<graph::NodeOp>> callers;
+  SmallVector<graph::NodeOp> found;
+  module.walk([&](graph::NodeOp node) {
+    for (StringAttr callee : getFunctionAttributes(node))
+      callers[callee].push_back(node);
+    if (matches(node)) {
+      links[node] = {node, nullptr};
+      found.push_back(node);
+    }
+  });
+  for (size_t i = 0; i < found.size(); ++i) {
+    Link link = {find(found[i]), found[i]};
+    StringAttr function = found[i].getParentOp().getSymNameAttr();
+    for (graph::NodeOp caller : std::exchange(callers[function], {}))
+      if (links.try_emplace(caller, link).second)
+        found.push_back(caller);
+  }
+}
+
+SmallVector<graph::NodeOp> Culprits::getChain(graph::NodeOp node) const {
+  SmallVector<graph::NodeOp> chain;
+  for (; node; node = links.lookup(node).next)
+    chain.push_back(node);
+  return chain;
 }
 
 LogicalResult xlac::keepNeededFunctions(ModuleOp module, graph::FuncOp entry) {

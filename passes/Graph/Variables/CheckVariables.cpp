@@ -5,7 +5,6 @@
 #include "VariableUses.h"
 #include "xlac/Passes/Graph/Passes.h"
 #include "xlac/Passes/Graph/Reachability.h"
-#include "xlac/Passes/Graph/Unsupported.h"
 #include "xlac/Support/Location.h"
 
 namespace xlac {

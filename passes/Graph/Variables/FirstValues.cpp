@@ -8,6 +8,7 @@
 #include "VariableUses.h"
 #include "xlac/Passes/Graph/Calls.h"
 #include "xlac/Passes/Graph/Feeds.h"
+#include "xlac/Passes/Graph/Nodes.h"
 #include "xlac/Passes/Graph/Reachability.h"
 #include "xlac/Support/Location.h"
 #include "xlac/TensorFlow/Import.h"
@@ -53,11 +54,6 @@ private:
   SmallVector<graph::NodeOp> unfinished;
 };
 } // namespace
-
-bool xlac::isVariable(graph::NodeOp node) {
-  return llvm::is_contained<StringRef>(
-      {"VarHandleOp", "Variable", "VariableV2"}, node.getOp());
-}
 
 static void makeIdentity(graph::NodeOp node, ValueRange input) {
   node.setOp("Identity");

@@ -7,8 +7,6 @@
 
 namespace xlac {
 
-bool isVariable(graph::NodeOp node);
-
 /// On a variable whose first value is not one that was saved or given, until
 /// `check-variables` has judged it: one of the two origins below.
 inline constexpr llvm::StringLiteral unsavedAttrName = "graph.unsaved";

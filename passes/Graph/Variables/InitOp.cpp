@@ -7,7 +7,6 @@
 #include "VariableUses.h"
 #include "xlac/Passes/Graph/Nodes.h"
 #include "xlac/Passes/Graph/Reachability.h"
-#include "xlac/Passes/Graph/Unsupported.h"
 
 #include "mlir/IR/IRMapping.h"
 #include "llvm/ADT/SetVector.h"

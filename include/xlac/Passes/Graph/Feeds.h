@@ -43,10 +43,6 @@ mlir::DictionaryAttr describeFeed(const NamedTensor &tensor,
 /// A `--feed` option for a placeholder, with letters for the sizes to fill in.
 std::string suggestFeed(graph::NodeOp placeholder);
 
-/// The output of a new Const node.
-mlir::Value createConstant(mlir::OpBuilder &builder, mlir::Location loc,
-                           mlir::ElementsAttr value);
-
 } // namespace xlac
 
 #endif // XLAC_PASSES_GRAPH_FEEDS_H

@@ -26,6 +26,14 @@ inline graph::ReturnOp getReturn(graph::FuncOp func) {
   return cast<graph::ReturnOp>(func.getBody()->getTerminator());
 }
 
+/// Whether the attribute `name` of `node` is there and is `value`.
+bool hasFlag(graph::NodeOp node, StringRef name, bool value);
+
+/// Whether `node` compiles only as part of what `functionalize` makes of it.
+bool isTf1ControlFlow(graph::NodeOp node);
+
+bool isVariable(graph::NodeOp node);
+
 /// Whether `node` calls the function in its attribute `f`.
 bool isCall(graph::NodeOp node);
 
@@ -43,6 +51,10 @@ graph::NodeOp createNode(mlir::OpBuilder &builder, mlir::Location loc,
                          StringRef op, mlir::ValueRange inputs,
                          mlir::ValueRange after, unsigned outputCount,
                          ArrayRef<mlir::NamedAttribute> attrs = {});
+
+/// The output of a new Const node.
+mlir::Value createConstant(mlir::OpBuilder &builder, mlir::Location loc,
+                           mlir::ElementsAttr value);
 
 /// A node that passes `value` on in place of `original`, under its name. A
 /// reference to a variable stays one if it did in `original`.

@@ -36,6 +36,26 @@ LogicalResult keepNeeded(mlir::ModuleOp module);
 /// as the one for a custom gradient, do not run theirs.
 SmallVector<mlir::StringAttr> getFunctionAttributes(graph::NodeOp node);
 
+/// The nodes that a test accepts, and those that call one, however deeply.
+class Culprits {
+public:
+  Culprits(mlir::ModuleOp module, function_ref<bool(graph::NodeOp)> matches);
+
+  /// The accepted node that `node` is or calls; null if there is none.
+  graph::NodeOp find(graph::NodeOp node) const {
+    return links.lookup(node).culprit;
+  }
+
+  /// The calls that lead from `node` to that one, both included.
+  SmallVector<graph::NodeOp> getChain(graph::NodeOp node) const;
+
+private:
+  struct Link {
+    graph::NodeOp culprit, next;
+  };
+  DenseMap<mlir::Operation *, Link> links;
+};
+
 /// Replaces `node` with one that has `count` outputs. Those dropped are unused.
 graph::NodeOp setOutputCount(graph::NodeOp node, unsigned count);
 

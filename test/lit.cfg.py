@@ -5,12 +5,12 @@ import ctypes
 import os
 import platform
 import shutil
+import subprocess
 from pathlib import Path
 
 import lit.formats
 
 root = Path(__file__).parent.parent
-numpy_python = root / ".venv/bin/python"
 
 config.name = "xlac"
 config.test_format = lit.formats.ShTest()
@@ -19,6 +19,7 @@ config.suffixes = [".mlir", ".test"]
 config.excludes = ["Inputs"]
 config.environment["PATH"] = os.pathsep.join([config.xlac_tools_dir, config.llvm_tools_dir, os.environ["PATH"]])
 config.environment["PYTHONDONTWRITEBYTECODE"] = "1"
+config.environment["PYTHONPATH"] = str(root / "python")
 
 config.substitutions += [
     ("%python", config.python),
@@ -48,9 +49,18 @@ for architecture in ("aarch64", "riscv64"):
 if platform.machine() == "x86_64" and shutil.which("qemu-x86_64"):
     config.available_features.add("qemu-x86_64")
 
-if numpy_python.exists():
-    config.available_features.add("numpy")
-    config.substitutions.append(("%numpy-python", str(numpy_python)))
+# The package xlac_dev runs under any Python that has its dependencies, such as the one that tools/dev sets up.
+for python in filter(shutil.which, [str(root / ".venv/bin/python"), config.python]):
+    if subprocess.run([python, "-c", "import numpy"], capture_output=True).returncode == 0:
+        config.available_features.add("numpy")
+        config.substitutions += [
+            ("%numpy-python", python),
+            ("%bench", f"{python} -m xlac_dev.bench"),
+            ("%pack", f"{python} -m xlac_dev.gpu.pack --xlac xlac"),
+            ("%random-graphs", f"{python} -m xlac_dev.random_graphs"),
+            ("%run-case", f"{python} -m xlac_dev.end_to_end.run_case"),
+        ]
+        break
 
 if shutil.which("dpkg-shlibdeps") and shutil.which("file"):
     config.available_features.add("dpkg")

@@ -5,7 +5,7 @@
 // RUN: %{verify} --precision tf32
 // RUN: %{verify} --precision f16
 // RUN: %{verify} --precision bf16
-// DEFINE: %{case} = %python %{root}/test/EndToEnd/run_case.py %{root}/test/EndToEnd/Cases/matmul/fragments
+// DEFINE: %{case} = %run-case %{root}/test/EndToEnd/Cases/matmul/fragments
 // RUN: %{case} --backend cuda-sim --precision tf32 && %{case} --backend cuda-sim --precision bf16
 // RUN: %if cuda-device %{ %{verify} --precision tf32 --backend cuda %}
 // RUN: %if cuda-device %{ %{verify} --precision f16 --backend cuda %}

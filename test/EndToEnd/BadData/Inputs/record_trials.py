@@ -6,15 +6,15 @@ import os
 import sys
 from pathlib import Path
 
-HERE = Path(__file__).resolve().parent
-sys.path.append(str(HERE.parent.parent))
 os.environ.update(TF_ENABLE_ONEDNN_OPTS="0", TF_CPP_MIN_LOG_LEVEL="3")
 
-import cases  # noqa: E402
-import numpy as np  # noqa: E402
-import record  # noqa: E402
-import tensorflow as tf  # noqa: E402
+import cases
+import numpy as np
+import tensorflow as tf
 
+from xlac_dev.end_to_end import record
+
+HERE = Path(__file__).resolve().parent
 HEADER = """\
 Recorded from TensorFlow by Inputs/record_trials.py. Inputs/run_trials.py explains the table.
 

@@ -20,12 +20,9 @@ import sys
 from dataclasses import dataclass, field
 from pathlib import Path
 
-END_TO_END = Path(__file__).resolve().parent.parent.parent
-sys.path.append(str(END_TO_END))
-
-from run_case import TIMEOUT_SECONDS, execute  # noqa: E402
-
-from tensors import FORMATS, Tensor, difference  # noqa: E402
+from xlac_dev.end_to_end import CALLER
+from xlac_dev.end_to_end.run_case import TIMEOUT_SECONDS, execute
+from xlac_dev.end_to_end.tensors import FORMATS, Tensor, difference
 
 # Cases in one model. More of them make fewer compilations, but each call of the linked program slower.
 GROUP_SIZE = 16
@@ -120,7 +117,7 @@ class Linked(Way):
     def build(self, trials, cc):
         self.valid, self.written = trials, {}
         execute("xlac", *self.select(trials), "-o", self.folder / "model.o")
-        sources = [END_TO_END / "caller.c", self.folder / "model.o"]
+        sources = [CALLER, self.folder / "model.o"]
         execute(*cc, f"-I{self.folder}", *sources, "-lm", "-o", self.folder / "caller")
 
     def get_command(self, trials):

@@ -2,7 +2,7 @@ import struct
 from dataclasses import replace
 from math import inf, nan
 
-from tensors import FORMATS, Tensor, difference
+from xlac_dev.end_to_end.tensors import FORMATS, Tensor, difference
 
 
 def tensor(*values, dtype="f4"):

@@ -2,8 +2,8 @@
 
 import math
 
-from computations.in_graphdef import GraphLayers
-from computations.zoo import BENCHMARKS
+from xlac_dev.zoo.in_graphdef import GraphLayers
+from xlac_dev.zoo.models import BENCHMARKS
 
 
 class Counter(GraphLayers):

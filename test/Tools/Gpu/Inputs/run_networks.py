@@ -7,16 +7,16 @@ from pathlib import Path
 
 import numpy as np
 
-from check import mismatch
-from computations import zoo
-from computations.example import make_example
-from computations.in_graphdef import write_graph
-from computations.variants import TOLERANCES
+from xlac_dev.gpu.check import mismatch
+from xlac_dev.gpu.variants import TOLERANCES
+from xlac_dev.zoo import models
+from xlac_dev.zoo.example import make_example
+from xlac_dev.zoo.in_graphdef import write_graph
 
 NETWORKS = {
-    "resnet": partial(zoo.resnet, side=16, stages=[(4, 2), (8, 1)]),
-    "mobilenet": partial(zoo.mobilenet, side=8, stages=[(4, 2, 2), (8, 1, 1)]),
-    "encoder": partial(zoo.encoder, tokens=13, width=12, heads=3, depth=2, vocabulary=17),
+    "resnet": partial(models.resnet, side=16, stages=[(4, 2), (8, 1)]),
+    "mobilenet": partial(models.mobilenet, side=8, stages=[(4, 2, 2), (8, 1, 1)]),
+    "encoder": partial(models.encoder, tokens=13, width=12, heads=3, depth=2, vocabulary=17),
 }
 
 folder = Path(sys.argv[1])

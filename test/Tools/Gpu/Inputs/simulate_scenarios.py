@@ -7,9 +7,9 @@ from pathlib import Path
 
 import numpy as np
 
-from calling import arrays
-from check import mismatch
-from scenarios import SCENARIOS
+from xlac_dev.gpu.calling import arrays
+from xlac_dev.gpu.check import mismatch
+from xlac_dev.gpu.scenarios import SCENARIOS
 
 folder = Path(sys.argv[1])
 for name, make in SCENARIOS.items():

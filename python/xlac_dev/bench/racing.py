@@ -1,0 +1,132 @@
+"""Lets xlac take turns with one other runner after another."""
+
+import contextlib
+import datetime
+import json
+import select
+import signal
+import statistics
+import sys
+import tempfile
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+
+from . import compiled, processes
+from .cache import Cache
+from .cases import Case, file_digest
+from .peers import BASELINE, GRAPH, ONE_THREAD, PEERS
+from .processes import BenchError
+from .results import Match, Race
+
+# xlac's exit status for a model that it does not take.
+REFUSED = 1
+REFUSAL = "refused: "
+
+
+class Contestant:
+    """A runner's process. It is suspended except in its turns, since thread pools spin while they wait."""
+
+    def __init__(self, child: processes.Child, timeout: float) -> None:
+        self.child, self.timeout = child, timeout
+        self.first_result_seconds = self.answer()
+
+    def answer(self) -> float:
+        process = self.child.process
+        assert process.stdout
+        if not select.select([process.stdout], [], [], self.timeout)[0]:
+            process.kill()
+            process.wait()
+            raise BenchError(f"no answer in {self.timeout:g} s")
+        if not (line := process.stdout.readline()):
+            raise self.child.failure()
+        process.send_signal(signal.SIGSTOP)
+        return float(line)
+
+    def turn(self) -> float:
+        """The seconds of one run."""
+        process = self.child.process
+        if process.poll() is not None:
+            raise self.child.failure()
+        process.send_signal(signal.SIGCONT)
+        print(file=process.stdin, flush=True)
+        return self.answer()
+
+
+@dataclass(frozen=True)
+class Racer:
+    xlac: Path
+    baseline: Path | None
+    peers: Sequence[str]
+    threads: int
+    rounds: int
+    cache: Cache
+    limits: dict[str, float]
+
+    @contextlib.contextmanager
+    def start(self, name: str, case: Case, scratch: Path) -> Iterator[Contestant]:
+        threads = 1 if name == ONE_THREAD else self.threads
+        python, loader, folder = Path(sys.executable), "xlac.load", scratch / "xlac"
+        variables = {"OMP_NUM_THREADS": str(threads)}
+        if peer := PEERS.get(name):
+            python, loader = self.cache.python_for(peer.conversion), peer.loader
+            folder = self.cache.converted(case, peer.conversion, threads)
+            variables |= peer.variables
+        elif name == BASELINE and self.baseline:
+            folder = scratch / BASELINE
+            compiled.build(self.baseline, case, folder, self.cache.timeout)
+        command = [python, "-m", "xlac_dev.bench.runners", loader, case.folder, folder, threads]
+        with processes.started(command, processes.last_cores(threads), variables) as child:
+            yield Contestant(child, self.cache.timeout)
+
+    def match(self, xlac: Contestant, name: str, case: Case, scratch: Path) -> Match:
+        try:
+            with self.start(name, case, scratch) as other:
+                match = Match(first_result_seconds=other.first_result_seconds)
+                for _ in range(self.rounds):
+                    match.theirs.append(other.turn())
+                    match.ours.append(xlac.turn())
+                return match
+        except BenchError as error:
+            # A failure of xlac's must not be recorded against the other runner.
+            if xlac.child.process.poll() is not None:
+                raise
+            return Match(problem=str(error))
+
+    def direct_flops(self, case: Case) -> int | None:
+        """From the frozen graph, which exists once a peer has run. The peak is that of f32, so f64 has no count."""
+        if any(y.dtype == np.float64 for y in case.expected):
+            return None
+        return json.loads((self.cache.converted(case, GRAPH, 1) / "flops.json").read_text()) or None
+
+    def fill(self, race: Race, case: Case, scratch: Path) -> None:
+        try:
+            costs = compiled.build(self.xlac, case, scratch / "xlac", self.cache.timeout)
+        except BenchError as error:
+            raise BenchError(f"{REFUSAL}{error}") if error.status == REFUSED else error from None
+        race.compile_seconds, race.object_bytes = costs
+        with self.start("xlac", case, scratch) as xlac:
+            race.first_result_seconds, race.workspace_bytes = compiled.start_up(case, scratch / "xlac", self.threads)
+            race.alone.append(xlac.turn())
+            print(f"{case.name}: xlac: {1e3 * race.seconds:.4g} ms", flush=True)
+            for name in [*[ONE_THREAD] * (self.threads > 1), *[BASELINE] * bool(self.baseline), *self.peers]:
+                match = race.matches[name] = self.match(xlac, name, case, scratch)
+                outcome = match.problem or f"{1e3 * statistics.median(match.theirs):.4g} ms, {match.speedup:.2f}x"
+                print(f"{case.name}: {name}: {outcome}", flush=True)
+        if race.timed.keys() & PEERS:
+            race.flops = self.direct_flops(case)
+
+    def race(self, case: Case) -> Race:
+        subject = f"{case.digest[:16]}-{file_digest(self.xlac)[:16]}"
+        version = processes.call(self.xlac, "--version").strip()
+        race = Race(case.name, self.threads, subject, version, datetime.date.today().isoformat(), self.limits)
+        with tempfile.TemporaryDirectory() as scratch:
+            try:
+                self.fill(race, case, Path(scratch))
+            except BenchError as error:
+                race.problem = str(error)
+                race.matches.clear()
+                print(f"{case.name}: xlac: {error}", flush=True)
+        return race

@@ -3,6 +3,7 @@
 #ifndef XLAC_TENSORFLOW_IMPORT_H
 #define XLAC_TENSORFLOW_IMPORT_H
 
+#include "xlac/Dialect/Graph/AttributeNames.h"
 #include "xlac/Support/LLVM.h"
 
 #include "mlir/IR/BuiltinOps.h"
@@ -17,29 +18,6 @@ namespace xlac {
 namespace proto {
 class GraphDef;
 } // namespace proto
-
-// What a model holds besides its graph is in these attributes of `@main`, until
-// the `prune` pass has used them.
-
-/// The signature's inputs and outputs: dictionaries from its keys to
-/// `{name = "x:0", dtype = f32, shape = #graph.shape<[-1]>}`. A sparse or
-/// ragged tensor has an empty name.
-inline constexpr llvm::StringLiteral inputsAttrName = "graph.inputs";
-inline constexpr llvm::StringLiteral outputsAttrName = "graph.outputs";
-/// The prefix of the checkpoint's files.
-inline constexpr llvm::StringLiteral checkpointAttrName = "graph.checkpoint";
-/// The name of the node that restores the variables from it.
-inline constexpr llvm::StringLiteral restoreAttrName = "graph.restore";
-/// The name of the node that a SavedModel runs after that, its init op.
-inline constexpr llvm::StringLiteral initOpAttrName = "graph.init_op";
-/// Present if any variable without a saved value may start from its
-/// initialiser.
-inline constexpr llvm::StringLiteral initializeAttrName =
-    "graph.initialize_variables";
-
-/// On each node of `@main`, if the model has a `source`. A node that a pass
-/// adds lacks it, although it may have the name of one that has it.
-inline constexpr llvm::StringLiteral originalAttrName = "graph.original";
 
 /// What is left empty takes its default.
 struct ImportOptions {

@@ -2,8 +2,11 @@
 
 #include "xlac/Dialect/Graph/GraphOps.h"
 
+#include "xlac/Dialect/Graph/AttributeNames.h"
+
 #include "mlir/IR/Builders.h"
 #include "mlir/IR/DialectImplementation.h"
+#include "llvm/ADT/StringSwitch.h"
 #include "llvm/ADT/TypeSwitch.h"
 
 using namespace mlir;
@@ -65,4 +68,83 @@ void graph::ShapeAttr::print(AsmPrinter &printer) const {
   if (getDims())
     getDims().print(printer);
   printer << '>';
+}
+
+//===----------------------------------------------------------------------===//
+// Discardable attributes
+//===----------------------------------------------------------------------===//
+
+template <typename Value, typename... Owners>
+static LogicalResult verifyAttribute(Operation *op, NamedAttribute attr) {
+  if (!isa<Owners...>(op))
+    return op->emitOpError() << "cannot have the attribute " << attr.getName();
+  if (!isa<Value>(attr.getValue()))
+    return op->emitOpError()
+           << "needs a " << Value::name << " for " << attr.getName()
+           << ", but has " << attr.getValue();
+  return success();
+}
+
+LogicalResult
+graph::GraphDialect::verifyOperationAttribute(Operation *op,
+                                              NamedAttribute attr) {
+  using Verifier = LogicalResult (*)(Operation *, NamedAttribute);
+  Verifier verify =
+      llvm::StringSwitch<Verifier>(attr.getName())
+          .Cases({addedAttrName, copiedAttrName, originalAttrName,
+                  replacedAttrName},
+                 verifyAttribute<UnitAttr, NodeOp>)
+          .Cases({outsideAttrName, unsavedAttrName},
+                 verifyAttribute<StringAttr, NodeOp>)
+          .Case(defectAttrName, verifyAttribute<StringAttr, NodeOp, FuncOp>)
+          .Cases({inputsAttrName, outputsAttrName},
+                 verifyAttribute<DictionaryAttr, FuncOp>)
+          .Cases({checkpointAttrName, initOpAttrName, restoreAttrName},
+                 verifyAttribute<StringAttr, FuncOp>)
+          .Case(initializeAttrName, verifyAttribute<UnitAttr, FuncOp>)
+          .Case(declaredFeedsAttrName, verifyAttribute<ArrayAttr, FuncOp>)
+          .Default(nullptr);
+  if (!verify)
+    return op->emitOpError() << "has the unknown attribute " << attr.getName();
+  return verify(op, attr);
+}
+
+//===----------------------------------------------------------------------===//
+// LaunchOp
+//===----------------------------------------------------------------------===//
+
+LogicalResult graph::LaunchOp::verify() {
+  FuncOp parent = getParentOp();
+  if (parent.getSymName() != entryName || !parent.getFetches())
+    return emitOpError("must be in a @main that has its fetches");
+  size_t count = llvm::count_if(getResultTypes(), llvm::IsaPred<TensorType>);
+  if (getOutputTypes() && getOutputTypes()->size() != count)
+    return emitOpError() << "has " << getOutputTypes()->size()
+                         << " output type(s) for " << count << " tensor(s)";
+  return success();
+}
+
+LogicalResult
+graph::LaunchOp::verifySymbolUses(SymbolTableCollection &symbols) {
+  auto callee = symbols.lookupNearestSymbolFrom<FuncOp>(*this, getCalleeAttr());
+  if (!callee || callee == getParentOp() || !callee.getFeeds() ||
+      !callee.getFeedTypes() || !callee.getFetches())
+    return emitOpError() << "needs a cluster, but " << getCalleeAttr()
+                         << " is not another function with feeds, feed types "
+                            "and fetches";
+  size_t count = getInputs().size();
+  if (callee.getBody()->getNumArguments() != count ||
+      callee.getFeeds()->size() != count ||
+      callee.getFeedTypes()->size() != count)
+    return emitOpError()
+           << "has " << count << " input(s), so " << getCalleeAttr()
+           << " must have as many arguments, feeds and feed types";
+  auto returned = dyn_cast<ReturnOp>(callee.getBody()->getTerminator());
+  if (!returned ||
+      !llvm::equal(returned->getOperandTypes(), getResultTypes()) ||
+      returned.getValues().size() != callee.getFetches()->size())
+    return emitOpError() << "must have a result for each operand that "
+                         << getCalleeAttr()
+                         << " returns, and that a fetch for each tensor";
+  return success();
 }

@@ -13,15 +13,12 @@
 #ifndef XLAC_PASSES_GRAPH_UTILS_DEMAND_H
 #define XLAC_PASSES_GRAPH_UTILS_DEMAND_H
 
+#include "xlac/Dialect/Graph/AttributeNames.h"
 #include "xlac/Dialect/Graph/GraphOps.h"
 
 #include "mlir/IR/BuiltinOps.h"
 
 namespace xlac {
-
-/// On a node of a function whose output an option replaces. Like such a node of
-/// the graph itself, it then runs only if another of its outputs is needed.
-inline constexpr llvm::StringLiteral replacedAttrName = "graph.replaced";
 
 /// The nodes, in any function, that must run for the results of `entry`.
 DenseSet<mlir::Operation *> findDemanded(graph::FuncOp entry);

@@ -3,15 +3,10 @@
 #ifndef XLAC_PASSES_GRAPH_VARIABLES_FIRSTVALUES_H
 #define XLAC_PASSES_GRAPH_VARIABLES_FIRSTVALUES_H
 
+#include "xlac/Dialect/Graph/AttributeNames.h"
 #include "xlac/Dialect/Graph/GraphOps.h"
 
 namespace xlac {
-
-/// On a variable whose first value is not one that was saved or given, until
-/// `check-variables` has judged it: one of the two origins below.
-inline constexpr llvm::StringLiteral unsavedAttrName = "graph.unsaved";
-inline constexpr llvm::StringLiteral fromInitializer = "initializer",
-                                     fromInitOp = "init op";
 
 /// Makes the first value of each variable that the results of `entry` need its
 /// one input: what a SavedModel's init op leaves in it, or else its value in

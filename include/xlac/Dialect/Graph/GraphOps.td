@@ -26,6 +26,7 @@ def Graph_Dialect : Dialect {
     | list | an array of those |
     | anything that cannot be read | `#graph.invalid` |
   }];
+  let hasOperationAttrVerify = 1;
   let useDefaultAttributePrinterParser = 1;
   let useDefaultTypePrinterParser = 1;
 }
@@ -66,14 +67,27 @@ def Graph_InvalidAttr : AttrDef<Graph_Dialect, "Invalid"> {
   let assemblyFormat = "`<` $reason `>`";
 }
 
+def Graph_BoundaryAttr : AttrDef<Graph_Dialect, "Boundary"> {
+  let mnemonic = "boundary";
+  let summary = "An edge between two clusters, and why they are not one";
+  let description = [{
+    It names the nodes at the two ends of the edge:
+    `#graph.boundary<"a" -> "c", "a path between them runs through 'b'">`.
+  }];
+  let parameters = (ins "::mlir::StringAttr":$from, "::mlir::StringAttr":$to,
+                        "::mlir::StringAttr":$reason);
+  let assemblyFormat = "`<` $from `->` $to `,` $reason `>`";
+}
+
 def Graph_FuncOp : Op<Graph_Dialect, "func", [Symbol, IsolatedFromAbove,
     SingleBlock, RegionKindInterface, HasOnlyGraphRegion]> {
-  let summary = "The graph, or a function of its library";
+  let summary = "The graph, a cluster of it, or a function of its library";
   let description = [{
     As imported, nodes are in file order and may form cycles. After `prune` they
     are in dependency order, and `@main` has an argument for each feed and
     returns each fetch; `feeds` and `fetches` hold their names, and
-    `feed_types` the static tensor type of each feed.
+    `feed_types` the static tensor type of each feed. The function of a cluster
+    has the same three attributes, so it is a graph in its own right.
   }];
   let arguments = (ins SymbolNameAttr:$sym_name,
                        OptionalAttr<StrArrayAttr>:$feeds,
@@ -81,6 +95,11 @@ def Graph_FuncOp : Op<Graph_Dialect, "func", [Symbol, IsolatedFromAbove,
                        OptionalAttr<StrArrayAttr>:$fetches);
   let regions = (region SizedRegion<1>:$region);
   let assemblyFormat = "$sym_name attr-dict-with-keyword $region";
+  let extraClassDeclaration = [{
+    /// Whether it holds nodes of the graph itself, as `@main` and its clusters
+    /// do, and is not a function of the library.
+    bool isTopLevel() { return getSymName() == entryName || getFetches(); }
+  }];
 }
 
 def Graph_NodeOp : Op<Graph_Dialect, "node",
@@ -103,6 +122,36 @@ def Graph_NodeOp : Op<Graph_Dialect, "node",
     $op `(` $inputs `)` (`after` `(` $after^ `)`)? $attrs `->`
     custom<OutputCount>(type($outputs)) attr-dict
   }];
+}
+
+def Graph_LaunchOp : Op<Graph_Dialect, "launch", [AttrSizedOperandSegments,
+    HasParent<"FuncOp">, DeclareOpInterfaceMethods<SymbolUserOpInterface>]> {
+  let summary = "Runs a cluster";
+  let description = [{
+    It stands in `@main` for the nodes that `cluster` has moved into `callee`,
+    and has a result for each operand of that function's `graph.return`:
+
+    ```mlir
+    %y, %ran = graph.launch @cluster_0(%x) after(%c)
+        -> (!graph.tensor, !graph.control)
+    ```
+
+    `output_types` holds the static type of each tensor that it gives, if those
+    have been worked out; `none` is an unknown type. `boundaries` holds one edge
+    from each other cluster that this one depends on directly.
+  }];
+  let arguments = (ins FlatSymbolRefAttr:$callee,
+      Variadic<Graph_TensorType>:$inputs, Variadic<Graph_ControlType>:$after,
+      OptionalAttr<TypeArrayAttr>:$output_types,
+      OptionalAttr<TypedArrayAttrBase<Graph_BoundaryAttr,
+                                      "array of boundaries">>:$boundaries);
+  let results = (outs
+      Variadic<AnyTypeOf<[Graph_TensorType, Graph_ControlType]>>:$results);
+  let assemblyFormat = [{
+    $callee `(` $inputs `)` (`after` `(` $after^ `)`)? `->`
+    ` ` `(` type($results) `)` attr-dict
+  }];
+  let hasVerifier = 1;
 }
 
 def Graph_ReturnOp : Op<Graph_Dialect, "return",

@@ -3,15 +3,12 @@
 #ifndef XLAC_PASSES_GRAPH_CALLS_H
 #define XLAC_PASSES_GRAPH_CALLS_H
 
+#include "xlac/Dialect/Graph/AttributeNames.h"
 #include "xlac/Dialect/Graph/GraphOps.h"
 
 #include "mlir/IR/Builders.h"
 
 namespace xlac {
-
-/// On a node that the model does not have as it is, such as the copy of a
-/// function's node.
-inline constexpr llvm::StringLiteral addedAttrName = "graph.added";
 
 /// The function that `name` refers to, if it is well formed and has as many
 /// arguments as `inputCount` and at least the outputs of `caller`. Otherwise

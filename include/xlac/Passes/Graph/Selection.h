@@ -37,9 +37,6 @@ struct FixedTensor {
   std::string literal;
 };
 
-/// On `@main`: what is known of each feed, as in a signature.
-inline constexpr llvm::StringLiteral declaredFeedsAttrName = "graph.declared";
-
 /// Empty lists of feeds or fetches ask for the defaults.
 struct Selection {
   std::vector<Feed> feeds;

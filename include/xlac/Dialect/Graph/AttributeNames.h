@@ -1,0 +1,64 @@
+//===- AttributeNames.h - The dialect's discardable attributes ------------===//
+//
+// The dialect's verifier refuses any other attribute that starts with `graph.`,
+// apart from `graph::defectAttrName`.
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef XLAC_DIALECT_GRAPH_ATTRIBUTENAMES_H
+#define XLAC_DIALECT_GRAPH_ATTRIBUTENAMES_H
+
+#include "llvm/ADT/StringRef.h"
+
+namespace xlac {
+
+// What a model holds besides its graph is in these attributes of `@main`, until
+// the `prune` pass has used them.
+
+/// The signature's inputs and outputs: dictionaries from its keys to
+/// `{name = "x:0", dtype = f32, shape = #graph.shape<[-1]>}`. A sparse or
+/// ragged tensor has an empty name.
+inline constexpr llvm::StringLiteral inputsAttrName = "graph.inputs";
+inline constexpr llvm::StringLiteral outputsAttrName = "graph.outputs";
+/// The prefix of the checkpoint's files.
+inline constexpr llvm::StringLiteral checkpointAttrName = "graph.checkpoint";
+/// The name of the node that restores the variables from it.
+inline constexpr llvm::StringLiteral restoreAttrName = "graph.restore";
+/// The name of the node that a SavedModel runs after that, its init op.
+inline constexpr llvm::StringLiteral initOpAttrName = "graph.init_op";
+/// Present if any variable without a saved value may start from its
+/// initialiser.
+inline constexpr llvm::StringLiteral initializeAttrName =
+    "graph.initialize_variables";
+
+/// On each node of `@main`, if the model has a `source`. A node that a pass
+/// adds lacks it, although it may have the name of one that has it.
+inline constexpr llvm::StringLiteral originalAttrName = "graph.original";
+
+/// On a node that the model does not have as it is, such as the copy of a
+/// function's node.
+inline constexpr llvm::StringLiteral addedAttrName = "graph.added";
+
+/// On a node of a function whose output an option replaces. Like such a node of
+/// the graph itself, it then runs only if another of its outputs is needed.
+inline constexpr llvm::StringLiteral replacedAttrName = "graph.replaced";
+
+/// On a variable whose first value is not one that was saved or given, until
+/// `check-variables` has judged it: one of the two origins below.
+inline constexpr llvm::StringLiteral unsavedAttrName = "graph.unsaved";
+inline constexpr llvm::StringLiteral fromInitializer = "initializer",
+                                     fromInitOp = "init op";
+
+/// On `@main`: what is known of each feed, as in a signature.
+inline constexpr llvm::StringLiteral declaredFeedsAttrName = "graph.declared";
+
+/// On a node that `cluster` has left in `@main`: why it is in no cluster. The
+/// other nodes that are left there are constants.
+inline constexpr llvm::StringLiteral outsideAttrName = "graph.outside";
+
+/// On a constant that `cluster` has copied into a cluster that reads it.
+inline constexpr llvm::StringLiteral copiedAttrName = "graph.copied";
+
+} // namespace xlac
+
+#endif // XLAC_DIALECT_GRAPH_ATTRIBUTENAMES_H

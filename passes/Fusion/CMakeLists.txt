@@ -1,10 +1,10 @@
 add_xlac_library(XlacFusion
-  AssignLayouts.cpp
+  ../../backends/cpu/Passes/AssignLayouts.cpp
   Fuse.cpp
-  FuseAttention.cpp
+  ../../backends/cuda/Passes/FuseAttention.cpp
   FuseReductions.cpp
   Grouping.cpp
-  Layouts.cpp
+  ../../backends/cpu/Passes/Layouts.cpp
   LiftConstants.cpp
   Outline.cpp
   ParallelizeReductions.cpp
@@ -12,9 +12,9 @@ add_xlac_library(XlacFusion
   Reductions.cpp
   SequenceReductions.cpp
   SplitConcats.cpp
-  SplitDepth.cpp
+  ../../backends/cuda/Passes/SplitDepth.cpp
   SplitReduction.cpp
-  UseWinograd.cpp
-  Weights.cpp
+  ../../backends/cpu/Passes/UseWinograd.cpp
+  ../../backends/common/Repacking.cpp
   LINK XlacAnalysis XlacCoreDialect XlacReference
 )

@@ -17,6 +17,6 @@ add_xlac_library(XlacSimplify
   SimplifyAlgebra.cpp
   SinkTransposes.cpp
   SlidingRules.cpp
-  UnrollLoops.cpp
+  ../../backends/cuda/Passes/UnrollLoops.cpp
   LINK XlacAnalysis XlacCoreDialect XlacReference
 )

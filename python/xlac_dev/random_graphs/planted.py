@@ -47,7 +47,7 @@ BUGS = {
     # The range of an index forgets that a stride can be negative.
     "index-range": Bug("lib/Analysis/Index.cpp", "std::min(least * factor, most * factor)", "least * factor"),
     # Winograd's method takes any filter and large tiles, as with --fast-math, so that pixels leak between windows.
-    "winograd-large-tiles": Bug("passes/Fusion/UseWinograd.cpp", "allowsFastMath(getOperation())", "true"),
+    "winograd-large-tiles": Bug("backends/cpu/Passes/UseWinograd.cpp", "allowsFastMath(getOperation())", "true"),
     # Any scale and bias are folded into any weights, as with --fast-math.
     "fold-unguarded": Bug("passes/Simplify/FoldIntoWeights.cpp", "!allowsFastMath(op)", "false"),
     # A sum of any length is added to one running total.

@@ -1,6 +1,6 @@
-//===- Weights.cpp - Laying weights out anew ------------------------------===//
+//===- Repacking.cpp - Laying weights out anew ----------------------------===//
 
-#include "Weights.h"
+#include "xlac/Backends/Common/Repacking.h"
 
 #include "xlac/Reference/Evaluate.h"
 

@@ -1,7 +1,7 @@
 //===- Layouts.h - Layouts of weights that compilations share -------------===//
 
-#ifndef XLAC_PASSES_FUSION_LAYOUTS_H
-#define XLAC_PASSES_FUSION_LAYOUTS_H
+#ifndef XLAC_BACKENDS_CPU_PASSES_LAYOUTS_H
+#define XLAC_BACKENDS_CPU_PASSES_LAYOUTS_H
 
 #include "xlac/Passes/Fusion/Passes.h"
 #include "xlac/Support/Shape.h"
@@ -30,4 +30,4 @@ private:
 
 } // namespace xlac
 
-#endif // XLAC_PASSES_FUSION_LAYOUTS_H
+#endif // XLAC_BACKENDS_CPU_PASSES_LAYOUTS_H

@@ -1,10 +1,10 @@
 //===- UseWinograd.cpp - Picks the convolutions to transform --------------===//
 
 #include "Layouts.h"
-#include "Weights.h"
 
 #include "xlac/Analysis/Contraction.h"
 #include "xlac/Analysis/Weights.h"
+#include "xlac/Backends/Common/Repacking.h"
 #include "xlac/Dialect/Core/CoreBuilder.h"
 #include "xlac/Passes/Fusion/Passes.h"
 #include "xlac/Support/Constants.h"

@@ -1,7 +1,7 @@
-//===- Weights.h - Laying weights out anew --------------------------------===//
+//===- Repacking.h - Laying weights out anew ------------------------------===//
 
-#ifndef XLAC_PASSES_FUSION_WEIGHTS_H
-#define XLAC_PASSES_FUSION_WEIGHTS_H
+#ifndef XLAC_BACKENDS_COMMON_REPACKING_H
+#define XLAC_BACKENDS_COMMON_REPACKING_H
 
 #include "xlac/Dialect/Core/CoreBuilder.h"
 #include "xlac/Support/Constants.h"
@@ -34,4 +34,4 @@ private:
 
 } // namespace xlac
 
-#endif // XLAC_PASSES_FUSION_WEIGHTS_H
+#endif // XLAC_BACKENDS_COMMON_REPACKING_H

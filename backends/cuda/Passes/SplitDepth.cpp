@@ -1,8 +1,7 @@
 //===- SplitDepth.cpp - The split-depth pass ------------------------------===//
 
-#include "Weights.h"
-
 #include "xlac/Analysis/Contraction.h"
+#include "xlac/Backends/Common/Repacking.h"
 #include "xlac/Passes/Fusion/Passes.h"
 
 namespace xlac {

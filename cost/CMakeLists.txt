@@ -7,5 +7,5 @@ add_xlac_library(XlacCost
   Graph.cpp
   Trace.cpp
   Traffic.cpp
-  LINK XlacCpu XlacCudaKernels XlacDevices XlacPasses
+  LINK XlacCpu XlacCpuPasses XlacCudaKernels XlacDevices XlacPasses
 )

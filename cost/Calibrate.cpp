@@ -5,10 +5,10 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "xlac/Devices/Device.h"
-
 #include "xlac/Backends/Cpu/Cpu.h"
+#include "xlac/Backends/Cpu/Passes.h"
 #include "xlac/Cost/Estimate.h"
+#include "xlac/Devices/Device.h"
 #include "xlac/Passes/Graph/Selection.h"
 #include "xlac/Passes/Phases.h"
 #include "xlac/Support/Constants.h"
@@ -156,7 +156,7 @@ Error Calibration::addProbe(StringRef text, int32_t threads) {
   options.machine.description.attachTo(*probe.module);
   auto passes = PassManager::on<ModuleOp>(&context);
   for (Phase phase : getPhasesBetween(Phase::Simplify))
-    buildPhase(phase, passes, Selection());
+    buildPhase(phase, passes, Selection(), cpu::getBackend());
   if (failed(passes.run(*probe.module)))
     return internalError("a probe does not compile");
 

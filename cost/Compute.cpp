@@ -5,10 +5,10 @@
 #include "Core.h"
 #include "Traffic.h"
 
-#include "xlac/Analysis/TileCycles.h"
 #include "xlac/Analysis/Work.h"
 #include "xlac/Backends/Common/ElementEmitter.h"
 #include "xlac/Backends/Cpu/Kernel.h"
+#include "xlac/Backends/Cpu/TileModel.h"
 #include "xlac/Backends/Cuda/TileCycles.h"
 
 #include <cmath>
@@ -27,8 +27,8 @@ static Operation *findHero(Operation *kernel, FusionKind kind) {
 /// The products that the register tiles of a contraction compute.
 static ContractionShape getProducts(Operation *op) {
   if (auto filter = op->getOperand(1).getDefiningOp<FromWinogradOp>())
-    return WinogradShape(cast<ConvOp>(op),
-                         getShape(filter.getInput()).drop_back(2))
+    return cpu::WinogradShape(cast<ConvOp>(op),
+                              getShape(filter.getInput()).drop_back(2))
         .products;
   return ContractionShape::of(op);
 }
@@ -58,7 +58,7 @@ static Compute estimateOnCpu(Operation *kernel, const Device &device,
   // Tiles are chosen by their products alone; the code adds epilogues,
   // transforms and awkward operands. Both count on two FMAs a cycle.
   if (Operation *op = findHero(kernel, FusionKind::Contraction)) {
-    double tiles = estimateTileCycles(getProducts(op), target);
+    double tiles = cpu::estimateTileCycles(getProducts(op), target);
     // The loop over the elements that are not zero has no count in the code.
     cycles = op->hasAttr(skipsZerosAttrName) ? cycles + nonzeroShare * tiles
                                              : std::max(cycles, tiles);

@@ -63,7 +63,8 @@ SmallVector<Phase> xlac::getPhasesBetween(Phase after, Phase through) {
 }
 
 void xlac::buildPhase(Phase phase, mlir::OpPassManager &passes,
-                      const Selection &selection) {
+                      const Selection &selection,
+                      const TargetBackend &backend) {
   switch (phase) {
   case Phase::Import:
     return;
@@ -72,9 +73,9 @@ void xlac::buildPhase(Phase phase, mlir::OpPassManager &passes,
   case Phase::Legalize:
     return buildLegalizePhase(passes);
   case Phase::Simplify:
-    return buildSimplifyPhase(passes);
+    return buildSimplifyPhase(passes, backend);
   case Phase::Fuse:
-    return buildFusionPhase(passes);
+    return buildFusionPhase(passes, backend);
   case Phase::Schedule:
     return buildSchedulePhase(passes);
   }
@@ -91,10 +92,4 @@ void xlac::registerPasses() {
   registerSimplifyPasses();
   registerFusionPasses();
   registerSchedulePasses();
-  for (Phase phase : getPhasesBetween(Phase::Import))
-    mlir::PassPipelineRegistration<>((getName(phase) + "-phase").str(),
-                                     getSummary(phase),
-                                     [phase](mlir::OpPassManager &passes) {
-                                       buildPhase(phase, passes, Selection());
-                                     });
 }

@@ -5,3 +5,8 @@ add_xlac_library(XlacExecutable
   Executable.cpp
   LINK XlacAnalysis
 )
+
+add_xlac_library(XlacRepacking
+  Repacking.cpp
+  LINK XlacCoreDialect XlacReference
+)

@@ -1,4 +1,5 @@
 add_subdirectory(Kernels)
 add_subdirectory(Math)
+add_subdirectory(Passes)
 add_subdirectory(Program)
 add_subdirectory(Simulator)

@@ -3,9 +3,9 @@
 #include "Batching.h"
 
 #include "xlac/Backends/Common/Batch.h"
+#include "xlac/Backends/Cpu/Passes.h"
 #include "xlac/Cost/Estimate.h"
 #include "xlac/Driver/Pipeline/Devices.h"
-#include "xlac/Passes/Fusion/Passes.h"
 #include "xlac/Passes/Legalize/Passes.h"
 #include "xlac/Support/Error.h"
 
@@ -102,10 +102,10 @@ static Expected<OwningOpRef<ModuleOp>> lower(Compilation &compilation,
     return error;
   Operation *function = (*module)->lookupSymbol(core::CoreDialect::entryName);
   if (layouts)
-    function->setAttr(layoutsAttrName, layouts);
+    function->setAttr(cpu::layoutsAttrName, layouts);
   if (Error error = compilation.runPhases(**module, Phase::Simplify, lastPhase))
     return error;
-  layouts = function->getAttr(layoutsAttrName);
+  layouts = function->getAttr(cpu::layoutsAttrName);
   return module;
 }
 

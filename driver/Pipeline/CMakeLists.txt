@@ -3,5 +3,6 @@ add_xlac_library(XlacDriverPipeline
   Compilation.cpp
   Destinations.cpp
   Devices.cpp
-  LINK XlacDriverSupport XlacCost XlacCpu XlacCuda XlacInterpreter XlacPasses
+  LINK XlacBackends XlacDriverSupport XlacCost XlacCpu XlacCuda
+    XlacInterpreter XlacPasses
 )

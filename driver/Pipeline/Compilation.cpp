@@ -3,6 +3,8 @@
 #include "xlac/Driver/Pipeline/Compilation.h"
 
 #include "Batching.h"
+
+#include "xlac/Backends/Backends.h"
 #include "xlac/Backends/Interpreter/Interpreter.h"
 #include "xlac/Dialect/Core/Seed.h"
 #include "xlac/Dialect/Graph/GraphOps.h"
@@ -378,7 +380,9 @@ Error Compilation::runPhase(Phase phase, ModuleOp other,
                             PassObserver afterPass) {
   return runPasses(
       other, phase,
-      [&](OpPassManager &passes) { buildPhase(phase, passes, selection); },
+      [&](OpPassManager &passes) {
+        buildPhase(phase, passes, selection, getTargetBackend(other));
+      },
       afterPass);
 }
 

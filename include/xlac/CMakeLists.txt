@@ -20,11 +20,11 @@ xlac_tablegen(Dialect/Graph/GraphOps.td
   Dialect/Graph/GraphOps.cpp.inc -gen-op-defs
 )
 
-file(GLOB phases CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR}
-  Passes/*/Passes.td)
-foreach(definitions IN LISTS phases)
+file(GLOB lists CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR}
+  Backends/*/Passes.td Passes/*/Passes.td)
+foreach(definitions IN LISTS lists)
   cmake_path(GET definitions PARENT_PATH folder)
-  cmake_path(GET folder FILENAME phase)
+  cmake_path(GET folder FILENAME group)
   xlac_tablegen(${definitions}
-    ${folder}/Passes.h.inc "-gen-pass-decls -name ${phase}")
+    ${folder}/Passes.h.inc "-gen-pass-decls -name ${group}")
 endforeach()

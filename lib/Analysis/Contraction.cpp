@@ -2,12 +2,9 @@
 
 #include "xlac/Analysis/Contraction.h"
 
-#include "xlac/Analysis/TileCycles.h"
-
 using namespace mlir;
 using namespace xlac;
 using namespace xlac::core;
-using llvm::divideCeilSigned;
 
 bool xlac::isContraction(Operation *op) {
   auto conv = dyn_cast<ConvOp>(op);
@@ -31,126 +28,4 @@ ContractionShape ContractionShape::of(Operation *op) {
   if (conv && shape.groups == 1 && conv.getDilations().back() == 1)
     shape.run *= rhs.end()[-3];
   return shape;
-}
-
-WinogradShape::WinogradShape(ConvOp op, ArrayRef<int64_t> points)
-    : points(points), patches(getShape(op).drop_back()),
-      products(ContractionShape::of(op)) {
-  for (auto [dim, count] : llvm::enumerate(points)) {
-    pixels.push_back(count - getShape(op.getFilter())[dim] + 1);
-    patches[dim + 1] = divideCeilSigned(patches[dim + 1], pixels.back());
-  }
-  products.batch = getNumElements(points);
-  products.rows = getNumElements(patches);
-  products.depth = getShape(op.getInput()).back();
-  // The transforms need vectors of columns, so rule out any along the depth.
-  products.run = 1;
-}
-
-EvenSplit::EvenSplit(int64_t total, int64_t limit)
-    : count(divideCeilSigned(total, limit)),
-      size(divideCeilSigned(total, count)),
-      fullCount(total - count * (size - 1)) {}
-
-void EvenSplit::addPiece() {
-  int64_t total = fullCount + count * (size - 1);
-  size = divideCeilSigned(total, ++count);
-  fullCount = total - count * (size - 1);
-}
-
-int64_t xlac::getMaxTileRows(int64_t columns, DType type,
-                             const TargetDescription &target) {
-  // Beside its sums, a tile holds all values of its shorter side and one of the
-  // longer, and a product if there is no FMA.
-  int64_t vectors = divideCeilSigned(columns, target.getLanes(type));
-  int64_t registers = target.vectorRegisters - (target.hasFma ? 1 : 2);
-  // Each row may need a general register for its address.
-  constexpr int64_t addressRegisters = 8;
-  int64_t rows = 1;
-  while (rows < addressRegisters &&
-         (rows + 1) * vectors + std::min(rows + 1, vectors) <= registers)
-    ++rows;
-  return rows;
-}
-
-/// Cycles for one step along the depth, on a core that starts two FMAs and two
-/// loads a cycle and finishes an FMA in four.
-static double getTileCycles(int64_t rows, int64_t vectors) {
-  double cycles = std::max({rows * vectors / 2.0, (rows + vectors) / 2.0, 4.0});
-  // Among equals, prefer the tile that streams fewer weights from the cache.
-  return cycles + 0.05 * vectors;
-}
-
-static double getPanelCycles(int64_t rows, int64_t maxRows, int64_t vectors) {
-  EvenSplit split(rows, maxRows);
-  return split.fullCount * getTileCycles(split.size, vectors) +
-         (split.count - split.fullCount) *
-             getTileCycles(split.size - 1, vectors);
-}
-
-/// Cycles for one of the products, with tiles of `width` columns.
-static double getProductCycles(const ContractionShape &shape, int64_t width,
-                               const TargetDescription &target) {
-  int64_t lanes = target.getLanes(shape.type);
-  int64_t maxRows = getMaxTileRows(width, shape.type, target);
-  if (width < lanes) {
-    // Unaligned vectors cost more, and at the end the lanes are added up.
-    constexpr double penalty = 1.5, stepsPerTile = 10;
-    int64_t steps =
-        shape.depth / shape.run * divideCeilSigned(shape.run, lanes);
-    return shape.columns * getPanelCycles(shape.rows, maxRows, 1) *
-           (penalty * steps + stepsPerTile);
-  }
-  int64_t total = divideCeilSigned(shape.columns, lanes),
-          vectors = width / lanes, panels = total / vectors;
-  double cycles = panels * getPanelCycles(shape.rows, maxRows, vectors);
-  if (total % vectors != 0)
-    cycles += getPanelCycles(shape.rows, maxRows, total % vectors);
-  // Starting a tile and storing it take as long as this many steps.
-  constexpr int64_t stepsPerTile = 4;
-  return cycles * (shape.depth + stepsPerTile);
-}
-
-int64_t xlac::chooseTileColumns(const ContractionShape &shape,
-                                const TargetDescription &target) {
-  int64_t lanes = target.getLanes(shape.type), best = lanes;
-  auto consider = [&](int64_t width) {
-    if (getProductCycles(shape, width, target) <
-        getProductCycles(shape, best, target))
-      best = width;
-  };
-  for (int64_t vectors = 2; vectors <= target.vectorRegisters / 2 &&
-                            (vectors - 1) * lanes < shape.columns;
-       ++vectors)
-    consider(vectors * lanes);
-  if (shape.columns < lanes && shape.run > 1)
-    consider(1);
-  return best;
-}
-
-double xlac::estimateTileCycles(const ContractionShape &shape,
-                                const TargetDescription &target) {
-  return shape.batch * shape.groups *
-         getProductCycles(shape, chooseTileColumns(shape, target), target);
-}
-
-double xlac::estimateCpuCycles(const ContractionShape &shape,
-                               const TargetDescription &target) {
-  constexpr double memoryBytesPerCycle = 4;
-  double memory = shape.depth * shape.columns * getByteWidth(shape.type) /
-                  memoryBytesPerCycle;
-  return std::max(estimateTileCycles(shape, target),
-                  shape.batch * shape.groups * memory);
-}
-
-double xlac::estimateCpuCycles(const WinogradShape &shape,
-                               const TargetDescription &target) {
-  // To load, transform and store one vector of one point.
-  constexpr double cyclesPerVector = 4;
-  const ContractionShape &products = shape.products;
-  int64_t lanes = target.getLanes(products.type);
-  int64_t vectors = divideCeilSigned(products.depth, lanes) +
-                    divideCeilSigned(products.columns, lanes);
-  return estimateCpuCycles(products, target) +
-         cyclesPerVector * products.batch * products.rows * vectors;
 }

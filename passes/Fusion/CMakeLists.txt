@@ -1,10 +1,7 @@
 add_xlac_library(XlacFusion
-  ../../backends/cpu/Passes/AssignLayouts.cpp
   Fuse.cpp
-  ../../backends/cuda/Passes/FuseAttention.cpp
   FuseReductions.cpp
   Grouping.cpp
-  ../../backends/cpu/Passes/Layouts.cpp
   LiftConstants.cpp
   Outline.cpp
   ParallelizeReductions.cpp
@@ -12,9 +9,6 @@ add_xlac_library(XlacFusion
   Reductions.cpp
   SequenceReductions.cpp
   SplitConcats.cpp
-  ../../backends/cuda/Passes/SplitDepth.cpp
   SplitReduction.cpp
-  ../../backends/cpu/Passes/UseWinograd.cpp
-  ../../backends/common/Repacking.cpp
   LINK XlacAnalysis XlacCoreDialect XlacReference
 )

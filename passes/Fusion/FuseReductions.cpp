@@ -44,8 +44,9 @@ namespace {
 /// again it may come after some of its users.
 class Merger {
 public:
-  Merger(Block &block, bool explain)
-      : block(block), target(TargetDescription::of(block.getParentOp())),
+  Merger(Block &block, const ChunkOptions &chunks, bool mergesLoops,
+         bool explain)
+      : block(block), chunks(chunks), mergesLoops(mergesLoops),
         explain(explain) {}
 
   void run();
@@ -57,7 +58,8 @@ private:
   FusionOp merge(FusionOp earlier, FusionOp later);
 
   Block &block;
-  TargetDescription target;
+  ChunkOptions chunks;
+  bool mergesLoops;
   bool explain;
   /// No other op can lie on a path between two of these.
   DenseSet<Operation *> visited;
@@ -97,7 +99,7 @@ llvm::SetVector<FusionOp> Merger::findCandidates(FusionOp kernel) const {
     if (FusionOp fusion = asLoopOrReduction(producer))
       if (fusion.getKind() == FusionKind::Reduction ||
           kernel.getKind() == FusionKind::Reduction ||
-          (target.isGpu && runInStep(fusion, kernel)))
+          (mergesLoops && runInStep(fusion, kernel)))
         candidates.insert(fusion);
 
   for (Value input : getStreamedInputs(kernel)) {
@@ -143,7 +145,7 @@ StringRef Merger::findObstacle(const MergedFusion &merged) const {
   if (StringRef obstacle = findReductionObstacle(fusion, merged.joints);
       !obstacle.empty())
     return obstacle;
-  if (chooseChunk(ReductionForm(*getReductions(fusion).begin()), target) != 0 &&
+  if (chooseChunk(ReductionForm(*getReductions(fusion).begin()), chunks) != 0 &&
       !canSplit(fusion))
     return "the reduction is to be split";
   return "";
@@ -233,8 +235,11 @@ struct FuseReductions : xlac::impl::FuseReductionsBase<FuseReductions> {
   using FuseReductionsBase::FuseReductionsBase;
 
   void runOnOperation() override {
+    ChunkOptions chunks = {chunkElements, chunkRows, enoughRows, enoughColumns};
+    if (failed(checkChunkOptions(getOperation(), chunks)))
+      return signalPassFailure();
     for (Block *block : getKernelBlocks(getOperation())) {
-      Merger(*block, explain).run();
+      Merger(*block, chunks, mergeLoops, explain).run();
       pack(*block);
     }
   }

@@ -4,7 +4,6 @@
 #include "xlac/Dialect/Core/CoreBuilder.h"
 #include "xlac/Passes/Fusion/Passes.h"
 #include "xlac/Support/Constants.h"
-#include "xlac/Support/TargetDescription.h"
 
 #include "llvm/ADT/StringMap.h"
 #include "llvm/ADT/StringSet.h"
@@ -61,11 +60,10 @@ struct LiftConstants : xlac::impl::LiftConstantsBase<LiftConstants> {
   using LiftConstantsBase::LiftConstantsBase;
 
   void runOnOperation() override {
-    bool isGpu = TargetDescription::of(getOperation()).isGpu;
     llvm::StringMap<size_t> numbers;
     std::vector<SmallVector<FusionOp>> families;
     getOperation().walk<WalkOrder::PreOrder>([&](FusionOp fusion) {
-      if (isGpu || fusion.getKind() == FusionKind::Loop ||
+      if (allKinds || fusion.getKind() == FusionKind::Loop ||
           fusion.getKind() == FusionKind::Concat) {
         auto [entry, isNew] =
             numbers.try_emplace(getFingerprintOfForm(fusion), families.size());

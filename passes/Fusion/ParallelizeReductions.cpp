@@ -17,7 +17,7 @@ using namespace xlac::core;
 /// Replaces `group` with a fusion for each time that it is cut into chunks, and
 /// one for the rest, in the order in which they run.
 static SmallVector<FusionOp> splitIfLong(FusionOp group,
-                                         const TargetDescription &target) {
+                                         const ChunkOptions &options) {
   if (group.getKind() != FusionKind::Reduction || !canSplit(group))
     return {group};
 
@@ -26,7 +26,7 @@ static SmallVector<FusionOp> splitIfLong(FusionOp group,
   SmallVector<ReduceOp> reductions(group.getBody()->getOps<ReduceOp>());
   SmallVector<FusionOp> rounds;
   while (int64_t chunk =
-             chooseChunk(ReductionForm(reductions.front()), target)) {
+             chooseChunk(ReductionForm(reductions.front()), options)) {
     SmallVector<Value> partials;
     for (ReduceOp &reduction : reductions)
       reduction = splitReduction(reduction, chunk, partials);
@@ -46,8 +46,7 @@ static SmallVector<FusionOp> splitIfLong(FusionOp group,
   return rounds;
 }
 
-static LogicalResult parallelize(FusionOp fusion,
-                                 const TargetDescription &target) {
+static LogicalResult parallelize(FusionOp fusion, const ChunkOptions &options) {
   Operation *next = fusion->getNextNode();
   FailureOr<SmallVector<FusionOp>> groups = SmallVector<FusionOp>{fusion};
   if (fusion.getKind() == FusionKind::Multi)
@@ -57,7 +56,7 @@ static LogicalResult parallelize(FusionOp fusion,
 
   SmallVector<SmallVector<FusionOp>> kernels;
   for (FusionOp group : *groups) {
-    SmallVector<FusionOp> rounds = splitIfLong(group, target);
+    SmallVector<FusionOp> rounds = splitIfLong(group, options);
     kernels.resize(std::max(kernels.size(), rounds.size()));
     for (auto [kernel, round] : llvm::zip(kernels, rounds))
       kernel.push_back(round);
@@ -73,8 +72,12 @@ static LogicalResult parallelize(FusionOp fusion,
 namespace {
 struct ParallelizeReductions
     : xlac::impl::ParallelizeReductionsBase<ParallelizeReductions> {
+  using ParallelizeReductionsBase::ParallelizeReductionsBase;
+
   void runOnOperation() override {
-    auto target = TargetDescription::of(getOperation());
+    ChunkOptions chunks = {chunkElements, chunkRows, enoughRows, enoughColumns};
+    if (failed(checkChunkOptions(getOperation(), chunks)))
+      return signalPassFailure();
     SmallVector<FusionOp> fusions;
     getOperation().walk([&](FusionOp fusion) {
       if (!isa<ParallelOp>(fusion->getParentOp()) &&
@@ -83,7 +86,7 @@ struct ParallelizeReductions
         fusions.push_back(fusion);
     });
     for (FusionOp fusion : fusions)
-      if (failed(parallelize(fusion, target)))
+      if (failed(parallelize(fusion, chunks)))
         return signalPassFailure();
   }
 };

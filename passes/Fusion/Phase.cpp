@@ -4,16 +4,32 @@
 
 #include "mlir/Dialect/Func/IR/FuncOps.h"
 
-void xlac::buildFusionPhase(mlir::OpPassManager &passes) {
+using namespace xlac;
+
+/// Sets the `chunkOptions` of Passes.td among the options of a pass.
+template <typename Options>
+static Options withChunks(Options options, const ChunkOptions &chunks) {
+  options.chunkElements = chunks.chunkElements;
+  options.chunkRows = chunks.chunkRows;
+  options.enoughRows = chunks.enoughRows;
+  options.enoughColumns = chunks.enoughColumns;
+  return options;
+}
+
+void xlac::buildFusionPhase(mlir::OpPassManager &passes,
+                            const TargetBackend &backend) {
+  FusionOptions options = backend.getFusionOptions();
   mlir::OpPassManager &function = passes.nest<mlir::func::FuncOp>();
-  function.addPass(createUseWinograd());
-  function.addPass(createAssignLayouts());
-  function.addPass(createSplitDepth());
+  backend.addPassesBeforeFusion(function);
   function.addPass(createSplitConcats());
   function.addPass(createFuse());
-  function.addPass(createLiftConstants());
-  function.addPass(createFuseReductions());
-  function.addPass(createFuseAttention());
-  function.addPass(createParallelizeReductions());
+  function.addPass(
+      createLiftConstants({.allKinds = options.liftsFromAllKinds}));
+  function.addPass(createFuseReductions(
+      withChunks(FuseReductionsOptions{.mergeLoops = options.mergesLoops},
+                 options.chunks)));
+  backend.addPassesAfterFusion(function);
+  function.addPass(createParallelizeReductions(
+      withChunks(ParallelizeReductionsOptions(), options.chunks)));
   function.addPass(createSequenceReductions());
 }

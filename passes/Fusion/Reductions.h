@@ -4,7 +4,7 @@
 #define XLAC_PASSES_FUSION_REDUCTIONS_H
 
 #include "xlac/Analysis/Indexing.h"
-#include "xlac/Support/TargetDescription.h"
+#include "xlac/Passes/Fusion/Options.h"
 
 namespace xlac {
 
@@ -23,9 +23,14 @@ bool canSplit(core::FusionOp fusion);
 /// The arguments of its fusion that `op` reads whole and in order.
 SmallVector<mlir::BlockArgument> getStreamedArguments(core::ReduceOp op);
 
+/// Fails with an error at `op` if a chunk would be too small to shorten a
+/// reduction, or absurdly large.
+LogicalResult checkChunkOptions(mlir::Operation *op,
+                                const ChunkOptions &options);
+
 /// How many of the elements of each result should go into one chunk; 0 if the
 /// reduction is best left whole.
-int64_t chooseChunk(const ReductionForm &form, const TargetDescription &target);
+int64_t chooseChunk(const ReductionForm &form, const ChunkOptions &options);
 
 /// Replaces `op` with a reduction of chunks of about `chunk` elements and a
 /// reduction of those. Appends the results of the first to `partials`, and

@@ -10,29 +10,35 @@ using namespace mlir;
 using namespace xlac;
 using namespace xlac::core;
 
+LogicalResult xlac::checkChunkOptions(Operation *op,
+                                      const ChunkOptions &options) {
+  constexpr int64_t least = 16, most = 1 << 24;
+  for (int64_t size : {options.chunkElements, options.chunkRows})
+    if (size < least || size > most)
+      return op->emitError()
+             << "chunk-elements and chunk-rows must be from " << least << " to "
+             << most << ", but one is " << size;
+  return success();
+}
+
 int64_t xlac::chooseChunk(const ReductionForm &form,
-                          const TargetDescription &target) {
+                          const ChunkOptions &options) {
   // Below this a second kernel costs more than sharing the work gains.
   constexpr int64_t leastInput = 1 << 17;
-  // Elements in a chunk: enough to hide what it takes to start and finish one.
-  int64_t chunk = target.isGpu ? 1 << 13 : 1 << 14;
+  int64_t chunk = options.chunkElements;
   int64_t results = form.getKeptSize(), length = form.getReducedSize();
   if (form.getInputSize() < leastInput)
     return 0;
 
   if (form.isRow()) {
     // Even with results enough for every core, a very long sum loses digits.
-    int64_t enoughResults = target.isGpu ? 256 : 16;
-    bool splits =
-        length >= 4 * chunk && (results < enoughResults || length > 16 * chunk);
+    bool splits = length >= 4 * chunk &&
+                  (results < options.enoughRows || length > 16 * chunk);
     return splits ? chunk : 0;
   }
-  // A CPU walks down a few columns at a time, and needs the rows that it has
-  // touched to stay in its cache until it comes to the next columns.
-  int64_t rows =
-      std::max<int64_t>(target.isGpu ? 128 : 64, chunk / form.getMinorSize());
-  bool splits = length >= 8 * rows &&
-                (!target.isGpu || results < 4 * chunk || length > chunk);
+  int64_t rows = std::max(options.chunkRows, chunk / form.getMinorSize());
+  bool splits =
+      length >= 8 * rows && (results < options.enoughColumns || length > chunk);
   return splits ? rows : 0;
 }
 

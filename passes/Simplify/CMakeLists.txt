@@ -17,6 +17,5 @@ add_xlac_library(XlacSimplify
   SimplifyAlgebra.cpp
   SinkTransposes.cpp
   SlidingRules.cpp
-  ../../backends/cuda/Passes/UnrollLoops.cpp
   LINK XlacAnalysis XlacCoreDialect XlacReference
 )

@@ -4,7 +4,8 @@
 
 #include "mlir/Transforms/Passes.h"
 
-void xlac::buildSimplifyPhase(mlir::OpPassManager &passes) {
+void xlac::buildSimplifyPhase(mlir::OpPassManager &passes,
+                              const TargetBackend &backend) {
   passes.addPass(createRemoveEmptyTensorsPass());
   // Equal ops on one weight must merge before each becomes a blob of its own.
   passes.addPass(mlir::createCSEPass());
@@ -23,6 +24,5 @@ void xlac::buildSimplifyPhase(mlir::OpPassManager &passes) {
   passes.addPass(mlir::createCSEPass());
   passes.addPass(createSimplifyAlgebraPass());
   passes.addPass(mlir::createCSEPass());
-  // Algebra would turn the rounds' gathers into slices, each with its own code.
-  passes.addPass(createUnrollLoopsPass());
+  backend.addPassesAfterSimplify(passes);
 }

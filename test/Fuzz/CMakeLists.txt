@@ -11,7 +11,8 @@ foreach(parser Checkpoint Config Device Graph Npy)
     string(TOLOWER xlac-fuzz-${parser} name)
     add_executable(${name})
     target_link_libraries(${name} PRIVATE XlacFuzz${parser} XlacFuzzSupport
-      XlacDevices XlacTensorFlowFormats XlacPasses -fsanitize=fuzzer)
+      XlacCpuPasses XlacDevices XlacTensorFlowFormats XlacPasses
+      -fsanitize=fuzzer)
   endif()
 endforeach()
 

@@ -2,6 +2,7 @@
 
 #include "Support.h"
 
+#include "xlac/Backends/Cpu/Passes.h"
 #include "xlac/Passes/Graph/Selection.h"
 #include "xlac/Passes/Phases.h"
 #include "xlac/TensorFlow/Import.h"
@@ -20,7 +21,7 @@ Error fuzz::parse(StringRef data) {
   auto passes = PassManager::on<ModuleOp>(context.get());
   passes.enableVerifier(false);
   for (Phase phase : getPhasesBetween(Phase::Import, Phase::Legalize))
-    buildPhase(phase, passes, Selection());
+    buildPhase(phase, passes, Selection(), cpu::getBackend());
   if (succeeded(passes.run(*model->module)) && failed(verify(*model->module)))
     llvm::report_fatal_error("legalization left invalid IR");
   return Error::success();

@@ -1,5 +1,6 @@
 add_xlac_tool(xlac-opt
+  PhasePasses.cpp
   TestEquivalence.cpp
   xlac-opt.cpp
-  LINK XlacInterpreter XlacPasses
+  LINK XlacBackends XlacInterpreter XlacPasses
 )

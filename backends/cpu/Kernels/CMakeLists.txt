@@ -6,6 +6,7 @@ add_xlac_library(XlacCpuKernels
   RegisterTile.cpp
   Skeleton.cpp
   SparseRow.cpp
+  TileModel.cpp
   Transpose.cpp
   Window.cpp
   Winograd.cpp

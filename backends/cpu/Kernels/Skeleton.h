@@ -3,8 +3,8 @@
 #ifndef XLAC_BACKENDS_CPU_KERNELS_SKELETON_H
 #define XLAC_BACKENDS_CPU_KERNELS_SKELETON_H
 
-#include "xlac/Analysis/Contraction.h"
 #include "xlac/Backends/Common/ElementEmitter.h"
+#include "xlac/Backends/Cpu/TileModel.h"
 #include "xlac/Support/TargetDescription.h"
 
 namespace xlac::cpu {

@@ -2,25 +2,29 @@
 
 #include "Layouts.h"
 
-#include "xlac/Analysis/Contraction.h"
 #include "xlac/Analysis/Indexing.h"
 #include "xlac/Backends/Common/Repacking.h"
+#include "xlac/Backends/Cpu/Passes.h"
+#include "xlac/Backends/Cpu/TileModel.h"
 #include "xlac/Dialect/Core/CoreBuilder.h"
-#include "xlac/Passes/Fusion/Passes.h"
 #include "xlac/Support/Constants.h"
 
 #include "mlir/IR/Matchers.h"
+#include "llvm/Support/DebugLog.h"
 
 #include <cmath>
 
-namespace xlac {
+#define DEBUG_TYPE "assign-layouts"
+
+namespace xlac::cpu {
 #define GEN_PASS_DEF_ASSIGNLAYOUTS
-#include "xlac/Passes/Fusion/Passes.h.inc"
-} // namespace xlac
+#include "xlac/Backends/Cpu/Passes.h.inc"
+} // namespace xlac::cpu
 
 using namespace mlir;
 using namespace xlac;
 using namespace xlac::core;
+using namespace xlac::cpu;
 
 static void makePaddingExplicit(ConvOp conv) {
   if (!Sliding::of(conv).isPadded())
@@ -104,7 +108,7 @@ private:
   DenseMap<std::tuple<Value, int64_t, int64_t>, Value> packedWeights;
 };
 
-struct AssignLayouts : xlac::impl::AssignLayoutsBase<AssignLayouts> {
+struct AssignLayouts : cpu::impl::AssignLayoutsBase<AssignLayouts> {
   void runOnOperation() override;
 };
 } // namespace
@@ -119,6 +123,7 @@ void Packer::packOperand(OpOperand &use, int64_t batchDims,
   int64_t width = chooseTileColumns(shape, target);
   if (weights)
     width = choices.choose(op, rhs, width).front();
+  LDBG() << op->getLoc() << " suits panels of " << width << " columns";
   auto build = [&](CoreBuilder &b) {
     return pack(b, rhs, batchDims, shape, width);
   };
@@ -153,9 +158,6 @@ void Packer::packOperand(OpOperand &use, int64_t batchDims,
 
 void AssignLayouts::runOnOperation() {
   auto target = TargetDescription::of(getOperation());
-  // A GPU stages its tiles in shared memory, from any layout.
-  if (target.isGpu)
-    return;
   SmallVector<Operation *> contractions;
   getOperation().walk([&](Operation *op) {
     if (isContraction(op))

@@ -6,6 +6,7 @@
 
 using namespace mlir;
 using namespace xlac;
+using namespace xlac::cpu;
 
 LayoutChoices::LayoutChoices(Operation *function, StringRef pass)
     : function(function), pass(pass),

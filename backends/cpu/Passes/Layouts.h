@@ -3,12 +3,12 @@
 #ifndef XLAC_BACKENDS_CPU_PASSES_LAYOUTS_H
 #define XLAC_BACKENDS_CPU_PASSES_LAYOUTS_H
 
-#include "xlac/Passes/Fusion/Passes.h"
+#include "xlac/Backends/Cpu/Passes.h"
 #include "xlac/Support/Shape.h"
 
 #include "mlir/IR/BuiltinOps.h"
 
-namespace xlac {
+namespace xlac::cpu {
 
 /// What one pass chooses for the weights of a function. If that has
 /// `layoutsAttrName`, the choices that it lists stand, and new ones join them.
@@ -28,6 +28,6 @@ private:
   mlir::NamedAttrList added;
 };
 
-} // namespace xlac
+} // namespace xlac::cpu
 
 #endif // XLAC_BACKENDS_CPU_PASSES_LAYOUTS_H

@@ -2,25 +2,30 @@
 
 #include "Layouts.h"
 
-#include "xlac/Analysis/Contraction.h"
 #include "xlac/Analysis/Weights.h"
 #include "xlac/Backends/Common/Repacking.h"
+#include "xlac/Backends/Cpu/Passes.h"
+#include "xlac/Backends/Cpu/TileModel.h"
 #include "xlac/Dialect/Core/CoreBuilder.h"
-#include "xlac/Passes/Fusion/Passes.h"
 #include "xlac/Support/Constants.h"
 #include "xlac/Support/FastMath.h"
 #include "xlac/Support/Winograd.h"
 
 #include "llvm/ADT/MapVector.h"
+#include "llvm/Support/DebugLog.h"
+#include "llvm/Support/InterleavedRange.h"
 
-namespace xlac {
+#define DEBUG_TYPE "use-winograd"
+
+namespace xlac::cpu {
 #define GEN_PASS_DEF_USEWINOGRAD
-#include "xlac/Passes/Fusion/Passes.h.inc"
-} // namespace xlac
+#include "xlac/Backends/Cpu/Passes.h.inc"
+} // namespace xlac::cpu
 
 using namespace mlir;
 using namespace xlac;
 using namespace xlac::core;
+using namespace xlac::cpu;
 
 /// A kernel is emitted with every point unrolled.
 static constexpr int64_t maxPoints = 64;
@@ -38,7 +43,7 @@ struct Choice {
   int64_t addedBytes = 0;
 };
 
-struct UseWinograd : xlac::impl::UseWinogradBase<UseWinograd> {
+struct UseWinograd : cpu::impl::UseWinogradBase<UseWinograd> {
   using UseWinogradBase::UseWinogradBase;
   void runOnOperation() override;
 };
@@ -90,9 +95,9 @@ static SmallVector<Choice> getChoices(ConstantOp filter, bool isFastMath,
   for (const Shape &points : getAllPoints(taps, isFastMath)) {
     double direct = 0, transformed = 0;
     for (Operation *user : filter->getUsers()) {
-      direct += estimateCpuCycles(ContractionShape::of(user), target);
+      direct += estimateCycles(ContractionShape::of(user), target);
       transformed +=
-          estimateCpuCycles(WinogradShape(cast<ConvOp>(user), points), target);
+          estimateCycles(WinogradShape(cast<ConvOp>(user), points), target);
     }
     if (direct - transformed >= std::max(leastShare * direct, leastCycles))
       choices.push_back({points, direct - transformed,
@@ -114,9 +119,6 @@ static const Choice &choose(ArrayRef<Choice> choices, double price) {
 
 void UseWinograd::runOnOperation() {
   auto target = TargetDescription::of(getOperation());
-  if (target.isGpu)
-    return;
-
   bool isFastMath = allowsFastMath(getOperation());
   int64_t bytes = 0;
   llvm::MapVector<ConstantOp, SmallVector<Choice>> filters;
@@ -150,6 +152,8 @@ void UseWinograd::runOnOperation() {
     if (points.empty() ||
         (choices.size() == 1 && !mayTransform(filter, isFastMath)))
       continue;
+    LDBG() << filter.getLoc() << " gets the points "
+           << llvm::interleaved_array(points);
     OpBuilder builder(filter);
     Value transformed =
         CoreBuilder(builder, filter.getLoc())
@@ -161,5 +165,6 @@ void UseWinograd::runOnOperation() {
     }
     holders.releaseIfUnused(filter);
     filter.erase();
+    ++numFilters;
   }
 }

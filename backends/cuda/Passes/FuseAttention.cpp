@@ -2,17 +2,18 @@
 
 #include "xlac/Analysis/Contraction.h"
 #include "xlac/Analysis/Indexing.h"
+#include "xlac/Backends/Cuda/Passes.h"
 #include "xlac/Passes/Fusion/Outline.h"
-#include "xlac/Passes/Fusion/Passes.h"
 
-namespace xlac {
+namespace xlac::cuda {
 #define GEN_PASS_DEF_FUSEATTENTION
-#include "xlac/Passes/Fusion/Passes.h.inc"
-} // namespace xlac
+#include "xlac/Backends/Cuda/Passes.h.inc"
+} // namespace xlac::cuda
 
 using namespace mlir;
 using namespace xlac;
 using namespace xlac::core;
+using namespace xlac::cuda;
 
 /// What a block has room for, in registers and in shared memory.
 static constexpr int64_t maxKeys = 512, maxWidth = 128;
@@ -49,16 +50,17 @@ static bool reducesRowsOf(FusionOp rows, const ContractionShape &shape) {
          });
 }
 
-static void fuseInto(FusionOp last) {
+/// Whether `last` ended an attention, which is now one kernel.
+static bool fuseInto(FusionOp last) {
   DotOp second = findProduct(last);
   auto weights =
       second ? dyn_cast<BlockArgument>(skipReshapes(second.getLhs())) : nullptr;
   if (!weights)
-    return;
+    return false;
   for (Value tensor = second.getLhs();;
        tensor = tensor.getDefiningOp()->getOperand(0)) {
     if (!tensor.hasOneUse())
-      return;
+      return false;
     if (tensor == weights)
       break;
   }
@@ -67,7 +69,7 @@ static void fuseInto(FusionOp last) {
       findOnlySource(last.getInputs()[weights.getArgNumber()], last);
   if (!rows || shape.depth > maxKeys || shape.columns > maxWidth ||
       !reducesRowsOf(rows, shape))
-    return;
+    return false;
 
   for (auto [input, argument] :
        llvm::zip_equal(rows.getInputs(), rows.getBody()->getArguments())) {
@@ -80,20 +82,21 @@ static void fuseInto(FusionOp last) {
         scores.columns != shape.depth || scores.depth > maxWidth)
       continue;
     OpBuilder builder(last);
-    return MergedFusion(builder, FusionKind::Contraction, {source, rows, last})
+    MergedFusion(builder, FusionKind::Contraction, {source, rows, last})
         .replaceParts();
+    return true;
   }
+  return false;
 }
 
 namespace {
-struct FuseAttention : xlac::impl::FuseAttentionBase<FuseAttention> {
+struct FuseAttention : cuda::impl::FuseAttentionBase<FuseAttention> {
   void runOnOperation() override {
-    if (!TargetDescription::of(getOperation()).isGpu)
-      return;
     for (Block *block : getKernelBlocks(getOperation()))
       for (FusionOp fusion :
            llvm::make_early_inc_range(block->getOps<FusionOp>()))
-        fuseInto(fusion);
+        if (fuseInto(fusion))
+          ++numFused;
   }
 };
 } // namespace

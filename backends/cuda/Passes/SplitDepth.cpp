@@ -2,16 +2,17 @@
 
 #include "xlac/Analysis/Contraction.h"
 #include "xlac/Backends/Common/Repacking.h"
-#include "xlac/Passes/Fusion/Passes.h"
+#include "xlac/Backends/Cuda/Passes.h"
 
-namespace xlac {
+namespace xlac::cuda {
 #define GEN_PASS_DEF_SPLITDEPTH
-#include "xlac/Passes/Fusion/Passes.h.inc"
-} // namespace xlac
+#include "xlac/Backends/Cuda/Passes.h.inc"
+} // namespace xlac::cuda
 
 using namespace mlir;
 using namespace xlac;
 using namespace xlac::core;
+using namespace xlac::cuda;
 using llvm::divideCeilSigned;
 
 // These follow from an A100's nominal figures, and have not been tuned.
@@ -67,7 +68,7 @@ static Value split(CoreBuilder &b, ConvOp op, const ContractionShape &shape,
                    {shape.rows, parts, shape.columns});
 }
 
-static void splitIfThin(Operation *op, BlobHolders &holders) {
+static bool splitIfThin(Operation *op, BlobHolders &holders) {
   ContractionShape shape = ContractionShape::of(op);
   Value rhs = op->getOperand(1);
   auto weights = rhs.getDefiningOp<ConstantOp>();
@@ -75,7 +76,7 @@ static void splitIfThin(Operation *op, BlobHolders &holders) {
   int64_t parts = chooseParts(shape, getShape(rhs).drop_back().back());
   // A copy of weights that others read would double them.
   if (parts == 1 || (conv && (!weights || !rhs.hasOneUse())))
-    return;
+    return false;
   OpBuilder builder(op);
   CoreBuilder b(builder, op->getLoc());
   Value partial = conv ? split(b, conv, shape, parts, holders)
@@ -88,17 +89,16 @@ static void splitIfThin(Operation *op, BlobHolders &holders) {
     holders.releaseIfUnused(weights);
     weights.erase();
   }
+  return true;
 }
 
 namespace {
-struct SplitDepth : xlac::impl::SplitDepthBase<SplitDepth> {
+struct SplitDepth : cuda::impl::SplitDepthBase<SplitDepth> {
   void runOnOperation() override {
-    if (!TargetDescription::of(getOperation()).isGpu)
-      return;
     BlobHolders holders(getOperation());
     getOperation().walk([&](Operation *op) {
-      if (isContraction(op))
-        splitIfThin(op, holders);
+      if (isContraction(op) && splitIfThin(op, holders))
+        ++numSplit;
     });
   }
 };

@@ -1,31 +1,32 @@
 //===- UnrollLoops.cpp - The unroll-loops pass ----------------------------===//
 
 #include "xlac/Analysis/Rounds.h"
+#include "xlac/Backends/Cuda/Passes.h"
 #include "xlac/Passes/Simplify/Matching.h"
 #include "xlac/Passes/Simplify/Passes.h"
 #include "xlac/Passes/Simplify/Rewriting.h"
-#include "xlac/Support/TargetDescription.h"
 
 #include "mlir/IR/IRMapping.h"
 
-namespace xlac {
-#define GEN_PASS_DEF_UNROLLLOOPSPASS
-#include "xlac/Passes/Simplify/Passes.h.inc"
-} // namespace xlac
+namespace xlac::cuda {
+#define GEN_PASS_DEF_UNROLLLOOPS
+#include "xlac/Backends/Cuda/Passes.h.inc"
+} // namespace xlac::cuda
 
 using namespace mlir;
 using namespace xlac;
 using namespace xlac::core;
+using namespace xlac::cuda;
 using namespace xlac::simplify;
 
 /// Each is a parameter of the kernel that joins them.
 static constexpr int64_t maxJoinedRows = 256;
 
-static void unroll(WhileOp loop, int64_t rounds) {
+static void unroll(WhileOp loop, int64_t tripCount) {
   OpBuilder builder(loop);
   Block *body = loop.getBody();
   SmallVector<Value> values = loop.getInputs();
-  for (int64_t round = 0; round < rounds; ++round) {
+  for (int64_t iteration = 0; iteration < tripCount; ++iteration) {
     IRMapping mapping;
     mapping.map(body->getArguments(), values);
     for (Operation &op : body->without_terminator())
@@ -62,12 +63,10 @@ static Value joinRows(Operation *op, CoreBuilder &b) {
 }
 
 namespace {
-struct UnrollLoops : xlac::impl::UnrollLoopsPassBase<UnrollLoops> {
-  using UnrollLoopsPassBase::UnrollLoopsPassBase;
+struct UnrollLoops : cuda::impl::UnrollLoopsBase<UnrollLoops> {
+  using UnrollLoopsBase::UnrollLoopsBase;
 
   void runOnOperation() override {
-    if (!TargetDescription::of(getOperation()).isGpu)
-      return;
     int64_t room = maxOps;
     getOperation().walk([&](WhileOp loop) {
       int64_t ops = 0;
@@ -77,6 +76,7 @@ struct UnrollLoops : xlac::impl::UnrollLoopsPassBase<UnrollLoops> {
         return;
       room -= (*rounds.most + 1) * ops;
       unroll(loop, *rounds.most);
+      ++numLoops;
     });
     if (room == maxOps)
       return;

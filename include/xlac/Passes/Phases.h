@@ -11,6 +11,7 @@
 namespace xlac {
 
 struct Selection;
+class TargetBackend;
 
 /// A step of compilation, after which it can stop and later resume. Phases
 /// compare by the order in which they run. `Import` reads the model, and is the
@@ -37,15 +38,14 @@ std::string listPhases();
 /// The phases that follow `after`, up to and including `through`.
 SmallVector<Phase> getPhasesBetween(Phase after, Phase through = lastPhase);
 
-/// Adds the passes of `phase`.
+/// Adds the passes of `phase`, with those that `backend` adds to it.
 void buildPhase(Phase phase, mlir::OpPassManager &passes,
-                const Selection &selection);
+                const Selection &selection, const TargetBackend &backend);
 
 /// Adds the dialects that the phases read and write.
 void registerDialects(mlir::DialectRegistry &registry);
 
-/// Makes every pass known to MLIR's pipeline parser, and every phase as
-/// `NAME-phase`, with the default selection.
+/// Makes the shared passes known to MLIR's pipeline parser.
 void registerPasses();
 
 } // namespace xlac

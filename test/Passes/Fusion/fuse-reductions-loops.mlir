@@ -1,4 +1,4 @@
-// RUN: xlac-opt %s --fuse --fuse-reductions | FileCheck %s
+// RUN: xlac-opt %s --fuse --fuse-reductions=merge-loops | FileCheck %s
 // RUN: xlac verify %s --backend cuda-sim
 
 // On a GPU, a loop joins the one whose result it reads in order, but not one that it reads backwards.

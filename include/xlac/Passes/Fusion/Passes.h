@@ -3,6 +3,8 @@
 #ifndef XLAC_PASSES_FUSION_PASSES_H
 #define XLAC_PASSES_FUSION_PASSES_H
 
+#include "xlac/Passes/TargetBackend.h"
+
 #include "mlir/Pass/Pass.h"
 #include "mlir/Pass/PassManager.h"
 
@@ -12,12 +14,9 @@ namespace xlac {
 #define GEN_PASS_REGISTRATION
 #include "xlac/Passes/Fusion/Passes.h.inc"
 
-/// On a function, if its weights are to be stored as those of the same model
-/// for another batch size: a dictionary of the layouts chosen so far.
-inline constexpr llvm::StringLiteral layoutsAttrName = "core.layouts";
-
 /// Adds the passes of the phase to a pass manager for a module.
-void buildFusionPhase(mlir::OpPassManager &passes);
+void buildFusionPhase(mlir::OpPassManager &passes,
+                      const TargetBackend &backend);
 
 } // namespace xlac
 

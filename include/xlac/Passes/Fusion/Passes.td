@@ -5,59 +5,22 @@
 
 include "mlir/Pass/PassBase.td"
 
-def UseWinograd : Pass<"use-winograd", "::mlir::func::FuncOp"> {
-  let summary = "Transform the filters of convolutions that gain by it";
-  let description = [{
-    Expects simplified core ops, and reads the module's `core.target`.
-
-    A constant filter of f32 or f64 is replaced by its Winograd transform, if its
-    convolutions have no strides, dilations or groups and are predicted to be
-    clearly faster for it. The weights of the function grow by at most 45%, or
-    by `free-bytes` if that is more, and the bytes go where they save the most
-    time.
-
-    A patch has two pixels along each dimension of three or five taps, because
-    each pixel is then computed from its own window alone. A filter stays as it
-    is if its sums could be exact, or if it has zeros or tiny taps by design.
-    `core.fast_math` on the module lifts these limits, and allows two to five
-    taps and larger patches, which save more multiplications.
-
-    ```mlir
-    %y = core.conv %x, %w ... : tensor<1x56x56x64xf32>, tensor<3x3x64x64xf32> ...
-    // becomes
-    %t = core.constant ... : tensor<4x4x64x64xf32>
-    %f = core.from_winograd %t : ... -> tensor<3x3x64x64xf32>
-    %y = core.conv %x, %f ...
-    ```
-  }];
-  let options = [
-    Option<"freeBytes", "free-bytes", "int64_t", "16 << 20",
-           "How much the weights of any model may grow">
-  ];
-}
-
-def AssignLayouts : Pass<"assign-layouts", "::mlir::func::FuncOp"> {
-  let summary = "Lay out the operands of contractions for register tiles";
-  let description = [{
-    Expects simplified core ops, and reads the module's `core.target`.
-
-    The right operand of each dot and convolution is cut into panels as wide as
-    the register tile that suits its shape, and is read through `core.unpack`.
-    Constant weights are packed here, others by ops that run with the model,
-    unless each element is read only once. Of a Winograd filter, the transform
-    is packed. Any other convolution's padding becomes a `core.pad`, so that its
-    inner loop tests no bounds. A product of one row from relu by finite weights
-    that fit the L2 cache but not L1 gets the attribute `core.skips_zeros`.
-
-    ```mlir
-    %y = core.dot %x, %w : tensor<12x8xf32>, tensor<8x32xf32> -> ...
-    // becomes
-    %p = core.constant ... : tensor<2x8x16xf32>
-    %u = core.unpack %p batch_dims 0 groups 1 : ... -> tensor<8x32xf32>
-    %y = core.dot %x, %u : ...
-    ```
-  }];
-}
+// The fields of `ChunkOptions`. `fuse-reductions` needs the same values as
+// `parallelize-reductions`, to foresee which reductions that will split.
+defvar chunkOptions = [
+  Option<"chunkElements", "chunk-elements", "int64_t",
+         "::xlac::ChunkOptions().chunkElements",
+         "The elements in a chunk of a split reduction">,
+  Option<"chunkRows", "chunk-rows", "int64_t",
+         "::xlac::ChunkOptions().chunkRows",
+         "The fewest rows in a chunk of a reduction down columns">,
+  Option<"enoughRows", "enough-rows", "int64_t",
+         "::xlac::ChunkOptions().enoughRows",
+         "The results with which a reduction along rows has enough parallel work">,
+  Option<"enoughColumns", "enough-columns", "int64_t",
+         "::xlac::ChunkOptions().enoughColumns",
+         "The results with which a reduction down columns has enough parallel work">
+];
 
 def Fuse : Pass<"fuse", "::mlir::func::FuncOp"> {
   let summary = "Group ops into kernels";
@@ -87,31 +50,6 @@ def Fuse : Pass<"fuse", "::mlir::func::FuncOp"> {
   ];
 }
 
-def SplitDepth : Pass<"split-depth", "::mlir::func::FuncOp"> {
-  let summary = "Share out the depth of a thin product among a GPU's blocks";
-  let description = [{
-    On a GPU, a product with few results and a long depth would leave most
-    multiprocessors idle. It becomes a batch of products over parts of the depth,
-    and their sum, which has a fixed order. A convolution with constant weights
-    becomes one with a group for each part of its channels.
-
-        dot([m, s * k], [s * k, n])  ->  sum(dot([s, m, k], [s, k, n]))
-  }];
-}
-
-def FuseAttention : Pass<"fuse-attention", "::mlir::func::FuncOp"> {
-  let summary = "Make one GPU kernel of two products and a softmax";
-  let description = [{
-    Expects the kernels of `fuse-reductions`. On a GPU, it merges a product, a
-    kernel that only reduces and scales the rows of that, and a product that
-    takes those rows on its left, if nothing else reads what passes between them.
-    The elements are f32, a row has at most 512, and the depth of the first
-    product and the columns of the second are at most 128.
-
-    The result is a `contraction` fusion with two `core.dot` ops.
-  }];
-}
-
 def SplitConcats : Pass<"split-concats", "::mlir::func::FuncOp"> {
   let summary = "Turn a concatenation of very many tensors into a tree";
   let description = [{
@@ -132,8 +70,9 @@ def LiftConstants : Pass<"lift-constants", "::mlir::func::FuncOp"> {
   let description = [{
     Expects the kernels that `fuse` makes. Where at least `min-variants` loops or
     concatenations differ in nothing but their splats, each splat that varies
-    becomes a scalar input. The kernels are then equal, and compiled once. On a
-    GPU it takes kernels of any kind, such as the rounds of an unrolled loop.
+    becomes a scalar input. The kernels are then equal, and compiled once. With
+    `all-kinds` it takes kernels of any kind, such as those that the iterations
+    of an unrolled loop repeat.
 
     ```mlir
     %0 = core.fusion loop(%x) { ... core.constant dense<2.0> ... }
@@ -144,7 +83,9 @@ def LiftConstants : Pass<"lift-constants", "::mlir::func::FuncOp"> {
   }];
   let options = [
     Option<"minVariants", "min-variants", "unsigned", "32",
-           "The fewest different kernels that are worth sharing">
+           "The fewest different kernels that are worth sharing">,
+    Option<"allKinds", "all-kinds", "bool", "false",
+           "Take contractions, reductions and all other kernels too">
   ];
 }
 
@@ -158,8 +99,9 @@ def FuseReductions : Pass<"fuse-reductions", "::mlir::func::FuncOp"> {
     tensor, and chains such as softmax, whose later parts need the results of
     the earlier ones only for their own row. A reduction that is long enough to
     be split takes only siblings and an epilogue. With `explain`, a remark gives
-    the reason for each merge that is refused. On a GPU it also merges a loop with
-    one of the same size whose result it reads in order, to save a launch.
+    the reason for each merge that is refused. With `merge-loops` it also merges
+    a loop with one of the same size whose result it reads in order, which pays
+    where it is costly to start a kernel.
 
     Then it packs reductions that are equally far from the inputs, and so are
     independent, into one `multi` fusion, whatever their number and shapes. Loops
@@ -174,8 +116,10 @@ def FuseReductions : Pass<"fuse-reductions", "::mlir::func::FuncOp"> {
   }];
   let options = [
     Option<"explain", "explain", "bool", "false",
-           "Give the reason for each merge that is refused">
-  ];
+           "Give the reason for each merge that is refused">,
+    Option<"mergeLoops", "merge-loops", "bool", "false",
+           "Merge a loop with the loop whose result it reads in order">
+  ] # chunkOptions;
 }
 
 def ParallelizeReductions
@@ -190,7 +134,7 @@ def ParallelizeReductions
     A long reduction with few results is split at compile time into a reduction
     of chunks and a reduction of their results, in a second kernel, so that it
     has work for many cores and its result does not depend on their number. The
-    sizes come from the module's `core.target`.
+    options give the sizes.
 
     ```mlir
     %r:2 = core.fusion multi(%x, %y) ...
@@ -202,6 +146,7 @@ def ParallelizeReductions
     }
     ```
   }];
+  let options = chunkOptions;
 }
 
 def SequenceReductions : Pass<"sequence-reductions", "::mlir::func::FuncOp"> {

@@ -3,6 +3,8 @@
 #ifndef XLAC_PASSES_SIMPLIFY_PASSES_H
 #define XLAC_PASSES_SIMPLIFY_PASSES_H
 
+#include "xlac/Passes/TargetBackend.h"
+
 #include "mlir/Pass/Pass.h"
 #include "mlir/Pass/PassManager.h"
 
@@ -13,7 +15,8 @@ namespace xlac {
 #include "xlac/Passes/Simplify/Passes.h.inc"
 
 /// Adds the passes of the phase to a pass manager for a module.
-void buildSimplifyPhase(mlir::OpPassManager &passes);
+void buildSimplifyPhase(mlir::OpPassManager &passes,
+                        const TargetBackend &backend);
 
 } // namespace xlac
 

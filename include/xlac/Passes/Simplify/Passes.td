@@ -157,26 +157,6 @@ def HoistInvariantsPass : Pass<"hoist-invariants", "::mlir::ModuleOp"> {
   }];
 }
 
-def UnrollLoopsPass : Pass<"unroll-loops", "::mlir::ModuleOp"> {
-  let summary = "Repeats the body of a loop whose rounds are known, on a GPU";
-  let description = [{
-    Replaces each `core.while` by its rounds, inner loops first, as long as all
-    stay within `max-ops`, and folds constants. Counters, their checks and the
-    copies between rounds then need no launches, and a list whose rows are all
-    written becomes one concatenation.
-
-        core.while(%true, %zero, %x) { %y = core.dot %x, %w ... }
-
-    becomes
-
-        %y = core.dot %x, %w  %z = core.dot %y, %w ...
-  }];
-  let options = [
-    Option<"maxOps", "max-ops", "int64_t", "16384",
-           "The most ops that the loops of a model may become">
-  ];
-}
-
 def BatchLoopProductsPass : Pass<"batch-loop-products", "::mlir::ModuleOp"> {
   let summary = "Multiplies all inputs of a recurrent loop before it starts";
   let description = [{

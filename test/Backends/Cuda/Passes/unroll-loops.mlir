@@ -1,6 +1,5 @@
 // RUN: xlac-opt %s --unroll-loops | FileCheck %s --implicit-check-not='core.{{while|binary|scatter}}'
 // RUN: xlac-opt %s --unroll-loops=max-ops=11 | FileCheck %s --check-prefix=KEPT
-// RUN: sed 's/gpu = 1/gpu = 0/' %s | xlac-opt --unroll-loops | FileCheck %s --check-prefix=KEPT
 // RUN: xlac verify %s --backend cuda-sim
 
 // KEPT: core.while

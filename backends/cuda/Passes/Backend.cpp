@@ -1,0 +1,47 @@
+//===- Backend.cpp - The CUDA back end's part in the pipeline -------------===//
+
+#include "xlac/Backends/Cuda/Passes.h"
+
+using namespace mlir;
+using namespace xlac;
+using namespace xlac::cuda;
+
+namespace {
+/// No pass packs weights, as a block stages its tiles in shared memory from any
+/// layout.
+struct CudaBackend : TargetBackend {
+  StringRef getName() const override { return "cuda"; }
+
+  void registerPasses() const override { registerCudaPasses(); }
+
+  /// Any earlier, simplify-algebra would turn the gathers of the iterations
+  /// into slices, each of which needs its own code.
+  void addPassesAfterSimplify(OpPassManager &module) const override {
+    module.addPass(createUnrollLoops());
+  }
+
+  void addPassesBeforeFusion(OpPassManager &function) const override {
+    function.addPass(createSplitDepth());
+  }
+
+  void addPassesAfterFusion(OpPassManager &function) const override {
+    function.addPass(createFuseAttention());
+  }
+
+  /// An unrolled loop repeats kernels of every kind, each launch takes
+  /// microseconds, and it takes thousands of threads to fill the device.
+  FusionOptions getFusionOptions() const override {
+    return {.liftsFromAllKinds = true,
+            .mergesLoops = true,
+            .chunks = {.chunkElements = 1 << 13,
+                       .chunkRows = 128,
+                       .enoughRows = 256,
+                       .enoughColumns = 1 << 15}};
+  }
+};
+} // namespace
+
+const TargetBackend &cuda::getBackend() {
+  static const CudaBackend backend;
+  return backend;
+}

@@ -1,0 +1,65 @@
+//===- Passes.td - The CPU back end's passes ------------------------------===//
+
+#ifndef XLAC_BACKENDS_CPU_PASSES_TD
+#define XLAC_BACKENDS_CPU_PASSES_TD
+
+include "mlir/Pass/PassBase.td"
+
+def UseWinograd : Pass<"use-winograd", "::mlir::func::FuncOp"> {
+  let summary = "Transform the filters of convolutions that gain by it";
+  let description = [{
+    Expects simplified core ops, and reads the module's target.
+
+    A constant filter of f32 or f64 is replaced by its Winograd transform, if its
+    convolutions have no strides, dilations or groups and are predicted to be
+    clearly faster for it. The weights of the function grow by at most 45%, or
+    by `free-bytes` if that is more, and the bytes go where they save the most
+    time.
+
+    A patch has two pixels along each dimension of three or five taps, because
+    each pixel is then computed from its own window alone. A filter stays as it
+    is if its sums could be exact, or if it has zeros or tiny taps by design.
+    `core.fast_math` on the module lifts these limits, and allows two to five
+    taps and larger patches, which save more multiplications.
+
+    ```mlir
+    %y = core.conv %x, %w ... : tensor<1x56x56x64xf32>, tensor<3x3x64x64xf32> ...
+    // becomes
+    %t = core.constant ... : tensor<4x4x64x64xf32>
+    %f = core.from_winograd %t : ... -> tensor<3x3x64x64xf32>
+    %y = core.conv %x, %f ...
+    ```
+  }];
+  let options = [
+    Option<"freeBytes", "free-bytes", "int64_t", "16 << 20",
+           "How much the weights of any model may grow">
+  ];
+  let statistics = [
+    Statistic<"numFilters", "num-filters", "Filters transformed">
+  ];
+}
+
+def AssignLayouts : Pass<"assign-layouts", "::mlir::func::FuncOp"> {
+  let summary = "Lay out the operands of contractions for register tiles";
+  let description = [{
+    Expects simplified core ops, and reads the module's target.
+
+    The right operand of each dot and convolution is cut into panels as wide as
+    the register tile that suits its shape, and is read through `core.unpack`.
+    Constant weights are packed here, others by ops that run with the model,
+    unless each element is read only once. Of a Winograd filter, the transform
+    is packed. Any other convolution's padding becomes a `core.pad`, so that its
+    inner loop tests no bounds. A product of one row from relu by finite weights
+    that fit the L2 cache but not L1 gets the attribute `core.skips_zeros`.
+
+    ```mlir
+    %y = core.dot %x, %w : tensor<12x8xf32>, tensor<8x32xf32> -> ...
+    // becomes
+    %p = core.constant ... : tensor<2x8x16xf32>
+    %u = core.unpack %p batch_dims 0 groups 1 : ... -> tensor<8x32xf32>
+    %y = core.dot %x, %u : ...
+    ```
+  }];
+}
+
+#endif // XLAC_BACKENDS_CPU_PASSES_TD

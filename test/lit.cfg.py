@@ -51,7 +51,7 @@ if platform.machine() == "x86_64" and shutil.which("qemu-x86_64"):
 
 # The package xlac_dev runs under any Python that has its dependencies, such as the one that tools/dev sets up.
 for python in filter(shutil.which, [str(root / ".venv/bin/python"), config.python]):
-    if subprocess.run([python, "-c", "import numpy"], capture_output=True).returncode == 0:
+    if subprocess.run([python, "-c", "import google.protobuf, numpy"], capture_output=True).returncode == 0:
         config.available_features.add("numpy")
         config.substitutions += [
             ("%numpy-python", python),

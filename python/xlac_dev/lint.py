@@ -194,12 +194,12 @@ def python_checks(files: list[Path]) -> Iterator[Check]:
     if not files:
         return
     # Both tools look at imported modules, so any Python file can change their verdict on another.
-    inputs = named("*.py", "lit.local.cfg", ".mypy.ini", ".ruff.toml", "tools/requirements.txt")
+    inputs = named("*.py", "lit.local.cfg", ".ruff.toml", "pyproject.toml")
     ruff, mypy = ((sys.executable, "-m", module) for module in ("ruff", "mypy"))
     yield Check("ruff check", ruff, ["check", "--no-cache", *files], inputs)
     yield Check("ruff format", ruff, ["format", "--no-cache", "--diff", *files], inputs)
     if typed := [file for file in files if not file.is_relative_to(ROOT / "test")]:
-        yield Check("mypy", mypy, typed, inputs)
+        yield Check("mypy", mypy, ["--config-file=python/pyproject.toml", *typed], inputs)
 
 
 def is_shell_script(file: Path) -> bool:

@@ -9,17 +9,11 @@ import sys
 from dataclasses import dataclass
 from pathlib import Path
 
-from . import HERE, machine, processes
+from .. import environments
+from . import machine, processes
 from .cases import Case
 from .peers import GRAPH, TFCOMPILE, Conversion
 from .processes import BenchError
-
-REQUIREMENTS = HERE / "requirements.txt"
-
-
-def pinned_versions() -> dict[str, str]:
-    lines = REQUIREMENTS.read_text().splitlines()
-    return dict(line.split("==") for line in lines if not line.startswith("#"))
 
 
 @dataclass
@@ -33,14 +27,7 @@ class Cache:
     @functools.cached_property
     def python(self) -> Path:
         """The interpreter that has the peers, which are installed on first use."""
-        venv = self.folder / "venv"
-        python, installed = venv / "bin/python", venv / REQUIREMENTS.name
-        if not installed.exists() or installed.read_text() != REQUIREMENTS.read_text():
-            print(f"Installing the peers into {venv}", flush=True)
-            subprocess.run([sys.executable, "-m", "venv", venv], check=True)
-            subprocess.run([python, "-m", "pip", "install", "-q", "--no-deps", "-r", REQUIREMENTS], check=True)
-            shutil.copy(REQUIREMENTS, installed)
-        return python
+        return environments.install(self.folder / "venv", "peers")
 
     def python_for(self, conversion: Conversion) -> Path:
         if conversion != TFCOMPILE:
@@ -51,7 +38,7 @@ class Cache:
 
     @functools.cached_property
     def versions(self) -> dict[str, str]:
-        versions = pinned_versions()
+        versions = dict(pin.split("==") for pin in environments.pins("peers"))
         if self.tfcompile_python:
             script = "import importlib.metadata as m; print(m.version(m.packages_distributions()['tensorflow'][0]))"
             try:

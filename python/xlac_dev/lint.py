@@ -26,7 +26,12 @@ BUILD = ROOT / "build"
 MODEL_HEADERS = BUILD / "lint"
 CACHE = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "xlac" / "lint"
 
-TIDY_OPTIONS = ["--quiet", "--checks=clang-diagnostic-*", f"--exclude-header-filter=^{BUILD}/"]
+TIDY_OPTIONS = [
+    "--quiet",
+    "--checks=clang-diagnostic-*",
+    f"--exclude-header-filter=^{BUILD}/",
+    f"--load={BUILD}/lint/xlac-tidy-plugin.so",
+]
 
 
 def output_of(*command: str | Path) -> str:
@@ -103,6 +108,7 @@ def read_units() -> dict[Path, Unit]:
     return {file: units[file] for file in project_files() if file in units}
 
 
+@functools.cache
 def build(*targets: str) -> None:
     if subprocess.run(["cmake", "--build", BUILD, "--target", *targets]).returncode:
         sys.exit("lint: the sources must compile before clang-tidy can check them")
@@ -122,12 +128,17 @@ def read_includes(units: dict[Path, Unit]) -> dict[Path, set[Path]]:
     }
 
 
+@functools.cache
+def tidy_settings() -> list[Path]:
+    return named(".clang-tidy*", "tools/tidy-plugin/*")
+
+
 def tidy(file: Path, flags: list[str], inputs: set[Path], *options: str) -> Check:
     return Check(
         f"clang-tidy {file.relative_to(ROOT)}",
         ("clang-tidy-22",),
         [*TIDY_OPTIONS, *options, file, "--", *flags],
-        [file, *inputs, *named(".clang-tidy*")],
+        [file, *inputs, *tidy_settings()],
     )
 
 
@@ -173,6 +184,7 @@ def c_family_checks(files: list[Path]) -> Iterator[Check]:
     if not files:
         return
     units = read_units()
+    build("xlac-tidy-plugin")
     headers = [file for file in files if file.suffix == ".h"]
     includes = read_includes(units if headers else {file: units[file] for file in files if file in units})
 

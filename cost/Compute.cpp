@@ -58,10 +58,7 @@ static Compute estimateOnCpu(Operation *kernel, const Device &device,
   // Tiles are chosen by their products alone; the code adds epilogues,
   // transforms and awkward operands. Both count on two FMAs a cycle.
   if (Operation *op = findHero(kernel, FusionKind::Contraction)) {
-    double tiles = cpu::estimateTileCycles(getProducts(op), target);
-    // The loop over the elements that are not zero has no count in the code.
-    cycles = op->hasAttr(skipsZerosAttrName) ? cycles + nonzeroShare * tiles
-                                             : std::max(cycles, tiles);
+    cycles = std::max(cycles, cpu::estimateTileCycles(getProducts(op), target));
     cycles *= 2 / device.fmasPerCycle;
   }
   return {cycles / device.cyclesPerSecond,

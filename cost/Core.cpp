@@ -67,9 +67,8 @@ Sampler::Integer Sampler::compute(Operation *op) {
   unsigned bits = op->getResult(0).getType().getIntOrFloatBitWidth();
   if (APInt constant; matchPattern(op, m_ConstantInt(&constant)))
     return constant;
-  // Buffers are taken to be aligned, and this to be the first round of a loop.
-  auto call = dyn_cast<LLVM::CallOp>(op);
-  if (isa<LLVM::PtrToIntOp>(op) || (call && call.getCallee() == "xlac_round"))
+  // Buffers are taken to be aligned.
+  if (isa<LLVM::PtrToIntOp>(op))
     return APInt::getZero(bits);
 
   SmallVector<APInt, 3> x;

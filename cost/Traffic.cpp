@@ -39,9 +39,6 @@ static void appendReadBytes(FusionOp fusion, SmallVectorImpl<int64_t> &bytes) {
         count = needed.lookup(op.getResult(0));
       else if (updates && isa<ScatterOp>(op) && use.getOperandNumber() == 0)
         count = *updates;
-      else if (isa<UnpackOp>(op) &&
-               getHero(fusion)->hasAttr(skipsZerosAttrName))
-        count *= nonzeroShare;
       int64_t &total = needed[use.get()];
       total = std::min(size, total + count);
     }

@@ -9,9 +9,6 @@
 
 namespace xlac::cost {
 
-/// Of a row from relu, whose product skips the weights that meet a zero.
-inline constexpr double nonzeroShare = 0.5;
-
 /// What a kernel does with one buffer. Where it touches only a part, that is
 /// taken to be the start.
 struct Access {

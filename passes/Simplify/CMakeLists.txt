@@ -5,7 +5,6 @@ add_xlac_library(XlacSimplify
   ExpandTypes.cpp
   FoldConstants.cpp
   FoldIntoWeights.cpp
-  FoldSymmetry.cpp
   Folding.cpp
   Loops.cpp
   Matching.cpp

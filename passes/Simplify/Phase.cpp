@@ -16,7 +16,6 @@ void xlac::buildSimplifyPhase(mlir::OpPassManager &passes,
   passes.addPass(createSinkTransposesPass());
   passes.addPass(createSimplifyAlgebraPass());
   passes.addPass(createFoldIntoWeightsPass());
-  passes.addPass(createFoldSymmetryPass());
   passes.addPass(createHoistInvariantsPass());
   passes.addPass(createBatchLoopProductsPass());
 

@@ -5,7 +5,6 @@ add_xlac_library(XlacCpuKernels
   Reduction.cpp
   RegisterTile.cpp
   Skeleton.cpp
-  SparseRow.cpp
   TileModel.cpp
   Transpose.cpp
   Window.cpp

@@ -168,7 +168,7 @@ void ContractionEmitter::emitTile(const RowTile &rows, const Panel &panel) {
 void ContractionEmitter::emit() {
   Shape grid = {shape.batch, blocks.getCount(), shape.groups,
                 multiplier.getPanels()};
-  auto emitUnit = [&](const Index &unit) {
+  task.forEachUnit(getNumElements(grid), [&](const Index &unit) {
     Coordinates at = space.delinearize(unit, grid);
     task.withTile(at[3], shape.columns, multiplier.getPanelWidth(),
                   [&](const Index &number, int64_t columns) {
@@ -176,13 +176,7 @@ void ContractionEmitter::emit() {
                       emitTile(rows, {at[0], at[2], number, columns});
                     });
                   });
-  };
-  // The cache bounds a single tile. With weights of twice the size of L2, going
-  // to and fro takes a tenth off.
-  if (op->getParentOfType<WhileOp>() && shape.rows <= multiplier.getMaxRows())
-    task.forEachUnitToAndFro(getNumElements(grid), emitUnit);
-  else
-    task.forEachUnit(getNumElements(grid), emitUnit);
+  });
 }
 
 void cpu::emitContractionKernel(Task &task) { ContractionEmitter(task).emit(); }

@@ -39,8 +39,6 @@ static void emitProducts(Task &task) {
   Operation *hero = getHero(task.elements.getFusion());
   if (hero->getOperand(1).getDefiningOp<FromWinogradOp>())
     emitWinogradKernel(task);
-  else if (isSparseRow(hero))
-    emitSparseRowKernel(task);
   else
     emitContractionKernel(task);
 }

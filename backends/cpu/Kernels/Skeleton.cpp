@@ -36,20 +36,6 @@ void Task::forEachUnit(int64_t count, function_ref<void(const Index &)> body) {
   units += count;
 }
 
-void Task::forEachUnitToAndFro(int64_t count,
-                               function_ref<void(const Index &)> body) {
-  assert(units == 0 && "the kernel has other units");
-  Value isOdd = b.castTo<arith::TruncIOp>(
-      b.call("xlac_round", b.getI32Type(), call), b.getI1Type());
-  Value last = b.apply<arith::SubIOp>(b.apply<arith::AddIOp>(begin, end), 1);
-  forEachUnit(count, [&](const Index &unit) {
-    Value forwards = b.materialize(unit);
-    body(b.bind(
-        b.select(isOdd, b.apply<arith::SubIOp>(last, forwards), forwards),
-        Interval::below(count)));
-  });
-}
-
 Value Task::startsRun(const Index &unit, int64_t length) {
   Value isMultiple = b.isBelow(space.modulo(unit, length), 1);
   if (!isMultiple)

@@ -35,11 +35,6 @@ public:
   /// Adds `count` units to the kernel, and runs `body` for those of this call.
   void forEachUnit(int64_t count, function_ref<void(const Index &)> body);
 
-  /// The same, for all units of the kernel, but backwards in every other round
-  /// of a loop: a round then starts with what the last one left in the cache.
-  void forEachUnitToAndFro(int64_t count,
-                           function_ref<void(const Index &)> body);
-
   /// Whether `unit` is the first of this call, or a multiple of `length`.
   mlir::Value startsRun(const Index &unit, int64_t length);
 
@@ -113,8 +108,6 @@ void emitConcatKernel(Task &task);
 void emitLinesKernel(Task &task);
 void emitReductionKernel(Task &task);
 void emitContractionKernel(Task &task);
-bool isSparseRow(mlir::Operation *contraction);
-void emitSparseRowKernel(Task &task);
 void emitWinogradKernel(Task &task);
 void emitWindowKernel(Task &task);
 

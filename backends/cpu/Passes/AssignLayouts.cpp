@@ -9,10 +9,7 @@
 #include "xlac/Dialect/Core/CoreBuilder.h"
 #include "xlac/Support/Constants.h"
 
-#include "mlir/IR/Matchers.h"
 #include "llvm/Support/DebugLog.h"
-
-#include <cmath>
 
 #define DEBUG_TYPE "assign-layouts"
 
@@ -63,30 +60,6 @@ static Value pack(CoreBuilder &b, Value rhs, int64_t batchDims,
   dims.insert(dims.begin() + batchDims, shape.groups * panels);
   dims.back() = width;
   return b.reshape(packed, dims);
-}
-
-static bool isZeroSplat(Value value) {
-  auto constant = value.getDefiningOp<ConstantOp>();
-  return constant && matchPattern(constant.getValue(), m_AnyZeroFloat());
-}
-
-/// Whether `dot` is a row that relu has given by finite weights, which bound
-/// its time because they are in the L2 cache. Further out, gaps could mislead
-/// the prefetcher.
-static bool gainsBySkippingZeros(DotOp dot, const TargetDescription &target) {
-  auto relu = skipReshapes(dot.getLhs()).getDefiningOp<BinaryOp>();
-  auto weights = dot.getRhs().getDefiningOp<ConstantOp>();
-  if (!relu || relu.getKind() != BinaryKind::Max ||
-      !llvm::any_of(relu.getOperands(), isZeroSplat) || !weights ||
-      getDType(dot) != DType::F32 || isGenerator(weights) ||
-      getNumElements(dot.getLhs()) != getShape(dot.getLhs()).back() ||
-      getShape(dot).back() < 8 * target.getLanes(DType::F32) ||
-      getByteSize(weights) <= target.l1Bytes ||
-      getByteSize(weights) > target.l2Bytes)
-    return false;
-  Tensor values = toTensor(weights.getValue());
-  return llvm::all_of(values.getElements<float>(),
-                      [](float value) { return std::isfinite(value); });
 }
 
 namespace {
@@ -176,8 +149,6 @@ void AssignLayouts::runOnOperation() {
     }
     if (conv)
       makePaddingExplicit(conv);
-    else if (gainsBySkippingZeros(cast<DotOp>(op), target))
-      op->setDiscardableAttr(skipsZerosAttrName, UnitAttr::get(&getContext()));
     packer.packOperand(rhs, conv ? 0 : leadingDims, ContractionShape::of(op));
   }
 

@@ -7,10 +7,6 @@
 
 namespace xlac {
 
-/// On a dot of one row: many of its elements are likely to be zero, and all
-/// weights are finite, so their products can be left out.
-inline constexpr llvm::StringLiteral skipsZerosAttrName = "core.skips_zeros";
-
 /// Whether `op` is a dot, or a convolution that is not depthwise.
 bool isContraction(mlir::Operation *op);
 

@@ -15,8 +15,8 @@ PRINTING = [
     *("--mlir-print-ir-after-all", "--mlir-print-ir-after-change", "--verify-each=false"),
     *("--mlir-elide-elementsattrs-if-larger=1", "--mlir-elide-resource-strings-if-larger=1"),
 ]
-IDLE_BY_DEFAULT = {"fold-symmetry", "sequence-reductions"}
-"""Passes that act only with --fast-math, or when another one is disabled."""
+IDLE_BY_DEFAULT = {"sequence-reductions"}
+"""Passes that act only when another one is disabled."""
 DEEP = 1 << 15
 """The depth from which a single running sum would lose more digits than TensorFlow's product does."""
 
@@ -47,7 +47,6 @@ FORMS: dict[str, Callable[[Dumps], bool]] = {
         for kind in ("loop", "concat", "reduction", "contraction", "window", "scan", "scatter", "sort")
     },
     "Winograd kernel": holds(r"core\.from_winograd"),
-    "sparse row kernel": holds(r"core\.skips_zeros"),
     "parallel kernel": holds(r"core\.parallel"),
     "scale folded into weights": changes_count("fold-into-weights", r"core\.binary (mul|div)"),
     "split reduction": changes_count("parallelize-reductions", r"core\.reduce "),

@@ -58,8 +58,6 @@ struct run {
   const struct xlac_observer *observer;
   /// The least status reported, so that it does not depend on timing.
   uint32_t status;
-  /// How many jumps have gone backwards.
-  uint32_t rounds;
   /// The steps to do, which are all unless a batch runs in pieces.
   uint32_t first_step, end_step;
 };
@@ -84,10 +82,6 @@ ALWAYS_INLINE void *xlac_operand(const struct xlac_call *call, int64_t i) {
 
 ALWAYS_INLINE void *xlac_scratch(const struct xlac_call *call) {
   return call->scratch;
-}
-
-ALWAYS_INLINE uint32_t xlac_round(const struct xlac_call *call) {
-  return call->run->rounds;
 }
 
 uint64_t xlac_fingerprint(const char *text, size_t size) {
@@ -160,7 +154,6 @@ run_alone(struct xlac_call *call, uint32_t index, uint32_t max_chunks) {
                *(const uint8_t *)xlac_operand(call, 0)) {
       ++index;
     } else {
-      call->run->rounds += step->target < index;
       index = step->target;
     }
   }

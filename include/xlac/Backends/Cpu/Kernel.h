@@ -12,8 +12,6 @@
 //         The buffer of input i of the op, or of result i - (number of inputs).
 //     void *xlac_scratch(const struct xlac_call *)
 //         Memory for this task alone, aligned to 64 bytes.
-//     uint32_t xlac_round(const struct xlac_call *)
-//         How many rounds of any loop have ended in this run.
 //     void xlac_fail(const struct xlac_call *, int32_t check)
 //         Reports the op's `core.check` of that ordinal, in walk order.
 //

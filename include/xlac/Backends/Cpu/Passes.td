@@ -49,8 +49,7 @@ def AssignLayouts : Pass<"assign-layouts", "::mlir::func::FuncOp"> {
     Constant weights are packed here, others by ops that run with the model,
     unless each element is read only once. Of a Winograd filter, the transform
     is packed. Any other convolution's padding becomes a `core.pad`, so that its
-    inner loop tests no bounds. A product of one row from relu by finite weights
-    that fit the L2 cache but not L1 gets the attribute `core.skips_zeros`.
+    inner loop tests no bounds.
 
     ```mlir
     %y = core.dot %x, %w : tensor<12x8xf32>, tensor<8x32xf32> -> ...

@@ -108,23 +108,6 @@ def FoldIntoWeightsPass : Pass<"fold-into-weights", "::mlir::ModuleOp"> {
   }];
 }
 
-def FoldSymmetryPass : Pass<"fold-symmetry", "::mlir::ModuleOp"> {
-  let summary = "Halves a dense layer that reads a symmetric matrix";
-  let description = [{
-    The pairwise products of some vectors are a symmetric matrix, which bilinear
-    pooling and recommenders flatten and feed to a dense layer, alone or beside
-    other features. Each product is there twice, so this adds its two weights
-    and leaves a layer over the upper triangle. The weights must be constant,
-    finite, used nowhere else, and at least 64 columns wide.
-
-    The module must have `core.fast_math`, because an infinite product whose two
-    weights differ in sign then gives an infinity in place of NaN.
-
-        %g = reshape(dot(%x, transpose(%x)))
-        dot(%g, %w)  ->  dot(gather(%g, %upper), %w2)
-  }];
-}
-
 def ExpandTypesPass : Pass<"expand-types", "::mlir::ModuleOp"> {
   let summary = "Rewrites arithmetic on f16, bf16 and complex numbers";
   let description = [{

@@ -7,7 +7,7 @@ from . import layers, patterns
 CONVOLUTIONS, DENSE = Recipe("Conv2D", layers.convolutions), Recipe("MatMul", layers.dense_layers)
 PAIRS = [
     (Recipe("MatMul", patterns.deep_product), Recipe("While", patterns.recurrence)),
-    (Recipe("MatMul", layers.sparse_row), Recipe("BatchMatMulV2", patterns.attention)),
+    (Recipe("MatMul", layers.single_row), Recipe("BatchMatMulV2", patterns.attention)),
     (Recipe("Sum", patterns.long_reduction), Recipe("Mul", patterns.many_scales)),
     (Recipe("MatMul", patterns.thin_product), Recipe("ConcatV2", patterns.many_columns)),
     (Recipe("MatMul", layers.bilinear), Recipe("Conv2D", dilation_by_blocks)),

@@ -193,7 +193,7 @@ def dense_layers(g: Builder, op: str) -> Value:
     return dense(g, y, trained(g), g.size(17)) if y.dtype is x.dtype and g.draw.chance(0.25) else y
 
 
-def sparse_row(g: Builder, op: str) -> Value:
+def single_row(g: Builder, op: str) -> Value:
     """One row from Relu, by weights that are too large for the L1 cache."""
     x = signal(g, F32, (1, g.draw.between(100, 140)), g.draw.one_of(["generic", "integers"]))
     x = apply(g, "Relu", apply(g, "Sub", x, g.draw.one_of([0, 1, 100])))

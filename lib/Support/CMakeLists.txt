@@ -4,6 +4,7 @@ add_xlac_library(XlacSupport
   Error.cpp
   FastMath.cpp
   Location.cpp
+  PassStatistics.cpp
   Shape.cpp
   Strings.cpp
   TargetDescription.cpp

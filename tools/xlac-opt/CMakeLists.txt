@@ -1,4 +1,5 @@
 add_xlac_tool(xlac-opt
+  Debugging.cpp
   PhasePasses.cpp
   TestEquivalence.cpp
   xlac-opt.cpp

@@ -77,9 +77,11 @@ static void collectError(const llvm::DiagnosticInfo *diagnostic, void *errors) {
 
 Error xlac::generateCode(llvm::Module &module, llvm::TargetMachine &machine,
                          llvm::CodeGenFileType type,
-                         llvm::raw_pwrite_stream &os) {
+                         llvm::raw_pwrite_stream &os,
+                         llvm::MachineModuleInfoWrapperPass *info) {
   llvm::legacy::PassManager passes;
-  if (machine.addPassesToEmitFile(passes, os, nullptr, type))
+  if (machine.addPassesToEmitFile(passes, os, nullptr, type,
+                                  /*DisableVerify=*/true, info))
     return internalError("LLVM cannot write this kind of file");
   std::string errors;
   module.getContext().setDiagnosticHandlerCallBack(collectError, &errors);

@@ -6,6 +6,7 @@ xlac_embed_runtime(${CMAKE_CURRENT_SOURCE_DIR}/Runtime/Runtime.c
 
 add_xlac_library(XlacCpu
   Features.cpp
+  Fragment.cpp
   Inlining.cpp
   LinkedModule.cpp
   Load.cpp

@@ -8,14 +8,13 @@
 
 #include "Shards.h"
 
+#include "Fragment.h"
 #include "Runtime.h"
 
 #include "xlac/Backends/Common/Dump.h"
 #include "xlac/Backends/Common/Optimize.h"
 
 #include "llvm/ADT/ScopeExit.h"
-#include "llvm/ADT/StringExtras.h"
-#include "llvm/ADT/StringSet.h"
 #include "llvm/Bitcode/BitcodeWriter.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/Target/TargetMachine.h"
@@ -122,49 +121,6 @@ Error Shards::linkInto(llvm::Module &module) {
   return Error::success();
 }
 
-static bool isInSymbol(char c) {
-  return llvm::isAlnum(c) || StringRef("_.$@").contains(c);
-}
-
-/// Appends `suffix` to each label of `assembly` that is not among `kept`, since
-/// LLVM numbers its labels anew in every module. Kernels hold no text that
-/// could be mistaken for one.
-static std::string renameLabels(StringRef assembly,
-                                const llvm::StringSet<> &kept,
-                                StringRef suffix) {
-  llvm::StringSet<> labels;
-  for (StringRef line : llvm::split(assembly, '\n'))
-    if (StringRef word = line.take_while(isInSymbol);
-        line.substr(word.size()).starts_with(":") && !kept.contains(word))
-      labels.insert(word);
-
-  std::string renamed;
-  while (!assembly.empty()) {
-    StringRef gap = assembly.take_until(isInSymbol);
-    StringRef word = assembly.substr(gap.size()).take_while(isInSymbol);
-    assembly = assembly.substr(gap.size() + word.size());
-    // An @ is part of some names in COFF, and otherwise starts a relocation.
-    StringRef name = labels.contains(word) ? word : word.split('@').first;
-    renamed += gap;
-    renamed += name;
-    if (labels.contains(name))
-      renamed += suffix;
-    renamed += word.substr(name.size());
-  }
-  return renamed;
-}
-
-/// Drops what `assembly` starts by saying of the whole object: COFF's flags, or
-/// ELF's note of properties.
-static StringRef dropPreamble(StringRef assembly) {
-  if (size_t flags = assembly.rfind("@feat.00"); flags != StringRef::npos)
-    return assembly.substr(flags).split('\n').second;
-  if (size_t note = assembly.find(".note.gnu.property");
-      note != StringRef::npos)
-    return assembly.substr(assembly.find("\t.text", note));
-  return assembly;
-}
-
 Error Shards::assemble(Shard &shard) {
   llvm::Module &code = *shard.code;
   std::unique_ptr<llvm::TargetMachine> machine =
@@ -176,12 +132,8 @@ Error Shards::assemble(Shard &shard) {
     return error;
 
   SmallVector<llvm::GlobalValue *> entries;
-  llvm::StringSet<> symbols;
-  for (size_t index : llvm::seq(shard.begin, shard.end)) {
+  for (size_t index : llvm::seq(shard.begin, shard.end))
     entries.push_back(code.getFunction(getKernelName(index)));
-    symbols.insert((code.getTargetTriple().isOSDarwin() ? "_" : "") +
-                   getKernelName(index));
-  }
   // A table in another module has their addresses, so they must stay, and need
   // landing pads.
   llvm::internalizeModule(code,
@@ -193,13 +145,10 @@ Error Shards::assemble(Shard &shard) {
   if (!options.dumpFolder.empty())
     llvm::raw_string_ostream(shard.log) << code;
 
-  llvm::SmallString<0> text;
-  llvm::raw_svector_ostream os(text);
-  if (Error error =
-          generateCode(code, *machine, llvm::CodeGenFileType::AssemblyFile, os))
+  if (Error error = generateFragment(code, std::move(machine),
+                                     &shard - shards.data(), entries)
+                        .moveInto(shard.assembly))
     return error;
-  shard.assembly = renameLabels(dropPreamble(text), symbols,
-                                "_s" + std::to_string(shard.begin));
   shard.code.reset();
   shard.context.reset();
   return Error::success();

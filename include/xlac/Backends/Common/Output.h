@@ -18,6 +18,7 @@
 #include "llvm/Support/raw_ostream.h"
 
 namespace llvm {
+class MachineModuleInfoWrapperPass;
 class TargetMachine;
 } // namespace llvm
 
@@ -28,9 +29,11 @@ enum class Format : uint8_t { Object, SharedLibrary, Assembly, LlvmIr };
 /// Writes each constant at its offset.
 void writeConstants(const Program &program, llvm::raw_ostream &os);
 
-/// Runs LLVM's code generator on any module, as it is.
+/// Runs LLVM's code generator on any module, as it is. It takes ownership of
+/// `info`, if that is given.
 Error generateCode(llvm::Module &module, llvm::TargetMachine &machine,
-                   llvm::CodeGenFileType type, llvm::raw_pwrite_stream &os);
+                   llvm::CodeGenFileType type, llvm::raw_pwrite_stream &os,
+                   llvm::MachineModuleInfoWrapperPass *info = nullptr);
 
 /// For ELF, streams the constants to `os` without a copy in memory.
 Error writeObject(llvm::Module &module, llvm::TargetMachine &machine,

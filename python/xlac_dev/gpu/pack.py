@@ -24,7 +24,7 @@ from .variants import TOLERANCES, precisions, xlac_variants
 
 PACKAGE = Path(__file__).resolve().parents[1]
 # The modules that run on the GPU's machine, where there is only NumPy.
-SCRIPTS = ("__init__.py", "gpu/*.py", "zoo/*.py")
+SCRIPTS = ("__init__.py", "gpu/*.py", "graphdef/*.py", "zoo/*.py")
 ENTRY_POINT = b'import runpy\n\nrunpy.run_module("xlac_dev.gpu.main", run_name="__main__")\n'
 # xlac's exit status for a model that it does not take.
 REFUSED = 1

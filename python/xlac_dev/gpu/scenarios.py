@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from typing import Any
 from zlib import crc32
 
-from .graphs import BOOL, FLOAT, INT32, Function, Graph, list_attribute, nth, shape_text
+from ..graphdef.graph import BOOL, FLOAT, INT32, Function, Graph, list_attribute, nth, shape_text
 
 Matrix = list[list[float]]
 

@@ -34,7 +34,7 @@ def read_signatures() -> dict[str, Signature]:
 
 
 def read_output_names() -> dict[str, list[str]]:
-    lines = (HERE / "output_names.txt").read_text().splitlines()
+    lines = (HERE.parent / "graphdef/output_names.txt").read_text().splitlines()
     rows = [line.split(":") for line in lines if not line.startswith("#")]
     return {op: names.split() for names, ops in rows for op in ops.split()}
 

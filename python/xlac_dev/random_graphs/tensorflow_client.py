@@ -7,8 +7,8 @@ from pathlib import Path
 
 from . import HERE
 from .dtypes import Array
+from .export import graph_text
 from .graph import Graph
-from .text import graph_text
 from .xlac import RunError
 
 

@@ -10,8 +10,8 @@ from pathlib import Path
 import numpy as np
 
 from .dtypes import Array
+from .export import graph_text
 from .graph import Graph
-from .text import graph_text
 
 TIMEOUT_SECONDS = 300
 

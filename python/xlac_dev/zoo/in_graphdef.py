@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from ..gpu.graphs import BOOL, FLOAT, INT32, VARIANT, Function, Graph, Nodes, list_attribute, nth
+from ..graphdef.graph import BOOL, FLOAT, INT32, VARIANT, Function, Graph, Nodes, list_attribute, nth
 from .layers import MASK_PENALTY, NORM_EPSILON, Attention, Builder, Layer, Layers, Normal, Reduction, Shape, Window
 from .weights import weight_bytes
 

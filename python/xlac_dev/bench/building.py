@@ -7,24 +7,21 @@ import time
 from collections.abc import Sequence
 from pathlib import Path
 
+from ..graphdef.graph import FLOAT, Graph
+from ..graphdef.writer import write
 from . import HERE, processes
 from .cases import Case
 from .processes import BenchError
 
-ADD = """
-node { name: "x" op: "Placeholder" attr { key: "dtype" value { type: DT_FLOAT } } }
-node { name: "y" op: "Placeholder" attr { key: "dtype" value { type: DT_FLOAT } } }
-node { name: "sum" op: "AddV2" input: ["x", "y"] }
-"""
 MOST_ROWS = 256
 BATCHES = (1, 2, 3, 5, 7, 11, 16, 23, 37, 64, 100, 191, 255, 256)
 
 
 def time_call(xlac: Path, folder: Path) -> float:
-    (folder / "add").write_text(ADD)
-    result = processes.call(
-        xlac, "bench", folder / "add", "--feed=x=scalar", "--feed=y=scalar", "--fetch=sum", "--json"
-    )
+    graph = Graph()
+    graph.node("AddV2", graph.input(FLOAT, []), graph.input(FLOAT, []))
+    write(graph, folder / "add.pb")
+    result = processes.call(xlac, "bench", folder / "add.pb", "--json")
     return float(json.loads(result)["median_seconds"])
 
 

@@ -10,15 +10,16 @@ from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 
+from ..graphdef import writer
+from ..graphdef.graph import FLOAT, Graph
 from . import processes
-from .graphdef import Graph, field
 from .processes import BenchError
 
 
 def executor(graph: Graph, depth: int, width: int, computes: bool) -> list[str]:
-    """Each round joins some of the ready nodes into one, which makes up to `width` new ones ready."""
+    """Each step joins some of the ready nodes into one, which makes up to `width` new ones ready."""
     generator = random.Random(0)
-    x = graph.input()
+    x = graph.input(FLOAT, [])
 
     def join(nodes: Sequence[str]) -> str:
         if computes:
@@ -26,7 +27,7 @@ def executor(graph: Graph, depth: int, width: int, computes: bool) -> list[str]:
         return graph.node("NoOp", *(f"^{node}" for node in nodes))
 
     # No two nodes are equal, and all reach the output.
-    factors = [graph.constant([generator.uniform(-1, 1)]) for _ in range(width if computes else 0)]
+    factors = [graph.scalar(generator.uniform(-1, 1)) for _ in range(width if computes else 0)]
 
     def fan_out(node: str) -> list[str]:
         count = generator.randint(1, width)
@@ -44,15 +45,15 @@ def executor(graph: Graph, depth: int, width: int, computes: bool) -> list[str]:
 
 def chain(graph: Graph, length: int) -> list[str]:
     generator = random.Random(0)
-    x, y = graph.input(16), graph.input(16)
+    x, y = graph.input(FLOAT, [16]), graph.input(FLOAT, [16])
     for _ in range(length):
         x = graph.node(generator.choice(["AddV2", "Sub", "Mul", "Maximum"]), x, y)
     return [x]
 
 
 def distinct_vectors(graph: Graph, count: int, size: int) -> list[str]:
-    x = graph.input(size)
-    return [graph.node("Mul", x, graph.constant([2 + i])) for i in range(count)]
+    x = graph.input(FLOAT, [size])
+    return [graph.node("Mul", x, graph.scalar(2 + i)) for i in range(count)]
 
 
 def add_n(graph: Graph, count: int) -> list[str]:
@@ -60,19 +61,19 @@ def add_n(graph: Graph, count: int) -> list[str]:
 
 
 def concat(graph: Graph, count: int) -> list[str]:
-    return [graph.node("ConcatV2", *distinct_vectors(graph, count, 16), graph.axis(0))]
+    return [graph.node("ConcatV2", *distinct_vectors(graph, count, 16), graph.integer(0))]
 
 
 def reductions(graph: Graph, count: int) -> list[str]:
-    axis = graph.axis(0)
-    return [graph.node("Sum", graph.input(256), axis) for _ in range(count)]
+    axis = graph.integer(0)
+    return [graph.node("Sum", graph.input(FLOAT, [256]), axis) for _ in range(count)]
 
 
 def unrolled_rnn(graph: Graph, steps: int) -> list[str]:
     generator = random.Random(0)
-    w, u = (graph.constant([generator.gauss(0, 0.1) for _ in range(64 * 64)], 64, 64) for _ in range(2))
-    inputs = graph.node("Unpack", graph.input(steps, 1, 64), num=field(3, steps))
-    state = graph.input(1, 64)
+    w, u = (graph.constant(FLOAT, [64, 64], [generator.gauss(0, 0.1) for _ in range(64 * 64)]) for _ in range(2))
+    inputs = graph.node("Unpack", graph.input(FLOAT, [steps, 1, 64]), num=steps)
+    state = graph.input(FLOAT, [1, 64])
     for step in range(steps):
         sums = graph.node("AddV2", graph.node("MatMul", f"{inputs}:{step}", w), graph.node("MatMul", state, u))
         state = graph.node("Tanh", sums)
@@ -107,7 +108,7 @@ def write(name: str, size: int, model: Path) -> int:
     """Returns the number of nodes. The outputs are those that nothing reads."""
     graph = Graph()
     GRAPHS[name][0](graph, size)
-    model.write_bytes(graph.serialize())
+    writer.write(graph, model)
     return len(graph.nodes)
 
 

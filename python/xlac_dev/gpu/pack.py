@@ -17,6 +17,7 @@ from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
 
 from .. import ROOT
 from ..end_to_end import CASES
+from ..graphdef.writer import write
 from ..zoo.in_graphdef import write_graph
 from ..zoo.models import BENCHMARKS
 from .scenarios import SCENARIOS
@@ -24,7 +25,8 @@ from .variants import TOLERANCES, precisions, xlac_variants
 
 PACKAGE = Path(__file__).resolve().parents[1]
 # The modules that run on the GPU's machine, where there is only NumPy.
-SCRIPTS = ("__init__.py", "gpu/*.py", "graphdef/*.py", "zoo/*.py")
+SCRIPTS = ("__init__.py", "gpu/*.py", "graphdef/*.*", "zoo/*.py")
+LEFT_BEHIND = ("gpu/pack.py", "graphdef/writer.py", "zoo/in_graphdef.py")
 ENTRY_POINT = b'import runpy\n\nrunpy.run_module("xlac_dev.gpu.main", run_name="__main__")\n'
 # xlac's exit status for a model that it does not take.
 REFUSED = 1
@@ -61,9 +63,8 @@ def compile_item(name: str, command: list[str], place: str, may_be_refused: bool
 def compile_scenario(xlac: list[str], name: str) -> Item:
     scenario = SCENARIOS[name]()
     options = [*(f"--feed={feed}" for feed in scenario.feeds), *(f"--fetch={fetch}" for fetch in scenario.fetches)]
-    with tempfile.NamedTemporaryFile("w", suffix=".pbtxt") as model:
-        model.write(scenario.graph.text())
-        model.flush()
+    with tempfile.NamedTemporaryFile(suffix=".pb") as model:
+        write(scenario.graph, Path(model.name))
         return compile_item(f"scenarios/{name}", [*xlac, model.name, *options], f"scenarios/{name}/model.so")
 
 
@@ -113,8 +114,8 @@ def packed_size(files: dict[str, bytes]) -> int:
 
 
 def scripts() -> Item:
-    sources = sorted(file for pattern in SCRIPTS for file in PACKAGE.glob(pattern))
-    files = {str(file.relative_to(PACKAGE.parent)): file.read_bytes() for file in sources}
+    sources = {file for pattern in SCRIPTS for file in PACKAGE.glob(pattern)} - {PACKAGE / name for name in LEFT_BEHIND}
+    files = {str(file.relative_to(PACKAGE.parent)): file.read_bytes() for file in sorted(sources)}
     return Item("the scripts", files | {"__main__.py": ENTRY_POINT})
 
 

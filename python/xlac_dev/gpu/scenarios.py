@@ -1,6 +1,7 @@
 """Models that run several times in a row, to check what the launcher keeps from one run to the next.
 
-All values are small integers, so the results are exact. Packing has no NumPy, so tensors are nested lists.
+All values are small integers, so the results are exact. The supervisor, which does without NumPy, lists the
+scenarios too, so tensors are nested lists.
 """
 
 from collections.abc import Callable, Sequence
@@ -8,7 +9,7 @@ from dataclasses import dataclass
 from typing import Any
 from zlib import crc32
 
-from ..graphdef.graph import BOOL, FLOAT, INT32, Function, Graph, list_attribute, nth, shape_text
+from ..graphdef.graph import BOOL, FLOAT, INT32, Body, Dims, Graph, nth
 
 Matrix = list[list[float]]
 
@@ -73,15 +74,14 @@ def failed_checks() -> Scenario:
     """A wait reports the check of the earliest run that failed, and clears it."""
     g, table = Graph(), draw("table")
     first, second = (g.input(INT32, (WIDTH,)) for _ in range(2))
-    floats, integers = f"type: {FLOAT}", f"type: {INT32}"
-    types = {"Tparams": floats, "Tindices": integers, "Taxis": integers}
+    types = {"Tparams": FLOAT, "Tindices": INT32, "Taxis": INT32}
     weights = constant(g, table)
     early = g.node("GatherV2", weights, first, g.integer(0), **types)
     hidden = g.apply("MatMul", early, weights)
     # Zeros that only a run can know, so that the two checks cannot share a kernel.
-    peaks = g.node("Cast", g.apply("Max", g.apply("Abs", hidden), g.integers(1)), SrcT=floats, DstT=integers)
-    zeros = g.apply("Minimum", peaks, g.integer(0), dtype=INT32)
-    late = g.node("GatherV2", hidden, g.apply("AddV2", second, zeros, dtype=INT32), g.integer(0), **types)
+    peaks = g.node("Cast", g.apply("Max", g.apply("Abs", hidden), g.integers(1)), SrcT=FLOAT, DstT=INT32)
+    zeros = g.apply("Minimum", peaks, g.integer(0), T=INT32)
+    late = g.node("GatherV2", hidden, g.apply("AddV2", second, zeros, T=INT32), g.integer(0), **types)
     fetch = g.apply("MatMul", late, early)
 
     def run(seed: int, failing_node: str | None = None) -> Run:
@@ -99,13 +99,12 @@ def failed_checks() -> Scenario:
 def variable() -> Scenario:
     """A recurrent cell, whose state each run takes from the one before."""
     g, state, weights = Graph(), draw("state"), draw("weights")
-    x, dtype = g.input(FLOAT, (WIDTH, WIDTH)), f"type: {FLOAT}"
-    shape = f"shape {{ {shape_text((WIDTH, WIDTH))} }}"
-    handle = g.node("VarHandleOp", dtype=dtype, shape=shape, shared_name='s: "state"')
-    g.node("AssignVariableOp", handle, constant(g, state), dtype=dtype)
-    old = g.node("ReadVariableOp", handle, dtype=dtype)
+    x = g.input(FLOAT, (WIDTH, WIDTH))
+    handle = g.node("VarHandleOp", dtype=FLOAT, shape=Dims((WIDTH, WIDTH)), shared_name="state")
+    g.node("AssignVariableOp", handle, constant(g, state), dtype=FLOAT)
+    old = g.node("ReadVariableOp", handle, dtype=FLOAT)
     new = g.apply("AddV2", g.apply("MatMul", old, constant(g, weights)), x)
-    write = g.node("AssignVariableOp", handle, new, dtype=dtype)
+    write = g.node("AssignVariableOp", handle, new, dtype=FLOAT)
     fetch = g.apply("MatMul", g.apply("MatMul", x, new), x, f"^{write}")
 
     runs = []
@@ -117,19 +116,19 @@ def variable() -> Scenario:
 
 
 def fed_loop() -> Scenario:
-    """The rounds depend on an input, so the launcher reads each condition back."""
+    """The trip count depends on an input, so the launcher reads each condition back."""
     g, types = Graph(), [INT32, FLOAT]
     count, x = g.input(INT32, ()), g.input(FLOAT, (WIDTH, WIDTH))
-    test, body = Function(types), Function(types)
-    goes_on = test.apply("Less", test.integer(0), test.arguments[0], dtype=INT32)
+    test, body = Body(types), Body(types)
+    goes_on = test.apply("Less", test.integer(0), test.arguments[0], T=INT32)
     left, value = body.arguments
-    results = [body.apply("AddV2", left, body.integer(-1), dtype=INT32), body.apply("AddV2", value, value)]
+    results = [body.apply("AddV2", left, body.integer(-1), T=INT32), body.apply("AddV2", value, value)]
     functions = {"cond": g.define(test, [goes_on], [BOOL]), "body": g.define(body, results, types)}
-    loop = g.node("StatelessWhile", count, x, T=list_attribute("type", types), **functions)
+    loop = g.node("StatelessWhile", count, x, T=types, **functions)
 
-    def run(rounds: int) -> Run:
-        x = draw(rounds)
-        return Run([rounds, x], [[[value * 2**rounds for value in row] for row in x]])
+    def run(trip_count: int) -> Run:
+        x = draw(trip_count)
+        return Run([trip_count, x], [[[value * 2**trip_count for value in row] for row in x]])
 
     return Scenario(g, [count, x], [nth(loop, 1)], [[run(3), run(0), run(7)], [run(1)]], is_capturable=False)
 

@@ -1,28 +1,83 @@
-"""Writes a text GraphDef without TensorFlow. An attribute is the text of an AttrValue."""
+"""A graph in memory. This module goes into packs for a GPU, so it must not import protobuf."""
 
+import pkgutil
 import struct
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
 
-FLOAT, INT32, BOOL, VARIANT = "DT_FLOAT", "DT_INT32", "DT_BOOL", "DT_VARIANT"
-# That of TensorFlow 2.19. In a graph without a version, a placeholder's empty shape is an unknown one.
+# The GraphDef version of TensorFlow 2.19. In a graph without a version, a placeholder's empty shape is an unknown one.
 PRODUCER = 2129
 
-# Inside a function, a tensor is known by the name that its op gives to the output. Most say "output".
-OUTPUT_NAMES = {
-    **dict.fromkeys(["AddV2", "Less", "LogicalAnd", "Mul"], "z"),
-    **dict.fromkeys(["Sigmoid", "Tanh"], "y"),
-    "MatMul": "product",
-    "TensorListGetItem": "item",
-    "TensorListSetItem": "output_handle",
-}
+
+@dataclass(frozen=True)
+class DataType:
+    # The enumerator in TensorFlow.proto.
+    name: str
 
 
-def shape_text(shape: Sequence[int]) -> str:
-    return " ".join(f"dim {{ size: {size} }}" for size in shape)
+BOOL, INT32, INT64 = DataType("DT_BOOL"), DataType("DT_INT32"), DataType("DT_INT64")
+FLOAT, DOUBLE, VARIANT = DataType("DT_FLOAT"), DataType("DT_DOUBLE"), DataType("DT_VARIANT")
 
 
-def list_attribute(kind: str, values: Sequence[object]) -> str:
-    return f"list {{ {' '.join(f'{kind}: {value}' for value in values)} }}"
+@dataclass(frozen=True)
+class Dims:
+    """An attribute that is a shape."""
+
+    shape: Sequence[int]
+
+
+@dataclass(frozen=True)
+class Tensor:
+    """An attribute that is a tensor."""
+
+    dtype: DataType
+    shape: Sequence[int]
+    # Either the bytes of all elements, or a list of numbers whose last one repeats to fill the shape.
+    content: bytes | Sequence[float]
+
+
+@dataclass(frozen=True)
+class Callee:
+    """An attribute that names a function of the graph."""
+
+    name: str
+
+
+SingleAttribute = bool | int | float | str | DataType | Dims | Tensor | Callee
+Attribute = SingleAttribute | Sequence[SingleAttribute]
+
+
+@dataclass(slots=True)
+class Node:
+    name: str
+    op: str
+    inputs: Sequence[str] = ()
+    attributes: Mapping[str, Attribute] = field(default_factory=dict)
+
+
+@dataclass(frozen=True)
+class Function:
+    name: str
+    arguments: Sequence[tuple[str, DataType]]
+    nodes: Sequence[Node]
+    # The tensors that it returns.
+    results: Sequence[tuple[str, DataType]]
+    is_stateful: bool = False
+
+
+def read_output_names() -> dict[str, list[str]]:
+    lines = (pkgutil.get_data(__name__, "output_names.txt") or b"").decode().splitlines()
+    rows = [line.split(":") for line in lines if not line.startswith("#")]
+    return {op: names.split() for names, ops in rows for op in ops.split()}
+
+
+OUTPUT_NAMES = read_output_names()
+
+
+def output_in_function(node: str, op: str, index: int = 0) -> str:
+    """Inside a function, a tensor is known by the name that its op gives to the output."""
+    names = OUTPUT_NAMES.get(op, ["output"])
+    return f"{node}:{names[0]}:{index}" if len(names) == 1 else f"{node}:{names[index]}:0"
 
 
 def nth(first: str, index: int) -> str:
@@ -30,27 +85,26 @@ def nth(first: str, index: int) -> str:
     return f"{first.removesuffix(':0')}:{index}"
 
 
+@dataclass
 class Nodes:
     """Each method adds a node and returns its first output."""
 
-    def __init__(self) -> None:
-        self.nodes: list[str] = []
+    nodes: list[Node] = field(default_factory=list)
 
-    def node(self, op: str, *inputs: str, **attributes: str) -> str:
-        name = f"{op}_{len(self.nodes)}"
-        fields = [f'name: "{name}" op: "{op}"', *(f'input: "{source}"' for source in inputs)]
-        fields += [f'attr {{ key: "{key}" value {{ {value} }} }}' for key, value in attributes.items()]
-        self.nodes.append(" ".join(fields))
+    def named(self, name: str, op: str, /, *inputs: str, **attributes: Attribute) -> str:
+        self.nodes.append(Node(name, op, inputs, attributes))
         return name
 
-    def apply(self, op: str, *inputs: str, dtype: str = FLOAT, **attributes: str) -> str:
-        return self.node(op, *inputs, T=f"type: {dtype}", **attributes)
+    def node(self, op: str, /, *inputs: str, **attributes: Attribute) -> str:
+        return self.named(f"{op}_{len(self.nodes)}", op, *inputs, **attributes)
 
-    def constant(self, dtype: str, shape: Sequence[int], values: Sequence[float]) -> str:
-        content = struct.pack(f"<{len(values)}{'f' if dtype == FLOAT else 'i'}", *values)
-        escaped = "".join(f"\\{byte:03o}" for byte in content)
-        value = f'tensor {{ dtype: {dtype} tensor_shape {{ {shape_text(shape)} }} tensor_content: "{escaped}" }}'
-        return self.node("Const", dtype=f"type: {dtype}", value=value)
+    def apply(self, op: str, /, *inputs: str, **attributes: Attribute) -> str:
+        """The node's type attribute `T` is f32, unless it is given."""
+        return self.node(op, *inputs, **{"T": FLOAT, **attributes})
+
+    def constant(self, dtype: DataType, shape: Sequence[int], values: Sequence[float]) -> str:
+        content = struct.pack(f"<{len(values)}{ {FLOAT: 'f', INT32: 'i'}[dtype] }", *values)
+        return self.node("Const", dtype=dtype, value=Tensor(dtype, shape, content))
 
     def scalar(self, value: float) -> str:
         return self.constant(FLOAT, (), [value])
@@ -62,37 +116,28 @@ class Nodes:
         return self.constant(INT32, (len(values),), values)
 
 
-class Function(Nodes):
-    def __init__(self, types: Sequence[str]) -> None:
+class Body(Nodes):
+    """The nodes of a function whose arguments have the given types."""
+
+    def __init__(self, types: Sequence[DataType]) -> None:
         super().__init__()
         self.types = types
         self.arguments = [f"argument_{i}" for i in range(len(types))]
 
-    def node(self, op: str, *inputs: str, **attributes: str) -> str:
-        return f"{super().node(op, *inputs, **attributes)}:{OUTPUT_NAMES.get(op, 'output')}:0"
+    def named(self, name: str, op: str, /, *inputs: str, **attributes: Attribute) -> str:
+        return output_in_function(super().named(name, op, *inputs, **attributes), op)
 
 
+@dataclass
 class Graph(Nodes):
-    def __init__(self) -> None:
-        super().__init__()
-        self.functions: list[str] = []
+    functions: list[Function] = field(default_factory=list)
+    producer: int = PRODUCER
 
-    def input(self, dtype: str, shape: Sequence[int]) -> str:
-        return self.node("Placeholder", dtype=f"type: {dtype}", shape=f"shape {{ {shape_text(shape)} }}")
+    def input(self, dtype: DataType, shape: Sequence[int]) -> str:
+        return self.node("Placeholder", dtype=dtype, shape=Dims(shape))
 
-    def define(self, function: Function, results: Sequence[str], types: Sequence[str]) -> str:
-        """Adds the function to the library, and returns an attribute that names it."""
+    def define(self, body: Body, results: Sequence[str], types: Sequence[DataType]) -> Callee:
         name = f"function_{len(self.functions)}"
-        arguments = zip(function.arguments, function.types, strict=True)
-        signature = [f'input_arg {{ name: "{argument}" type: {dtype} }}' for argument, dtype in arguments]
-        signature += [f'output_arg {{ name: "result_{i}" type: {dtype} }}' for i, dtype in enumerate(types)]
-        lines = [f'signature {{ name: "{name}" {" ".join(signature)} }}']
-        lines += [f"node_def {{ {node} }}" for node in function.nodes]
-        lines += [f'ret {{ key: "result_{i}" value: "{result}" }}' for i, result in enumerate(results)]
-        self.functions.append("\n".join(lines))
-        return f'func {{ name: "{name}" }}'
-
-    def text(self) -> str:
-        library = "".join(f"function {{\n{function}\n}}\n" for function in self.functions)
-        nodes = "".join(f"node {{ {node} }}\n" for node in self.nodes)
-        return f"{nodes}library {{\n{library}}}\nversions {{ producer: {PRODUCER} }}\n"
+        arguments = list(zip(body.arguments, body.types, strict=True))
+        self.functions.append(Function(name, arguments, body.nodes, list(zip(results, types, strict=True))))
+        return Callee(name)

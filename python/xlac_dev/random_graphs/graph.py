@@ -1,7 +1,7 @@
 """A graph in memory."""
 
 import math
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
 
 from .dtypes import Array, DType
@@ -67,13 +67,6 @@ class Tensor:
 
     dtype: DType
     array: Array
-
-
-@dataclass
-class Dims:
-    """An attribute that is a shape."""
-
-    shape: Sequence[int]
 
 
 class Graph:

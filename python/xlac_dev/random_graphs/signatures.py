@@ -4,7 +4,6 @@ import re
 from dataclasses import dataclass
 
 from .. import ROOT
-from . import HERE
 from .dtypes import ANY, SETS, DType
 
 
@@ -33,14 +32,7 @@ def read_signatures() -> dict[str, Signature]:
     return {op.strip(): parse(inputs, attributes) for ops, inputs, attributes in rows for op in ops.split(",")}
 
 
-def read_output_names() -> dict[str, list[str]]:
-    lines = (HERE.parent / "graphdef/output_names.txt").read_text().splitlines()
-    rows = [line.split(":") for line in lines if not line.startswith("#")]
-    return {op: names.split() for names, ops in rows for op in ops.split()}
-
-
 SIGNATURES = read_signatures()
-OUTPUT_NAMES = read_output_names()
 
 
 def types_of(op: str, attribute: str = "T") -> tuple[DType, ...]:

@@ -5,9 +5,10 @@ import pickle
 import subprocess
 from pathlib import Path
 
+from ..graphdef.writer import to_bytes
 from . import HERE
 from .dtypes import Array
-from .export import graph_text
+from .export import export
 from .graph import Graph
 from .xlac import RunError
 
@@ -33,7 +34,7 @@ class TensorFlow:
         fetches = [f"{x.node.name}:{x.index}" for x in graph.fetches]
         initializers = [node.initializer.name for node in graph.nodes if node.initializer]
         try:
-            pickle.dump((graph_text([graph]), feeds, fetches, initializers), self.process.stdin)
+            pickle.dump((to_bytes(export([graph])), feeds, fetches, initializers), self.process.stdin)
             self.process.stdin.flush()
             kind, answer = pickle.load(self.process.stdout)
         except (BrokenPipeError, EOFError):

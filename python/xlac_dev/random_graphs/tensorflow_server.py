@@ -8,7 +8,6 @@ from typing import Any, BinaryIO
 
 import numpy as np
 import tensorflow as tf
-from google.protobuf import text_format
 
 # How TensorFlow says that it has no CPU kernel for a type, a layout or a rank.
 GAP = re.compile(
@@ -18,13 +17,13 @@ GAP = re.compile(
 )
 
 
-def run(text: str, feeds: dict[str, Any], fetches: list[str], initializers: list[str]) -> list[Any]:
+def run(graph: bytes, feeds: dict[str, Any], fetches: list[str], initializers: list[str]) -> list[Any]:
     config = tf.compat.v1.ConfigProto(intra_op_parallelism_threads=1, inter_op_parallelism_threads=1)
     # The kernels define the ops, so nothing may rewrite the graph.
     config.graph_options.rewrite_options.disable_meta_optimizer = True
     config.graph_options.optimizer_options.opt_level = tf.compat.v1.OptimizerOptions.L0
     with tf.Graph().as_default():
-        tf.import_graph_def(text_format.Parse(text, tf.compat.v1.GraphDef()), name="")
+        tf.import_graph_def(tf.compat.v1.GraphDef.FromString(graph), name="")
         with tf.compat.v1.Session(config=config) as session:
             if initializers:
                 session.run(initializers)

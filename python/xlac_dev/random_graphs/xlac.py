@@ -9,8 +9,9 @@ from pathlib import Path
 
 import numpy as np
 
+from ..graphdef.writer import write
 from .dtypes import Array
-from .export import graph_text
+from .export import export
 from .graph import Graph
 
 TIMEOUT_SECONDS = 300
@@ -52,7 +53,7 @@ class Model:
 
     def __post_init__(self) -> None:
         self.folder.mkdir(parents=True, exist_ok=True)
-        (self.folder / "graph.pbtxt").write_text(graph_text(self.graphs))
+        write(export(self.graphs), self.folder / "graph.pbtxt")
         feeds = {name: array for graph in self.graphs for name, array in graph.feeds.items()}
         self.arguments = ["graph.pbtxt", "--initialize-variables"]
         for i, (name, array) in enumerate(feeds.items()):

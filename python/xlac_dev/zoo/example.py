@@ -7,7 +7,7 @@ import numpy as np
 from ..gpu.device import Array
 from .in_numpy import NumpyLayers
 from .layers import Builder, Feed, Indices, Mask, Normal
-from .weights import weight_bytes
+from .weights import weight_array
 
 
 @dataclass(frozen=True)
@@ -36,7 +36,7 @@ def make_example(build: Builder, seed: int) -> Example:
     weights: list[Array] = []
 
     def weight(feed: Normal) -> Array:
-        weights.append(np.frombuffer(bytearray(weight_bytes(feed, len(weights))), np.float32).reshape(feed.shape))
+        weights.append(weight_array(feed, len(weights)))
         return widen(weights[-1])
 
     apply, feeds = build(NumpyLayers(weight))

@@ -4,39 +4,41 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from ..graphdef.graph import BOOL, FLOAT, INT32, VARIANT, Function, Graph, Nodes, list_attribute, nth
+import numpy as np
+
+from ..graphdef.graph import BOOL, FLOAT, INT32, VARIANT, Attribute, Body, Callee, DataType, Graph, Nodes, nth
+from ..graphdef.writer import write
 from .layers import MASK_PENALTY, NORM_EPSILON, Attention, Builder, Layer, Layers, Normal, Reduction, Shape, Window
-from .weights import weight_bytes
+from .weights import weight_array
 
 # What an LSTM's loop carries: TensorFlow's counter and its limit, Keras's step, the list of outputs, the two states,
 # the list of inputs and the three weights.
 LOOP_TYPES = [INT32, INT32, INT32, VARIANT, FLOAT, FLOAT, VARIANT, FLOAT, FLOAT, FLOAT]
-FLOAT_TYPE, INT32_TYPE = f"type: {FLOAT}", f"type: {INT32}"
 
 
 def lstm_cell(g: Nodes, x: str, h: str, c: str, weights: Sequence[str]) -> tuple[str, str]:
     kernel, recurrent, bias = weights
     z = g.apply("AddV2", g.apply("AddV2", g.apply("MatMul", x, kernel), g.apply("MatMul", h, recurrent)), bias)
-    parts = g.apply("Split", g.integer(1), z, num_split="i: 4")
+    parts = g.apply("Split", g.integer(1), z, num_split=4)
     admit, keep, emit = (g.apply("Sigmoid", nth(parts, i)) for i in (0, 1, 3))
     c = g.apply("AddV2", g.apply("Mul", keep, c), g.apply("Mul", admit, g.apply("Tanh", nth(parts, 2))))
     return g.apply("Mul", emit, g.apply("Tanh", c)), c
 
 
-def lstm_condition(graph: Graph, steps: int) -> str:
-    f = Function(LOOP_TYPES)
+def lstm_condition(graph: Graph, steps: int) -> Callee:
+    f = Body(LOOP_TYPES)
     counter, limit, step, *_ = f.arguments
-    tests = f.apply("Less", counter, limit, dtype=INT32), f.apply("Less", step, f.integer(steps), dtype=INT32)
+    tests = f.apply("Less", counter, limit, T=INT32), f.apply("Less", step, f.integer(steps), T=INT32)
     return graph.define(f, [f.node("LogicalAnd", *tests)], [BOOL])
 
 
-def lstm_body(graph: Graph, batch: int, features: int, sequences: bool) -> str:
-    f = Function(LOOP_TYPES)
+def lstm_body(graph: Graph, batch: int, features: int, sequences: bool) -> Callee:
+    f = Body(LOOP_TYPES)
     counter, limit, step, outputs, h, c, inputs, *weights = f.arguments
-    x = f.node("TensorListGetItem", inputs, step, f.integers(batch, features), element_dtype=FLOAT_TYPE)
+    x = f.node("TensorListGetItem", inputs, step, f.integers(batch, features), element_dtype=FLOAT)
     h, c = lstm_cell(f, x, h, c, weights)
-    outputs = f.node("TensorListSetItem", outputs, step if sequences else f.integer(0), h, element_dtype=FLOAT_TYPE)
-    counter, step = (f.apply("AddV2", number, f.integer(1), dtype=INT32) for number in (counter, step))
+    outputs = f.node("TensorListSetItem", outputs, step if sequences else f.integer(0), h, element_dtype=FLOAT)
+    counter, step = (f.apply("AddV2", number, f.integer(1), T=INT32) for number in (counter, step))
     return graph.define(f, [counter, limit, step, outputs, h, c, inputs, *weights], LOOP_TYPES)
 
 
@@ -51,22 +53,22 @@ class GraphLayers(Layers):
         self.weights[name] = weight
         return name
 
-    def slide(self, op: str, x: str, window: Window, *inputs: str, **attributes: str) -> str:
+    def slide(self, op: str, x: str, window: Window, *inputs: str, **attributes: Attribute) -> str:
         if window.zeros:
             x = self.g.apply("Pad", x, self.g.constant(INT32, (4, 2), [0, 0, *window.zeros * 2, 0, 0]))
-        strides = list_attribute("i", [1, window.stride, window.stride, 1])
-        padding = 's: "VALID"' if window.zeros else 's: "SAME"'
+        strides = [1, window.stride, window.stride, 1]
+        padding = "VALID" if window.zeros else "SAME"
         return self.g.apply(op, x, *inputs, strides=strides, padding=padding, **attributes)
 
     def transpose(self, x: str, *order: int) -> str:
         return self.g.apply("Transpose", x, self.g.integers(*order))
 
-    def index(self, x: str, dtype: str, axis: int, index: int) -> str:
+    def index(self, x: str, dtype: DataType, axis: int, index: int) -> str:
         """`x[index]`, or `x[:, index]` and so on."""
-        g, before, whole = self.g, [0] * axis, f"i: {2**axis - 1}"
+        g, before, whole = self.g, [0] * axis, 2**axis - 1
         bounds = g.integers(*before, index), g.integers(*before, index + 1), g.integers(*[1] * (axis + 1))
-        masks = {"begin_mask": whole, "end_mask": whole, "shrink_axis_mask": f"i: {2**axis}"}
-        return g.apply("StridedSlice", x, *bounds, dtype=dtype, Index=INT32_TYPE, **masks)
+        masks = {"begin_mask": whole, "end_mask": whole, "shrink_axis_mask": 2**axis}
+        return g.apply("StridedSlice", x, *bounds, T=dtype, Index=INT32, **masks)
 
     def dense(self, kernel: str, bias: str) -> Layer:
         return lambda x: self.g.apply("BiasAdd", self.g.apply("MatMul", x, kernel), bias)
@@ -79,7 +81,7 @@ class GraphLayers(Layers):
         g = self.g
 
         def row_means(x: str) -> str:
-            return g.apply("Mean", x, g.integers(-1), keep_dims="b: true")
+            return g.apply("Mean", x, g.integers(-1), keep_dims=True)
 
         def apply(x: str) -> str:
             mean = row_means(x)
@@ -92,7 +94,7 @@ class GraphLayers(Layers):
     def lstm(self, kernel: str, recurrent: str, bias: str, shape: Shape, units: int, sequences: bool) -> Layer:
         g, (batch, steps, features) = self.g, shape
         kept = steps if sequences else 1
-        types = {"element_dtype": FLOAT_TYPE, "shape_type": INT32_TYPE}
+        types = {"element_dtype": FLOAT, "shape_type": INT32}
 
         def apply(x: str) -> str:
             inputs = g.node("TensorListFromTensor", self.transpose(x, 1, 0, 2), g.integers(batch, features), **types)
@@ -102,32 +104,30 @@ class GraphLayers(Layers):
             loop = g.node(
                 "StatelessWhile",
                 *(zero, g.integer(steps), zero, outputs, state, state, inputs, kernel, recurrent, bias),
-                T=list_attribute("type", LOOP_TYPES),
+                T=LOOP_TYPES,
                 cond=lstm_condition(g, steps),
                 body=lstm_body(g, batch, features, sequences),
             )
-            y = g.node(
-                "TensorListStack", nth(loop, 3), state_shape, element_dtype=FLOAT_TYPE, num_elements=f"i: {kept}"
-            )
+            y = g.node("TensorListStack", nth(loop, 3), state_shape, element_dtype=FLOAT, num_elements=kept)
             return self.transpose(y, 1, 0, 2) if sequences else self.index(y, FLOAT, 0, -1)
 
         return apply
 
     def attention(self, mask: str, split: Shape) -> Attention:
         g, (batch, tokens, heads, depth) = self.g, split
-        visible = self.reshape(g.node("Cast", mask, SrcT=INT32_TYPE, DstT=FLOAT_TYPE), batch, 1, 1, tokens)
+        visible = self.reshape(g.node("Cast", mask, SrcT=INT32, DstT=FLOAT), batch, 1, 1, tokens)
         penalty = g.apply("Mul", g.apply("Sub", g.scalar(1), visible), g.scalar(MASK_PENALTY))
 
         def apply(*parts: str) -> str:
             query, key, value = (self.transpose(self.reshape(x, *split), 0, 2, 1, 3) for x in parts)
-            scores = g.apply("Mul", g.apply("BatchMatMulV2", query, key, adj_y="b: true"), g.scalar(depth**-0.5))
+            scores = g.apply("Mul", g.apply("BatchMatMulV2", query, key, adj_y=True), g.scalar(depth**-0.5))
             context = g.apply("BatchMatMulV2", self.softmax(self.add(scores, penalty)), value)
             return self.reshape(self.transpose(context, 0, 2, 1, 3), batch * tokens, heads * depth)
 
         return apply
 
     def max_pool(self, x: str, window: Window) -> str:
-        return self.slide("MaxPool", x, window, ksize=list_attribute("i", [1, window.size, window.size, 1]))
+        return self.slide("MaxPool", x, window, ksize=[1, window.size, window.size, 1])
 
     def add(self, x: str, y: str) -> str:
         return self.g.apply("AddV2", x, y)
@@ -162,11 +162,11 @@ class GraphLayers(Layers):
         return [g.apply("Mul", x, scale) for x in xs]
 
     def row_products(self, x: str) -> str:
-        return self.g.apply("BatchMatMulV2", x, x, adj_y="b: true")
+        return self.g.apply("BatchMatMulV2", x, x, adj_y=True)
 
     def gather(self, table: str, ids: str) -> str:
         axis = self.g.integer(0)
-        return self.g.node("GatherV2", table, ids, axis, Tparams=FLOAT_TYPE, Tindices=INT32_TYPE, Taxis=INT32_TYPE)
+        return self.g.node("GatherV2", table, ids, axis, Tparams=FLOAT, Tindices=INT32, Taxis=INT32)
 
     def column(self, ids: str, index: int) -> str:
         return self.index(ids, INT32, 1, index)
@@ -175,10 +175,10 @@ class GraphLayers(Layers):
         return self.g.apply("Reshape", x, self.g.integers(*shape))
 
     def stack(self, xs: Sequence[str], axis: int) -> str:
-        return self.g.apply("Pack", *xs, N=f"i: {len(xs)}", axis=f"i: {axis}")
+        return self.g.apply("Pack", *xs, N=len(xs), axis=axis)
 
     def concat(self, xs: Sequence[str], axis: int) -> str:
-        return self.g.apply("ConcatV2", *xs, self.g.integer(axis), N=f"i: {len(xs)}")
+        return self.g.apply("ConcatV2", *xs, self.g.integer(axis), N=len(xs))
 
 
 @dataclass(frozen=True)
@@ -188,20 +188,13 @@ class GraphDef:
     arguments: list[str]
 
 
-def save_floats(file: Path, shape: Shape, content: bytes) -> None:
-    """As a .npy file."""
-    header = f"{ {'descr': '<f4', 'fortran_order': False, 'shape': shape} }\n".encode()
-    with file.open("wb") as stream:
-        stream.writelines([b"\x93NUMPY\x01\x00", len(header).to_bytes(2, "little"), header, content])
-
-
 def write_graph(build: Builder, folder: Path) -> GraphDef:
     layers = GraphLayers()
     apply, feeds = build(layers)
     inputs = [layers.g.input(FLOAT if isinstance(feed, Normal) else INT32, feed.shape) for feed in feeds]
-    arguments = [str(folder / "model.pbtxt"), *(f"--fetch={fetch}" for fetch in apply(*inputs))]
-    (folder / "model.pbtxt").write_text(layers.g.text())
+    arguments = [str(folder / "model.pb"), *(f"--fetch={fetch}" for fetch in apply(*inputs))]
+    write(layers.g, folder / "model.pb")
     for index, (name, weight) in enumerate(layers.weights.items()):
-        save_floats(folder / f"{name}.npy", weight.shape, weight_bytes(weight, index))
+        np.save(folder / f"{name}.npy", weight_array(weight, index))
         arguments.append(f"--const={name}={folder / name}.npy")
     return GraphDef(inputs, arguments)

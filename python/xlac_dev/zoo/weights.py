@@ -5,9 +5,11 @@ The compiler does not look for that, and treats them as it does any frozen weigh
 """
 
 import math
-from array import array
 from random import Random
 from statistics import NormalDist
+
+import numpy as np
+from numpy.typing import NDArray
 
 from .layers import Normal
 
@@ -15,10 +17,9 @@ from .layers import Normal
 PERIOD = 4099
 
 
-def weight_bytes(weight: Normal, index: int) -> bytes:
-    """The f32 elements of a model's weight number `index`."""
+def weight_array(weight: Normal, index: int) -> NDArray[np.float32]:
+    """A model's weight number `index`."""
     # Of the generator's methods, only `random` promises the same numbers in every version of Python.
     generator, distribution = Random(index), NormalDist(weight.mean, weight.scale)
-    count = math.prod(weight.shape)
-    period = array("f", (distribution.inv_cdf(generator.random()) for _ in range(min(count, PERIOD))))
-    return period.tobytes() * (count // PERIOD) + period[: count % PERIOD].tobytes()
+    period = [distribution.inv_cdf(generator.random()) for _ in range(min(math.prod(weight.shape), PERIOD))]
+    return np.resize(np.array(period, np.float32), weight.shape)

@@ -10,6 +10,9 @@ from pathlib import Path
 import function_references as exact
 import numpy as np
 
+from xlac_dev.graphdef.graph import DataType, Dims, Graph, Tensor
+from xlac_dev.graphdef.writer import write
+
 
 @dataclass(frozen=True)
 class Function:
@@ -143,24 +146,15 @@ def get_arguments(narrow, count, seed):
 
 
 def write_model(file, functions, element, size):
-    dtype = f"DT_{element.upper()}"
-    lines = []
-
-    def add(name, op, inputs=(), **attributes):
-        fields = [f'input: "{input}"' for input in inputs]
-        fields += [f'attr {{ key: "{key}" value {{ {value} }} }}' for key, value in attributes.items()]
-        lines.append(f'node {{ name: "{name}" op: "{op}" {" ".join(fields)} }}\n')
-
+    dtype, graph = DataType(f"DT_{element.upper()}"), Graph()
     for name in sorted({name for function in functions for name in function.call.split()[1:]} | {"x", "y"}):
         if name in ("x", "y"):
-            add(name, "Placeholder", dtype=f"type: {dtype}", shape=f"shape {{ dim {{ size: {size} }} }}")
+            graph.named(name, "Placeholder", dtype=dtype, shape=Dims([size]))
         else:
-            tensor = f"tensor {{ dtype: {dtype} tensor_shape {{}} {element}_val: {name} }}"
-            add(name, "Const", dtype=f"type: {dtype}", value=tensor)
+            graph.named(name, "Const", dtype=dtype, value=Tensor(dtype, [], [float(name)]))
     for i, function in enumerate(functions):
-        op, *inputs = function.call.split()
-        add(f"out{i}", op, inputs, T=f"type: {dtype}")
-    file.write_text("".join(lines))
+        graph.named(f"out{i}", *function.call.split(), T=dtype)
+    write(graph, file)
 
 
 def run(folder, count, options):

@@ -5,42 +5,36 @@ import subprocess
 import sys
 from pathlib import Path
 
+from xlac_dev.graphdef.graph import FLOAT, INT32, INT64, Callee, DataType, Dims, Function, Graph, Node, Tensor
+from xlac_dev.graphdef.writer import to_text
+
 
 def node(name, op, *inputs, **attributes):
-    fields = [f'input: "{source}"' for source in inputs]
-    fields += [f'attr {{ key: "{key}" value {{ {value} }} }}' for key, value in attributes.items()]
-    return f'{{ name: "{name}" op: "{op}" {" ".join(fields)} }}'
+    return Node(name, op, inputs, attributes)
 
 
-def dims(*sizes):
-    return " ".join(f"dim {{ size: {size} }}" for size in sizes)
-
-
-def feed(name, *sizes, dtype="DT_FLOAT"):
-    return node(name, "Placeholder", dtype=f"type: {dtype}", shape=f"shape {{ {dims(*sizes)} }}")
+def feed(name, *sizes, dtype=FLOAT):
+    return node(name, "Placeholder", dtype=dtype, shape=Dims(sizes))
 
 
 def constant(name, dtype, sizes, content):
-    return node(name, "Const", value=f"tensor {{ dtype: {dtype} tensor_shape {{ {dims(*sizes)} }} {content} }}")
+    return node(name, "Const", value=Tensor(dtype, sizes, content))
 
 
 def integers(name, *values):
-    return constant(name, "DT_INT64", [len(values)], f"int64_val: {list(values)}")
+    return constant(name, INT64, [len(values)], values)
 
 
 def graph(*nodes, functions=()):
-    library = " ".join(f"function {function}" for function in functions)
-    return "\n".join(f"node {text}" for text in nodes) + f"\nlibrary {{ {library} }} versions {{ producer: 2000 }}"
+    return to_text(Graph(nodes, functions))
 
 
 def function(name, *nodes, result="r:output:0"):
-    signature = f'name: "{name}" input_arg {{ name: "a" type: DT_FLOAT }} output_arg {{ name: "b" type: DT_FLOAT }}'
-    body = " ".join(f"node_def {text}" for text in nodes)
-    return f'{{ signature {{ {signature} }} {body} ret {{ key: "b" value: "{result}" }} }}'
+    return Function(name, [("a", FLOAT)], nodes, [(result, FLOAT)])
 
 
 def call(name, callee, source):
-    return node(name, "PartitionedCall", source, f=f'func {{ name: "{callee}" }}')
+    return node(name, "PartitionedCall", source, f=Callee(callee))
 
 
 def calls(depth, twice):
@@ -54,13 +48,13 @@ def calls(depth, twice):
 
 def doubling(count):
     steps = [node(f"n{i + 1}", "ConcatV2", f"n{i}", f"n{i}", "axis") for i in range(count)]
-    start = constant("n0", "DT_FLOAT", [2], "float_val: [1, 2]")
+    start = constant("n0", FLOAT, [2], [1, 2])
     return graph(start, ZERO, *steps, node("y", "Neg", f"n{count}"))
 
 
 X = feed("x", 2, 3)
-ONE = constant("one", "DT_FLOAT", [], "float_val: 1")
-ZERO = constant("axis", "DT_INT32", [], "int_val: 0")
+ONE = constant("one", FLOAT, [], [1])
+ZERO = constant("axis", INT32, [], [0])
 MODELS = {
     "cycle": graph(X, node("a", "AddV2", "x", "y"), node("y", "Neg", "a")),
     "control-cycle": graph(X, node("a", "NoOp", "^y"), node("y", "Neg", "x", "^a")),
@@ -68,24 +62,25 @@ MODELS = {
     "duplicate": graph(X, node("y", "Neg", "x"), node("y", "Abs", "x")),
     "output": graph(X, node("a", "Neg", "x"), node("y", "Neg", "a:7")),
     "axis": graph(X, integers("a", 2), node("y", "Sum", "x", "a")),
-    "types": graph(X, feed("i", 2, 3, dtype="DT_INT32"), node("y", "AddV2", "x", "i")),
+    "types": graph(X, feed("i", 2, 3, dtype=INT32), node("y", "AddV2", "x", "i")),
     "inputs": graph(X, node("y", "MatMul", "x")),
     "negative": graph(feed("x", 2, -5), node("y", "Neg", "x")),
     "overflow": graph(feed("x", 2**62, 8), node("y", "Neg", "x")),
     "reshape": graph(X, integers("s", 2**62, 4, -1), node("y", "Reshape", "x", "s")),
-    "bytes": graph(constant("c", "DT_FLOAT", [1000], 'tensor_content: "abcd"'), node("y", "Neg", "c")),
+    "bytes": graph(constant("c", FLOAT, [1000], b"abcd"), node("y", "Neg", "c")),
     "fill": graph(integers("s", 500000, 500000), ONE, node("y", "Fill", "s", "one")),
     "summed-fill": graph(integers("s", 2**38), ONE, ZERO, node("f", "Fill", "s", "one"), node("y", "Sum", "f", "axis")),
-    "splat": graph(constant("y", "DT_FLOAT", [2**38], "float_val: 1")),
-    "padded-list": graph(constant("y", "DT_FLOAT", [2**34], "float_val: [1, 2]")),
+    "splat": graph(constant("y", FLOAT, [2**38], [1])),
+    "padded-list": graph(constant("y", FLOAT, [2**34], [1, 2])),
     "padded-lists": graph(
-        *(constant(f"c{i}", "DT_INT8", [2**26], "int_val: [1, 2]") for i in range(100)), node("y", "Neg", "c99")
+        *(constant(f"c{i}", DataType("DT_INT8"), [2**26], [1, 2]) for i in range(100)), node("y", "Neg", "c99")
     ),
     "tile": graph(X, integers("m", 2**30, 2**30), node("y", "Tile", "x", "m")),
     "doubling": doubling(60),
     "exponential": calls(40, twice=True),
     "deep": calls(5000, twice=False),
     "recursive": graph(X, call("y", "f", "x"), functions=[function("f", call("r", "f", "a"))]),
+    # Unfinished text, which no writer would make.
     "nested": 'node { name: "y" ' + 'attr { key: "a" value { func { ' * 10000,
 }
 

@@ -7,6 +7,9 @@ import json
 import sys
 from pathlib import Path
 
+from xlac_dev.graphdef.graph import INT32, Dims, Graph
+from xlac_dev.graphdef.writer import to_text
+
 NAMES = [
     'a"b',
     "*/ int x; /*",
@@ -36,11 +39,11 @@ def find_strings(value):
 
 
 if sys.argv[1] == "write":
-    shape = 'attr { key: "shape" value { shape { dim { size: 2 } } } }'
+    graph = Graph()
     for name in NAMES:
-        dtype = 'attr { key: "dtype" value { type: DT_INT32 } }'
-        print(f'node {{ name: {quote(name)} op: "Placeholder" {dtype} {shape} }}')
-        print(f'node {{ name: {quote(name + "q" + name)} op: "Div" input: {quote(name)} input: {quote(name)} }}')
+        graph.named(name, "Placeholder", dtype=INT32, shape=Dims([2]))
+        graph.named(name + "q" + name, "Div", name, name)
+    print(to_text(graph))
 elif sys.argv[1] == "json":
     strings = find_strings(json.loads(Path(sys.argv[2]).read_text()))
     assert strings >= {name + "q" + name for name in NAMES}, strings

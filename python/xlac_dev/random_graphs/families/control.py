@@ -4,11 +4,12 @@ import operator
 from collections.abc import Callable
 from functools import partial, reduce
 
+from ...graphdef.graph import Dims
 from .. import UnfitError, require
 from ..builder import Builder
 from ..dtypes import ANY, BOOL, I32, REAL, VARIANT
 from ..facts import ANYTHING, TRUTH, ZERO, Facts, Need, whole
-from ..graph import Dims, Scope, Value
+from ..graph import Scope, Value
 from ..nodes import Result
 from ..scopes import as_function, captured, dissolve, identity, loop, switch
 from .registry import recipe

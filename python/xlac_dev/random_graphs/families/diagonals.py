@@ -1,9 +1,10 @@
 """Diagonals and bands."""
 
+from ...graphdef.graph import Dims
 from ..builder import Builder
 from ..dtypes import ANY, INDEX, NUMBER
 from ..facts import ZERO, Need
-from ..graph import Dims, Value
+from ..graph import Value
 from .registry import recipe
 
 

@@ -1,10 +1,11 @@
 """TensorList and TensorArray: one is made, changed a few times and read, all in one step."""
 
+from ...graphdef.graph import Dims
 from .. import require
 from ..builder import Builder
 from ..dtypes import ANY, F32, I32, I64, RESOURCE, VARIANT
 from ..facts import ZERO, Facts
-from ..graph import Dims, Value
+from ..graph import Value
 from .control import CARRIED, carried, computed, counted
 from .registry import recipe
 

@@ -2,11 +2,12 @@
 
 import numpy as np
 
+from ...graphdef.graph import Dims
 from .. import require
 from ..builder import Builder
 from ..dtypes import ANY, C64, F32, F64, FLOAT, I32, I64, INDEX
 from ..facts import ANYTHING, SMALL, Facts, smooth
-from ..graph import Dims, Value
+from ..graph import Value
 from ..signatures import types_of
 from .registry import recipe
 

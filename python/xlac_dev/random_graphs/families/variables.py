@@ -2,11 +2,12 @@
 
 from collections.abc import Sequence
 
+from ...graphdef.graph import Dims
 from .. import require
 from ..builder import Builder
 from ..dtypes import BOOL, F32, F64, I32, I64, INDEX, NUMBER, REAL, RESOURCE, DType
 from ..facts import TRUTH, ZERO, Facts, Need, smooth
-from ..graph import Dims, Node, Shape, Value
+from ..graph import Node, Shape, Value
 from .control import counted
 from .indexing import combined, coordinates
 from .registry import recipe

@@ -1,12 +1,14 @@
-"""Prints a text GraphDef with a chain of TF1 conditionals, as many as the argument says."""
+"""Prints a binary GraphDef with a chain of TF1 conditionals, as many as the argument says."""
 
 import sys
 
-for name, dtype in ("p", "DT_BOOL"), ("m0", "DT_FLOAT"):
-    print(f'node {{ name: "{name}" op: "Placeholder" attr {{ key: "dtype" value {{ type: {dtype} }} }}')
-    print('  attr { key: "shape" value { shape {} } } }')
+from xlac_dev.graphdef.graph import BOOL, FLOAT, Dims, Graph
+from xlac_dev.graphdef.writer import to_bytes
+
+graph = Graph()
+for name, dtype in ("p", BOOL), ("m0", FLOAT):
+    graph.named(name, "Placeholder", dtype=dtype, shape=Dims([]))
 for i in range(1, int(sys.argv[1]) + 1):
-    print(f'node {{ name: "s{i}" op: "Switch" input: "m{i - 1}" input: "p" }}')
-    print(f'node {{ name: "n{i}" op: "Neg" input: "s{i}:1" }}')
-    print(f'node {{ name: "m{i}" op: "Merge" input: "s{i}" input: "n{i}" }}')
-print("versions { producer: 1000 }")
+    switch = graph.named(f"s{i}", "Switch", f"m{i - 1}", "p")
+    graph.named(f"m{i}", "Merge", switch, graph.named(f"n{i}", "Neg", f"{switch}:1"))
+sys.stdout.buffer.write(to_bytes(graph))

@@ -10,12 +10,13 @@ import numpy as np
 from xlac_dev.gpu.calling import arrays
 from xlac_dev.gpu.check import mismatch
 from xlac_dev.gpu.scenarios import SCENARIOS
+from xlac_dev.graphdef.writer import write
 
 folder = Path(sys.argv[1])
 for name, make in SCENARIOS.items():
     scenario = make()
     run = scenario.groups[0][0]
-    (folder / "model.pbtxt").write_text(scenario.graph.text())
+    write(scenario.graph, folder / "model.pbtxt")
     model = [folder / "model.pbtxt", *(f"--fetch={fetch}" for fetch in scenario.fetches)]
     for feed, value in zip(scenario.feeds, arrays(run.inputs), strict=True):
         np.save(folder / f"{feed}.npy", value)

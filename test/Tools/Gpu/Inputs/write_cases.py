@@ -6,19 +6,17 @@ from pathlib import Path
 
 import numpy as np
 
-MODEL = """
-node { name: "table" op: "Placeholder" attr { key: "dtype" value { type: DT_FLOAT } } }
-node { name: "indices" op: "Placeholder" attr { key: "dtype" value { type: DT_INT32 } } }
-node { name: "Gather" op: "Gather" input: "table" input: "indices" }
-"""
+from xlac_dev.graphdef.graph import FLOAT, INT32, Graph
+from xlac_dev.graphdef.writer import write
+
+graph = Graph()
+graph.named("table", "Placeholder", dtype=FLOAT)
+graph.named("indices", "Placeholder", dtype=INT32)
+graph.named("Gather", "Gather", "table", "indices")
 # Unseeded, and within the tolerance.
-NOISE = """
-node { name: "shape" op: "Shape" input: "Gather" }
-node { name: "noise" op: "RandomUniform" input: "shape" attr { key: "dtype" value { type: DT_FLOAT } } }
-node { name: "scale" op: "Const" attr { key: "value" value { tensor { dtype: DT_FLOAT float_val: 1e-4 } } } }
-node { name: "scaled" op: "Mul" input: "noise" input: "scale" }
-node { name: "noisy" op: "AddV2" input: "Gather" input: "scaled" }
-"""
+noise = graph.node("RandomUniform", graph.node("Shape", "Gather"), dtype=FLOAT)
+graph.named("noisy", "AddV2", "Gather", graph.node("Mul", noise, graph.scalar(1e-4)))
+
 SPEC = {
     "model": "model.pbtxt",
     "feeds": [{"name": "table", "file": "table.npy"}, {"name": "indices", "file": "indices.npy"}],
@@ -36,7 +34,7 @@ CASES = {
 for name, (indices, expected) in CASES.items():
     folder = Path(sys.argv[1]) / name
     folder.mkdir()
-    (folder / "model.pbtxt").write_text(MODEL + NOISE)
+    write(graph, folder / "model.pbtxt")
     fetch = {"name": "noisy" if name == "f_noisy" else "Gather", "file": "expected.npy"}
     (folder / "case.json").write_text(json.dumps(SPEC | {"fetches": [fetch]}))
     np.save(folder / "table.npy", np.float32([1, 2, 3, np.nan]))

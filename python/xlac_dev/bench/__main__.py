@@ -9,6 +9,7 @@ import tempfile
 from pathlib import Path
 
 from .. import ROOT
+from ..cases import find_case_folders
 from . import building, chart, cost, gpu_code, machine, processes, scale, tables
 from .cache import Cache
 from .cases import Case
@@ -104,7 +105,7 @@ def find_cases(words: list[str], cache: Cache) -> list[Path]:
     for word in words:
         if word in SETS or word in GENERATED:
             folders += cache.generate([GENERATED[model] for model in SETS.get(word, [word])])
-        elif found := sorted(file.parent for file in Path(word).resolve().rglob("case.json")):
+        elif found := find_case_folders(Path(word)):
             folders += found
         else:
             raise BenchError(f"{word} is not a folder with a case.json, nor one of {', '.join([*SETS, *GENERATED])}")

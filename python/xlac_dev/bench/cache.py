@@ -10,6 +10,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from .. import environments
+from ..cases import CASE_FILE
 from . import machine, processes
 from .cases import Case
 from .peers import GRAPH, TFCOMPILE, Conversion
@@ -50,7 +51,7 @@ class Cache:
     def generate(self, names: list[str]) -> list[Path]:
         """The case folders of generated models, each named SET/MODEL."""
         folders = [self.folder / "models" / name for name in names]
-        if missing := [folder for folder in folders if not (folder / "case.json").exists()]:
+        if missing := [folder for folder in folders if not (folder / CASE_FILE).exists()]:
             environment = {**os.environ, **processes.ENVIRONMENT}
             subprocess.run([self.python, "-m", "xlac_dev.bench.models", *missing], env=environment, check=True)
         return folders

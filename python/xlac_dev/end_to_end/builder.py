@@ -4,14 +4,15 @@ from __future__ import annotations
 
 import math
 from collections.abc import Callable
-from typing import Any, TypeAlias
+from typing import TypeAlias
 
 import numpy as np
 import tensorflow as tf
-from numpy.typing import ArrayLike, DTypeLike, NDArray
+from numpy.typing import ArrayLike, DTypeLike
 from tensorflow.python.framework import op_def_library, op_def_registry
 
-Array = NDArray[Any]
+from ..compare import Array
+
 Outputs: TypeAlias = tf.Tensor | list[tf.Tensor]
 
 

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import argparse
 import importlib
-import json
 import os
 import re
 import shutil
@@ -18,8 +17,10 @@ os.environ["TF_ENABLE_ONEDNN_OPTS"] = "0"
 import numpy as np
 import tensorflow as tf
 
+from ..cases import write_case
+from ..compare import Array
 from . import CASES
-from .builder import Array, Builder, Model
+from .builder import Builder, Model
 
 # A case gets the tolerance of its least precise input or output.
 TOLERANCES = {"float16": 4e-3, "float32": 2e-5, "complex64": 2e-5, "float64": 1e-12}
@@ -66,29 +67,19 @@ def record(name: str, model: Model) -> None:
         graph_def = graph.as_graph_def()
         values = evaluate(outputs, builder)
 
-    folder = CASES / name
-    shutil.rmtree(folder, ignore_errors=True)
-    folder.mkdir(parents=True)
-    (folder / "model.pb").write_bytes(serialize(graph_def))
-
-    def save(prefix: str, tensors: list[tuple[str, Array]]) -> list[dict[str, str]]:
-        for i, (_, value) in enumerate(tensors):
-            np.save(folder / f"{prefix}{i}.npy", value.copy(order="C"))
-        return [{"name": tensor, "file": f"{prefix}{i}.npy"} for i, (tensor, _) in enumerate(tensors)]
-
     tolerance = max(TOLERANCES.get(value.dtype.name, 0.0) for value in [*builder.feeds.values(), *values])
     nodes = [*graph_def.node, *(node for function in graph_def.library.function for node in function.node_def)]
-    case = {
-        "model": "model.pb",
-        "feeds": save("in", list(builder.feeds.items())),
-        "fetches": save("out", [(output.name, value) for output, value in zip(outputs, values, strict=True)]),
-        "tolerance": tolerance if builder.tolerance is None else builder.tolerance,
-        "parallel": builder.parallel,
+    shutil.rmtree(CASES / name, ignore_errors=True)
+    write_case(
+        CASES / name,
+        serialize(graph_def),
+        list(builder.feeds.items()),
+        [(output.name, value) for output, value in zip(outputs, values, strict=True)],
+        tolerance=tolerance if builder.tolerance is None else builder.tolerance,
+        parallel=builder.parallel,
         **({"precisions": builder.precisions} if builder.precisions else {}),
-        "ops": sorted({node.op for node in nodes}),
-    }
-    lines = ",\n".join(f"  {json.dumps(key)}: {json.dumps(value)}" for key, value in case.items())
-    (folder / "case.json").write_text(f"{{\n{lines}\n}}\n")
+        ops=sorted({node.op for node in nodes}),
+    )
 
 
 def main() -> None:

@@ -1,47 +1,20 @@
 """Runs one recorded case through xlac and compares the outputs with TensorFlow's."""
 
-from __future__ import annotations
-
 import argparse
-import json
 import shlex
 import subprocess
 import sys
 import tempfile
-from dataclasses import dataclass, replace
 from pathlib import Path
 
+import numpy as np
+
+from ..cases import Case
+from ..compare import Array, strict_difference
 from . import CALLER
-from .tensors import Tensor, difference
 
 # Far above what any case needs; it turns a deadlock into a failure.
 TIMEOUT_SECONDS = 300
-
-
-@dataclass(frozen=True)
-class Case:
-    model: Path
-    feeds: list[tuple[str, Path]]
-    fetches: list[tuple[str, Path]]
-    tolerance: float
-    parallel: bool
-
-    @staticmethod
-    def load(folder: Path) -> Case:
-        spec = json.loads((folder / "case.json").read_text())
-        feeds, fetches = ([(t["name"], folder / t["file"]) for t in spec[key]] for key in ("feeds", "fetches"))
-        return Case(folder / spec["model"], feeds, fetches, spec["tolerance"], spec["parallel"])
-
-    def arguments(self) -> list[str]:
-        words = [str(self.model)]
-        for name, file in self.feeds:
-            words += ["--feed", f"{name}={file}"]
-        for name, _ in self.fetches:
-            words += ["--fetch", name]
-        return words
-
-    def expected(self) -> list[Tensor]:
-        return [Tensor.load(file) for _, file in self.fetches]
 
 
 def execute(*command: object) -> str:
@@ -52,39 +25,46 @@ def execute(*command: object) -> str:
     return result.stdout
 
 
-def run_in_xlac(case: Case, scratch: Path, options: list[str]) -> list[Tensor]:
-    execute("xlac", "run", *case.arguments(), *options, "--out-dir", scratch)
-    return [Tensor.load(scratch / f"out{i}.npy") for i in range(len(case.fetches))]
+def run_in_xlac(case: Case, scratch: Path, options: list[str]) -> list[Array]:
+    execute("xlac", "run", *case.xlac_arguments(), *options, "--out-dir", scratch)
+    return [np.load(scratch / f"out{i}.npy") for i in range(len(case.fetches))]
 
 
-def call(case: Case, scratch: Path, caller: list[str], threads: int) -> list[Tensor]:
+def caller_arguments(kind: str, like: Array, file: Path) -> list[object]:
+    """What caller.c takes for one tensor. `kind` is "in" or "out"."""
+    return [kind, like.nbytes, like.dtype.alignment, file]
+
+
+def read_raw(file: Path, like: Array) -> Array:
+    return np.frombuffer(file.read_bytes(), like.dtype).reshape(like.shape)
+
+
+def call(case: Case, scratch: Path, caller: list[str], threads: int) -> list[Array]:
     words: list[object] = [threads]
-    for i, (_, file) in enumerate(case.feeds):
-        tensor, raw = Tensor.load(file), scratch / f"in{i}.raw"
-        raw.write_bytes(tensor.data)
-        words += ["in", len(tensor.data), tensor.alignment, raw]
-    outputs = [(tensor, scratch / f"out{i}.raw") for i, tensor in enumerate(case.expected())]
-    for tensor, raw in outputs:
-        words += ["out", len(tensor.data), tensor.alignment, raw]
+    for i, tensor in enumerate(case.inputs):
+        (scratch / f"in{i}.raw").write_bytes(tensor.tobytes())
+        words += caller_arguments("in", tensor, scratch / f"in{i}.raw")
+    for i, tensor in enumerate(case.expected):
+        words += caller_arguments("out", tensor, scratch / f"out{i}.raw")
 
     tasks = int(execute(*caller, *words))
     if case.parallel and tasks != threads:
         sys.exit(f"the model used {tasks} of {threads} threads")
-    return [replace(tensor, data=raw.read_bytes()) for tensor, raw in outputs]
+    return [read_raw(scratch / f"out{i}.raw", like) for i, like in enumerate(case.expected)]
 
 
-def run_linked(case: Case, scratch: Path, options: list[str], cc: list[str], emulator: list[str]) -> list[Tensor]:
+def run_linked(case: Case, scratch: Path, options: list[str], cc: list[str], emulator: list[str]) -> list[Array]:
     model, program = scratch / "model.o", scratch / "caller"
-    execute("xlac", *case.arguments(), *options, "-o", model)
+    execute("xlac", *case.xlac_arguments(), *options, "-o", model)
     execute(*cc, "-Wall", "-Werror", f"-I{scratch}", CALLER, model, "-lm", "-o", program)
     serial, parallel = (call(case, scratch, [*emulator, str(program)], threads) for threads in (1, 2))
-    if serial != parallel:
+    if [x.tobytes() for x in serial] != [x.tobytes() for x in parallel]:
         sys.exit("one thread and two give different bits")
     return serial
 
 
 def assemble(case: Case, scratch: Path, options: list[str], gpu: str) -> None:
-    execute("xlac", *case.arguments(), *options, "--gpu", gpu, "-o", scratch / "model.ptx")
+    execute("xlac", *case.xlac_arguments(), *options, "--gpu", gpu, "-o", scratch / "model.ptx")
     execute("ptxas", "-arch", gpu, scratch / "model.ptx", "-o", scratch / "model.cubin")
 
 
@@ -97,7 +77,7 @@ def main() -> int:
     parser.add_argument("--scratch", type=Path, help="keep the intermediate files in this folder")
     args, options = parser.parse_known_args()
 
-    case = Case.load(args.case)
+    case = Case(args.case)
     with tempfile.TemporaryDirectory() as temporary:
         scratch = args.scratch or Path(temporary)
         scratch.mkdir(parents=True, exist_ok=True)
@@ -110,8 +90,8 @@ def main() -> int:
             outputs = run_in_xlac(case, scratch, options)
 
     status = 0
-    for (name, _), got, want in zip(case.fetches, outputs, case.expected(), strict=True):
-        if problem := difference(got, want, case.tolerance):
+    for name, got, want in zip(case.fetches, outputs, case.expected, strict=True):
+        if problem := strict_difference(got, want, case.tolerance):
             print(f"{name}: {problem}", file=sys.stderr)
             status = 1
     return status

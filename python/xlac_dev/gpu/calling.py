@@ -8,8 +8,8 @@ from typing import Any
 
 import numpy as np
 
-from .check import mismatch
-from .device import Array, Device, Model, Operands
+from ..compare import Array, mismatch
+from .device import Device, Model, Operands
 from .scenarios import Run, Scenario
 
 # Far longer than a group of runs takes to enqueue, so that none of them starts before the last has set its pointers.

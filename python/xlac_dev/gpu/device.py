@@ -5,12 +5,10 @@ import time
 from collections.abc import Callable, Sequence
 from ctypes import POINTER, byref, c_char_p, c_float, c_int, c_int32, c_size_t, c_uint64, c_void_p, pointer
 from pathlib import Path
-from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
-Array = NDArray[Any]
+from ..compare import Array
 
 # As floats, these bytes are NaNs.
 POISON = 0xFF

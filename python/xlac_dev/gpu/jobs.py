@@ -1,7 +1,6 @@
 """What there is to do with a pack, the most valuable first."""
 
 import importlib.util
-import json
 from collections.abc import Iterator
 from dataclasses import dataclass
 from zipfile import ZipFile
@@ -13,6 +12,8 @@ from .variants import TOLERANCES, peer_variants, xlac_variants
 TIMINGS = ("time", "peers")
 SANITIZERS = ("memcheck", "racecheck", "synccheck")
 STEPS = ("check", *TIMINGS, *SANITIZERS)
+# A packed case lies in a numbered folder. This file beside it holds the name that reports give it.
+NAME_FILE = "name.txt"
 
 
 @dataclass(frozen=True)
@@ -42,8 +43,9 @@ def list_checks(pack: ZipFile, step: str) -> Iterator[Job]:
             ways = make().ways if step == "check" else ["waiting"]
             yield from (Job(step, folder, folder, way) for way in ways)
     for file in sorted(files):
-        if file.endswith("/case.json"):
-            yield Job(step, json.loads(pack.read(file))["name"], file.removesuffix("/case.json"))
+        folder, _, leaf = file.rpartition("/")
+        if leaf == NAME_FILE:
+            yield Job(step, pack.read(file).decode(), folder)
 
 
 def list_timings(pack: ZipFile, step: str) -> Iterator[Job]:

@@ -2,7 +2,6 @@
 
 import argparse
 import io
-import json
 import lzma
 import os
 import subprocess
@@ -16,16 +15,18 @@ from pathlib import Path
 from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
 
 from .. import ROOT
+from ..cases import CASE_FILE, Case, describe_case, find_case_folders
 from ..end_to_end import CASES
 from ..graphdef.writer import write
 from ..zoo.in_graphdef import write_graph
 from ..zoo.models import BENCHMARKS
+from .jobs import NAME_FILE
 from .scenarios import SCENARIOS
 from .variants import TOLERANCES, precisions, xlac_variants
 
 PACKAGE = Path(__file__).resolve().parents[1]
 # The modules that run on the GPU's machine, where there is only NumPy.
-SCRIPTS = ("__init__.py", "gpu/*.py", "graphdef/*.*", "zoo/*.py")
+SCRIPTS = ("__init__.py", "cases.py", "compare.py", "gpu/*.py", "graphdef/*.*", "zoo/*.py")
 LEFT_BEHIND = ("gpu/pack.py", "graphdef/writer.py", "zoo/in_graphdef.py")
 ENTRY_POINT = b'import runpy\n\nrunpy.run_module("xlac_dev.gpu.main", run_name="__main__")\n'
 # xlac's exit status for a model that it does not take.
@@ -77,27 +78,18 @@ def compile_benchmark(xlac: list[str], name: str, precision: str, variant: str) 
         return compile_item(f"{name} ({precision}, {variant})", command, place)
 
 
-def compile_case(xlac: list[str], folder: Path, precision: str, index: int) -> Item:
-    spec = json.loads((folder / "case.json").read_text())
-    name = f"{folder.parent.name}/{folder.name}" + (f" ({precision})" if precision != "f32" else "")
-    command = [*xlac, str(folder / spec["model"]), "--precision", precision]
-    if signature := spec.get("signature"):
-        command += ["--signature", signature]
-    if tags := spec.get("tags_set"):
-        command += ["--tags", tags if isinstance(tags, str) else ",".join(tags)]
-    command += [f"--feed={feed['name']}={folder / feed['file']}" for feed in spec["feeds"]]
-    command += [f"--fetch={fetch['name']}" for fetch in spec["fetches"]]
-
-    place = f"cases/{index:05}"
+def compile_case(xlac: list[str], case: Case, precision: str, index: int) -> Item:
+    """The result is a case again, whose model is the compiled library."""
+    name, place = case.name + (f" ({precision})" if precision != "f32" else ""), f"cases/{index:05}"
+    command = [*xlac, *case.xlac_arguments(), "--precision", precision]
     item = compile_item(name, command, f"{place}/model.so", may_be_refused=True)
     if item.problem:
         return item
-    summary = {"name": item.name, "tolerance": spec["tolerance"], "per_element": folder.is_relative_to(CASES)}
-    for key, prefix in (("feeds", "in"), ("fetches", "out")):
-        summary[key] = len(spec[key])
-        for i, tensor in enumerate(spec[key]):
-            item.files[f"{place}/{prefix}{i}.npy"] = (folder / tensor["file"]).read_bytes()
-    item.files[f"{place}/case.json"] = json.dumps(summary).encode()
+    for prefix, files in ("in", case.input_files), ("out", case.output_files):
+        item.files |= {f"{place}/{prefix}{i}.npy": file.read_bytes() for i, file in enumerate(files)}
+    per_element = case.per_element or case.folder.is_relative_to(CASES)
+    text = describe_case("model.so", case.feeds, case.fetches, tolerance=case.tolerance, per_element=per_element)
+    item.files |= {f"{place}/{CASE_FILE}": text.encode(), f"{place}/{NAME_FILE}": name.encode()}
     return item
 
 
@@ -120,7 +112,7 @@ def scripts() -> Item:
 
 
 def compile_all(
-    xlac: list[str], scenarios: list[str], folders: list[Path], models: list[str], wanted: list[str]
+    xlac: list[str], scenarios: list[str], cases: list[Case], models: list[str], wanted: list[str]
 ) -> Iterator[Item]:
     jobs: list[Callable[[], Item]] = [partial(compile_scenario, xlac, name) for name in scenarios]
     jobs += [
@@ -130,12 +122,10 @@ def compile_all(
         for precision in precisions(benchmark, wanted)
         for variant in xlac_variants(benchmark, precision)
     ]
-    cases = [(folder, "f32") for folder in folders]
+    variants = [(case, "f32") for case in cases]
     if wanted != ["f32"]:
-        cases += [
-            (f, name) for f in folders for name in json.loads((f / "case.json").read_text()).get("precisions", [])
-        ]
-    jobs += [partial(compile_case, xlac, *case, index) for index, case in enumerate(cases)]
+        variants += [(case, precision) for case in cases for precision in case.precisions]
+    jobs += [partial(compile_case, xlac, *variant, index) for index, variant in enumerate(variants)]
     with ThreadPoolExecutor(len(os.sched_getaffinity(0))) as pool:
         yield from pool.map(lambda job: job(), jobs)
 
@@ -156,12 +146,11 @@ def main() -> int:
     parser.set_defaults(models=list(BENCHMARKS))
     args = parser.parse_args()
 
-    folders: list[Path] = []
+    cases: list[Case] = []
     for root in args.roots:
-        found = sorted(file.parent for file in root.resolve().rglob("case.json"))
-        if not found:
+        if not (folders := find_case_folders(root)):
             parser.error(f"there is no case.json under {root}")
-        folders += found
+        cases += map(Case, folders)
     runner = scripts()
     room = args.limit * 2**20 - packed_size(runner.files)
     if room <= 0:
@@ -173,7 +162,7 @@ def main() -> int:
     buffer = io.BytesIO()
     with ZipFile(buffer, "w") as archive:
         add(archive, runner.files)
-        for item in compile_all(xlac, scenarios, folders, args.models, args.precisions):
+        for item in compile_all(xlac, scenarios, cases, args.models, args.precisions):
             size = packed_size(item.files)
             if not item.problem and size >= room:
                 item.problem = f"its {size} bytes do not fit in {args.limit:g} MiB"

@@ -15,11 +15,11 @@ from typing import Any
 
 import numpy as np
 
+from ..compare import Array, mismatch
 from ..zoo.example import Example, make_example
 from ..zoo.layers import Builder
 from ..zoo.models import BENCHMARKS
-from .check import mismatch
-from .device import Array, Device, DeviceError, Model, Operands
+from .device import Device, DeviceError, Model, Operands
 from .variants import TOLERANCES
 
 # The runs of a reduction model take turns among copies of its inputs, so that those do not live in the L2 cache.

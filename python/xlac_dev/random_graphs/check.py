@@ -5,8 +5,8 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from .compare import count_tolerances, difference, surprise, tolerance
-from .dtypes import Array
+from ..compare import Array
+from .compare import count_tolerances, judge, surprise, tolerance
 from .generate import Sample
 from .optimisations import Census
 from .tensorflow_client import GapError, TensorFlow
@@ -32,7 +32,7 @@ class Checker:
     def compare(self, sample: Sample, right: list[Array], found: list[Array], bounds: list[Array]) -> str | None:
         allowed = [tolerance(x, bound, bool(self.tensorflow)) for x, bound in zip(sample.fetches, bounds, strict=True)]
         self.tolerances[sample.plan.seed] = sum(map(count_tolerances, allowed), Counter())
-        return next(filter(None, map(difference, sample.fetches, right, found, allowed)), None)
+        return next(filter(None, map(judge, sample.fetches, right, found, allowed)), None)
 
     def faults(self, samples: Sequence[Sample], way: str, census: Census | None = None) -> list[str | None]:
         """What is wrong with each graph, when all run as one model."""

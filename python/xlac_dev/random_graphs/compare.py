@@ -1,16 +1,12 @@
-"""Compares results element by element."""
+"""How far a result may be from the right one, and what the generator knows about it."""
 
 from collections import Counter
 from collections.abc import Sequence
 
 import numpy as np
 
-from .dtypes import Array
+from ..compare import Array, difference, parts
 from .graph import Value
-
-
-def parts(array: Array) -> Array:
-    return np.stack([array.real, array.imag], -1) if array.dtype.kind == "c" else array
 
 
 def tolerance(x: Value, bounds: Array, of_tensorflow: bool) -> Array:
@@ -29,24 +25,15 @@ def count_tolerances(tolerances: Array) -> Counter[str]:
     return Counter({"0": exact, "finite": tolerances.size - exact - free, "infinite": free})
 
 
-def difference(x: Value, right: Array, found: Array, allowed: Array) -> str | None:
-    """Describes the first element in which `found` is wrong."""
+def judge(x: Value, right: Array, found: Array, allowed: Array) -> str | None:
+    """Why `found` is a wrong value of `x`, or None."""
     for array in (right, found):
         if array.shape != x.shape or array.dtype.name != x.dtype.storage:
             return f"{x.name} is {array.dtype}{list(array.shape)}, not {x.dtype.storage}{list(x.shape)}"
     if right.dtype.kind == "c":
         right, found, allowed = parts(right), parts(found), np.stack([allowed] * 2, -1)
-    agree = (right == found) | ((right != right) & (found != found)) | np.isinf(allowed)
-    with np.errstate(invalid="ignore", over="ignore"):
-        # Large integers that differ can be equal as floats.
-        agree |= (allowed > 0) & (abs(right.astype(float) - found) <= allowed)
-    if agree.all():
-        return None
-    at = tuple(map(int, np.argwhere(~agree)[0])) if agree.ndim else ()
-    return (
-        f"{x.name}{list(at)} is {found[at]}, not {right[at]} to within {allowed[at]:.2g}; "
-        f"{(~agree).sum()} of {agree.size} differ"
-    )
+    problem = difference(found, right, allowed)
+    return problem and f"{x.name}: {problem}"
 
 
 def surprise(fetches: Sequence[Value], results: Sequence[Array]) -> str | None:

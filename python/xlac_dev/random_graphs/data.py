@@ -4,7 +4,8 @@ import math
 
 import numpy as np
 
-from .dtypes import BF16, C64, Array, DType
+from ..compare import Array
+from .dtypes import BF16, C64, DType
 from .facts import WILD, Facts
 from .graph import Shape
 

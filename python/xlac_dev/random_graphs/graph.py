@@ -4,7 +4,8 @@ import math
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
 
-from .dtypes import Array, DType
+from ..compare import Array
+from .dtypes import DType
 from .facts import Facts
 
 Shape = tuple[int, ...]

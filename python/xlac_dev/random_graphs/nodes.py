@@ -7,11 +7,12 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.typing import ArrayLike
 
+from ..compare import Array
 from ..graphdef.graph import Dims
 from . import require
 from .choices import Choices
 from .data import facts_of, random_array
-from .dtypes import BF16, F32, I32, INDEX, Array, DType
+from .dtypes import BF16, F32, I32, INDEX, DType
 from .facts import Facts
 from .graph import Node, Scope, Shape, Tensor, Value
 from .signatures import SIGNATURES

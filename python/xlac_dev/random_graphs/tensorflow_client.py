@@ -5,9 +5,9 @@ import pickle
 import subprocess
 from pathlib import Path
 
+from ..compare import Array
 from ..graphdef.writer import to_bytes
 from . import HERE
-from .dtypes import Array
 from .export import export
 from .graph import Graph
 from .xlac import RunError

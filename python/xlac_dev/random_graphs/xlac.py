@@ -9,8 +9,8 @@ from pathlib import Path
 
 import numpy as np
 
+from ..compare import Array
 from ..graphdef.writer import write
-from .dtypes import Array
 from .export import export
 from .graph import Graph
 

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..gpu.device import Array
+from ..compare import Array
 from .in_numpy import NumpyLayers
 from .layers import Builder, Feed, Indices, Mask, Normal
 from .weights import weight_array

@@ -1,14 +1,15 @@
 """Layers with seeded random weights, scaled so that activations stay in a normal range."""
 
 from collections.abc import Callable
-from typing import Any, TypeAlias
+from typing import TypeAlias
 
 import keras
 import numpy as np
 import tensorflow as tf
-from numpy.typing import DTypeLike, NDArray
+from numpy.typing import DTypeLike
 
-Array = NDArray[Any]
+from ...compare import Array
+
 Layer: TypeAlias = Callable[[tf.Tensor], tf.Tensor]
 # A function of tensors, and the inputs to call it with.
 Model = tuple[Callable[..., object], list[Array]]

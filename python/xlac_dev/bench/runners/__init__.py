@@ -5,7 +5,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ...gpu.device import POISON, Array
+from ...compare import Array
+from ...gpu.device import POISON
 
 CACHE_LINE = 64
 

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import iree.runtime as ireert
 
-from ...gpu.device import Array
+from ...compare import Array
 from ..cases import Case
 from ..processes import all_cores
 from . import Runner

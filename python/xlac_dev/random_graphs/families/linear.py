@@ -4,9 +4,10 @@ import math
 
 import numpy as np
 
+from ...compare import Array
 from .. import require
 from ..builder import Builder
-from ..dtypes import C64, F32, F64, I32, NUMBER, Array, DType
+from ..dtypes import C64, F32, F64, I32, NUMBER, DType
 from ..facts import EXACT, SMALL, ZERO, Facts, smooth
 from ..graph import Value
 from .registry import recipe

@@ -6,8 +6,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from ...compare import Array
 from ..builder import Builder
-from ..dtypes import BOOL, F32, I32, Array
+from ..dtypes import BOOL, F32, I32
 from ..facts import TRUTH, WILD, ZERO
 from ..families.windows import Window
 from ..graph import Shape, Value

@@ -6,9 +6,10 @@ from collections.abc import Callable, Sequence
 import numpy as np
 from numpy.typing import ArrayLike
 
+from ...compare import Array
 from ..builder import Builder
 from ..data import OUTLIERS, with_outliers
-from ..dtypes import F32, F64, Array, DType
+from ..dtypes import F32, F64, DType
 from ..facts import WILD, ZERO, Facts
 from ..graph import Shape, Value
 

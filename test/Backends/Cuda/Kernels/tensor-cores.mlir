@@ -1,6 +1,7 @@
 // Operands that are small integers lose nothing in any precision, so a fault in the layout of a fragment is the only
 // thing that could change a result. On a GPU, that checks the reading that the simulator shares with the kernels.
 
+// REQUIRES: numpy
 // DEFINE: %{verify} = %python %S/Inputs/verify_cases.py %s %t.mlir --tolerance 0
 // RUN: %{verify} --precision tf32
 // RUN: %{verify} --precision f16

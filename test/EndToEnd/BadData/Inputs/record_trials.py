@@ -18,7 +18,8 @@ HERE = Path(__file__).resolve().parent
 HEADER = """\
 Recorded from TensorFlow by Inputs/record_trials.py. Inputs/run_trials.py explains the table.
 
-RUN: %python %S/Inputs/run_trials.py %s %t --cc %cc
+REQUIRES: numpy
+RUN: %numpy-python %S/Inputs/run_trials.py %s %t --cc %cc
 """
 
 

@@ -14,15 +14,16 @@ import itertools
 import math
 import re
 import shlex
-import struct
 import subprocess
 import sys
 from dataclasses import dataclass, field
 from pathlib import Path
 
+import numpy as np
+
+from xlac_dev.compare import strict_difference
 from xlac_dev.end_to_end import CALLER
-from xlac_dev.end_to_end.run_case import TIMEOUT_SECONDS, execute
-from xlac_dev.end_to_end.tensors import FORMATS, Tensor, difference
+from xlac_dev.end_to_end.run_case import TIMEOUT_SECONDS, caller_arguments, execute, read_raw
 
 # Cases in one model. More of them make fewer compilations, but each call of the linked program slower.
 GROUP_SIZE = 16
@@ -32,16 +33,16 @@ def pack(type_name, words):
     dtype, dims = type_name.rstrip("]").split("[")
     shape = tuple(int(size) for size in dims.split(",") if size)
     numbers = itertools.islice(itertools.cycle(map(float if dtype[0] == "f" else int, words)), math.prod(shape))
-    return Tensor(dtype, shape, struct.pack(f"<{math.prod(shape)}{FORMATS[dtype]}", *numbers))
+    return np.array(list(numbers), dtype).reshape(shape)
 
 
 @dataclass(frozen=True)
 class Trial:
     case: str
     value: str
-    input: Tensor
+    input: np.ndarray
     # None where the run must fail.
-    output: Tensor | None
+    output: np.ndarray | None
 
 
 @dataclass
@@ -61,7 +62,7 @@ def read_table(file):
             output = None if outputs == ["error"] else pack(output_type, outputs)
             for value in values:
                 feed = pack(input_type, [value if element == "?" else element for element in elements])
-                (case.good if output else case.bad).append(Trial(name, value, feed, output))
+                (case.bad if output is None else case.good).append(Trial(name, value, feed, output))
     return cases
 
 
@@ -75,13 +76,13 @@ class Way:
         words = [self.model, *self.options]
         for trial in trials:
             file = self.folder / f"{trial.case}.npy"
-            trial.input.save(file)
+            np.save(file, trial.input)
             words += ["--feed", f"{trial.case}/in={file}", "--fetch", f"{trial.case}/out"]
         return words
 
     def check(self, trials):
         result = subprocess.run(self.get_command(trials), capture_output=True, text=True, timeout=TIMEOUT_SECONDS)
-        bad = [trial for trial in trials if not trial.output]
+        bad = [trial for trial in trials if trial.output is None]
         if bad:
             names = "|".join(trial.case for trial in bad)
             is_right = result.returncode == self.failure and re.search(f"node '({names})/", result.stderr)
@@ -91,7 +92,7 @@ class Way:
             self.report(bad or trials, f"status {result.returncode}: {result.stderr.strip()}")
         elif not bad:
             for i, trial in enumerate(trials):
-                if problem := difference(self.read_output(i, trial.output), trial.output, 0):
+                if problem := strict_difference(self.read_output(i, trial.output), trial.output, 0):
                     self.report([trial], problem)
 
     def report(self, trials, problem):
@@ -106,7 +107,7 @@ class InXlac(Way):
         return ["xlac", "run", *self.select(trials), "--out-dir", self.folder]
 
     def read_output(self, i, _):
-        return Tensor.load(self.folder / f"out{i}.npy")
+        return np.load(self.folder / f"out{i}.npy")
 
 
 class Linked(Way):
@@ -125,16 +126,16 @@ class Linked(Way):
         for i, (trial, valid) in enumerate(zip(trials, self.valid, strict=True)):
             if self.written.get(i) is not trial:
                 self.written[i] = trial
-                (self.folder / f"in{i}.raw").write_bytes(trial.input.data)
+                (self.folder / f"in{i}.raw").write_bytes(trial.input.tobytes())
             for kind, tensor in ("in", trial.input), ("out", valid.output):
-                words += [kind, len(tensor.data), tensor.alignment, f"{self.folder}/{kind}{i}.raw"]
+                words += caller_arguments(kind, tensor, self.folder / f"{kind}{i}.raw")
         return list(map(str, words))
 
     def read_output(self, i, like):
-        return Tensor(like.dtype, like.shape, (self.folder / f"out{i}.raw").read_bytes())
+        return read_raw(self.folder / f"out{i}.raw", like)
 
 
-def get_rounds(lists):
+def get_batches(lists):
     """Takes one trial from each list at a time. A list that has run out starts again."""
     lists = [trials for trials in lists if trials]
     return [[trials[i % len(trials)] for trials in lists] for i in range(max(map(len, lists), default=0))]
@@ -145,7 +146,7 @@ def check_linked(way, cases, cc):
         group = cases[first : first + GROUP_SIZE]
         valid = [case.good[0] for case in group]
         way.build(valid, cc)
-        for trials in get_rounds(case.good for case in group):
+        for trials in get_batches(case.good for case in group):
             way.check(trials)
         for i, case in enumerate(group):
             for trial in case.bad:
@@ -169,11 +170,11 @@ def main():
     # These compile for every run, so they get fewer. The interpreter stops at the first error, but a GPU runs all its
     # kernels, and so meets the bad values of all cases at once.
     interpreter, simulator = (InXlac(model, args.folder, ["--backend", name]) for name in ("interpreter", "cuda-sim"))
-    good = get_rounds(case.good for case in cases)
+    good = get_batches(case.good for case in cases)
     alone = [[trial] for case in cases for trial in (case.bad if args.each else case.bad[-1:])]
     for trials in good + alone:
         interpreter.check(trials)
-    for trials in good + (alone if args.each else get_rounds(case.bad for case in cases)):
+    for trials in good + (alone if args.each else get_batches(case.bad for case in cases)):
         simulator.check(trials)
     sys.exit("\n".join(linked.problems + interpreter.problems + simulator.problems) or 0)
 

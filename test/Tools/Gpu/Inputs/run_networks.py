@@ -7,7 +7,7 @@ from pathlib import Path
 
 import numpy as np
 
-from xlac_dev.gpu.check import mismatch
+from xlac_dev.compare import mismatch
 from xlac_dev.gpu.variants import TOLERANCES
 from xlac_dev.zoo import models
 from xlac_dev.zoo.example import make_example

@@ -7,8 +7,8 @@ from pathlib import Path
 
 import numpy as np
 
+from xlac_dev.compare import mismatch
 from xlac_dev.gpu.calling import arrays
-from xlac_dev.gpu.check import mismatch
 from xlac_dev.gpu.scenarios import SCENARIOS
 from xlac_dev.graphdef.writer import write
 

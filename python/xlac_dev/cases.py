@@ -1,0 +1,88 @@
+"""Reads and writes cases: folders with a model, its inputs, the expected outputs, and a case.json that lists them."""
+
+import functools
+import json
+from collections.abc import Sequence
+from pathlib import Path
+
+import numpy as np
+
+from .compare import Array, mismatch
+
+CASE_FILE = "case.json"
+
+
+class Case:
+    def __init__(self, folder: Path) -> None:
+        spec = json.loads((folder / CASE_FILE).read_text())
+        self.folder = folder
+        self.name = f"{folder.parent.name}/{folder.name}"
+        self.model: Path = folder / spec["model"]
+        self.feeds: list[str] = [feed["name"] for feed in spec["feeds"]]
+        self.fetches: list[str] = [fetch["name"] for fetch in spec["fetches"]]
+        self.input_files: list[Path] = [folder / feed["file"] for feed in spec["feeds"]]
+        self.output_files: list[Path] = [folder / fetch["file"] for fetch in spec["fetches"]]
+        # These two are the arguments of `relative_difference`.
+        self.tolerance: float = spec["tolerance"]
+        self.per_element: bool = spec.get("per_element", False)
+        # These two select from a SavedModel.
+        self.signature: str | None = spec.get("signature")
+        tags = spec.get("tags_set")
+        self.tags: list[str] | None = tags.split(",") if isinstance(tags, str) else tags
+        # Whether the model has so much work that it must use all the threads it is given.
+        self.parallel: bool = spec.get("parallel", False)
+        # The values of --precision that change none of its results.
+        self.precisions: list[str] = spec.get("precisions", [])
+
+    @functools.cached_property
+    def inputs(self) -> list[Array]:
+        return [np.load(file) for file in self.input_files]
+
+    @functools.cached_property
+    def expected(self) -> list[Array]:
+        return [np.load(file) for file in self.output_files]
+
+    def xlac_arguments(self) -> list[str]:
+        return [
+            str(self.model),
+            *([f"--signature={self.signature}"] if self.signature else []),
+            *([f"--tags={','.join(self.tags)}"] if self.tags else []),
+            *(f"--feed={name}={file}" for name, file in zip(self.feeds, self.input_files, strict=True)),
+            *(f"--fetch={name}" for name in self.fetches),
+        ]
+
+    def mismatch(self, outputs: Sequence[Array]) -> str | None:
+        return mismatch(outputs, self.expected, self.tolerance, self.per_element)
+
+
+def find_case_folders(root: Path) -> list[Path]:
+    return sorted(file.parent for file in root.resolve().rglob(CASE_FILE))
+
+
+def describe_case(model: str, feeds: Sequence[str], fetches: Sequence[str], **fields: object) -> str:
+    """The text of a case.json whose tensors are in the files in0.npy, in1.npy, out0.npy and so on."""
+    spec = {
+        "model": model,
+        "feeds": [{"name": name, "file": f"in{i}.npy"} for i, name in enumerate(feeds)],
+        "fetches": [{"name": name, "file": f"out{i}.npy"} for i, name in enumerate(fetches)],
+        **fields,
+    }
+    lines = ",\n".join(f"  {json.dumps(key)}: {json.dumps(value)}" for key, value in spec.items())
+    return f"{{\n{lines}\n}}\n"
+
+
+def write_case(
+    folder: Path,
+    graph_def: bytes,
+    feeds: Sequence[tuple[str, Array]],
+    fetches: Sequence[tuple[str, Array]],
+    **fields: object,
+) -> None:
+    folder.mkdir(parents=True, exist_ok=True)
+    (folder / "model.pb").write_bytes(graph_def)
+    for prefix, tensors in ("in", feeds), ("out", fetches):
+        for i, (_, value) in enumerate(tensors):
+            np.save(folder / f"{prefix}{i}.npy", value.copy(order="C"))
+    # This file is written last, since it marks the folder as complete.
+    text = describe_case("model.pb", [name for name, _ in feeds], [name for name, _ in fetches], **fields)
+    (folder / CASE_FILE).write_text(text)

@@ -27,7 +27,7 @@ from .variants import TOLERANCES, precisions, xlac_variants
 PACKAGE = Path(__file__).resolve().parents[1]
 # The modules that run on the GPU's machine, where there is only NumPy.
 SCRIPTS = ("__init__.py", "cases.py", "compare.py", "gpu/*.py", "graphdef/*.*", "zoo/*.py")
-LEFT_BEHIND = ("gpu/pack.py", "graphdef/writer.py", "zoo/in_graphdef.py")
+LEFT_BEHIND = ("gpu/pack.py", "graphdef/writer.py", "zoo/in_graphdef.py", "zoo/in_tensorflow.py")
 ENTRY_POINT = b'import runpy\n\nrunpy.run_module("xlac_dev.gpu.main", run_name="__main__")\n'
 # xlac's exit status for a model that it does not take.
 REFUSED = 1

@@ -60,7 +60,7 @@ class Window:
         return self.zeros or (total // 2, total - total // 2)
 
 
-class Layers(ABC):
+class BasicLayers(ABC):
     """A method that takes weights returns a layer, so that it can lay them out once, before any run."""
 
     def __init__(self, weight: Callable[[Normal], Tensor]) -> None:
@@ -71,23 +71,11 @@ class Layers(ABC):
     def dense(self, kernel: Tensor, bias: Tensor) -> Layer: ...
 
     @abstractmethod
-    def conv(self, kernel: Tensor, bias: Tensor, window: Window, depthwise: bool) -> Layer:
-        """A depthwise kernel has the shape [size, size, channels, 1]."""
-
-    @abstractmethod
     def layer_norm(self, gain: Tensor, shift: Tensor) -> Layer: ...
-
-    @abstractmethod
-    def lstm(self, kernel: Tensor, recurrent: Tensor, bias: Tensor, shape: Shape, units: int, sequences: bool) -> Layer:
-        """Keras's, over [batch, steps, features] of the given shape. Returns every step's output, or the last's."""
 
     @abstractmethod
     def attention(self, mask: Tensor, split: Shape) -> Attention:
         """Of queries, keys and values with a row for each token. `split` is [batch, tokens, heads, depth]."""
-
-    @abstractmethod
-    def max_pool(self, x: Tensor, window: Window) -> Tensor:
-        """No element may be negative, so that padding with zeros is the same as ignoring the padding."""
 
     @abstractmethod
     def add(self, x: Tensor, y: Tensor) -> Tensor: ...
@@ -97,9 +85,6 @@ class Layers(ABC):
 
     @abstractmethod
     def relu(self, x: Tensor) -> Tensor: ...
-
-    @abstractmethod
-    def relu6(self, x: Tensor) -> Tensor: ...
 
     @abstractmethod
     def gelu(self, x: Tensor) -> Tensor:
@@ -136,6 +121,25 @@ class Layers(ABC):
 
     @abstractmethod
     def concat(self, xs: Sequence[Tensor], axis: int) -> Tensor: ...
+
+
+class Layers(BasicLayers):
+    """Adds what only those models need that the CPU benchmark takes from Keras."""
+
+    @abstractmethod
+    def conv(self, kernel: Tensor, bias: Tensor, window: Window, depthwise: bool) -> Layer:
+        """A depthwise kernel has the shape [size, size, channels, 1]."""
+
+    @abstractmethod
+    def lstm(self, kernel: Tensor, recurrent: Tensor, bias: Tensor, shape: Shape, units: int, sequences: bool) -> Layer:
+        """Keras's, over [batch, steps, features] of the given shape. Returns every step's output, or the last's."""
+
+    @abstractmethod
+    def max_pool(self, x: Tensor, window: Window) -> Tensor:
+        """No element may be negative, so that padding with zeros is the same as ignoring the padding."""
+
+    @abstractmethod
+    def relu6(self, x: Tensor) -> Tensor: ...
 
 
 # A function from the inputs to the outputs, and what the inputs are.

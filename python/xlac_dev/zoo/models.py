@@ -1,12 +1,18 @@
-"""The ten models of bench/models/zoo.py, with their batch norms folded into the convolutions."""
+"""The models that xlac's speed is tuned on: six networks, and four computations made of reductions.
+
+The CPU benchmark takes resnet50, mobilenet_v2 and lstm from Keras instead. Here they have the same layers, but their
+batch norms are folded into the convolutions.
+"""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from .layers import Builder, Indices, Layer, Layers, Mask, Network, Normal, Tensor, Window
+from .layers import BasicLayers, Builder, Indices, Layer, Layers, Mask, Network, Normal, Tensor, Window
 
 POINT = Window(1)
 CLASSES = 1000
+# The steps, the features of each, the units of both layers, and the outputs.
+LSTM_SIZES = (64, 80, 256, 32)
 
 
 def chain(*layers: Layer) -> Layer:
@@ -27,7 +33,7 @@ def residual(n: Layers, branch: Layer, shortcut: Layer = lambda x: x) -> Layer:
     return lambda x: n.add(shortcut(x), branch(x))
 
 
-def dense(n: Layers, inputs: int, outputs: int) -> Layer:
+def dense(n: BasicLayers, inputs: int, outputs: int) -> Layer:
     return n.dense(n.weight(Normal((inputs, outputs), inputs**-0.5)), n.weight(Normal((outputs,), 0.1)))
 
 
@@ -42,7 +48,7 @@ def depthwise(n: Layers, channels: int, window: Window) -> Layer:
     return n.conv(n.weight(kernel), n.weight(Normal((channels,), 0.1)), window, depthwise=True)
 
 
-def layer_norm(n: Layers, width: int) -> Layer:
+def layer_norm(n: BasicLayers, width: int) -> Layer:
     return n.layer_norm(n.weight(Normal((width,), 0.1, mean=1)), n.weight(Normal((width,), 0.1)))
 
 
@@ -87,9 +93,11 @@ def mobilenet_v2(n: Layers) -> Network:
     return mobilenet(n, 224, [(24, 2, 2), (32, 3, 2), (64, 4, 2), (96, 3, 1), (160, 3, 2), (320, 1, 1)])
 
 
-def encoder(n: Layers, tokens: int, width: int, heads: int, depth: int, vocabulary: int) -> Network:
+def encoder(
+    n: BasicLayers, tokens: int, width: int, heads: int, depth: int, vocabulary: int, batch: int = 1
+) -> Network:
     """A transformer as in BERT. It takes token numbers and a mask that hides the last few."""
-    words, positions = n.weight(Normal((vocabulary, width))), n.weight(Normal((tokens, width)))
+    words, positions = n.weight(Normal((vocabulary, width))), n.weight(Normal((batch * tokens, width)))
     first_norm = layer_norm(n, width)
     blocks = [
         (
@@ -102,31 +110,31 @@ def encoder(n: Layers, tokens: int, width: int, heads: int, depth: int, vocabula
     ]
 
     def apply(ids: Tensor, mask: Tensor) -> list[Tensor]:
-        x = first_norm(n.add(n.reshape(n.gather(words, ids), tokens, width), positions))
-        attend = n.attention(mask, (1, tokens, heads, width // heads))
+        x = first_norm(n.add(n.reshape(n.gather(words, ids), batch * tokens, width), positions))
+        attend = n.attention(mask, (batch, tokens, heads, width // heads))
         for (query, key, value, project), norm1, perceptron, norm2 in blocks:
             x = norm1(n.add(x, project(attend(query(x), key(x), value(x)))))
             x = norm2(n.add(x, perceptron(x)))
         return [x]
 
-    return apply, [Indices((1, tokens), vocabulary), Mask((1, tokens), tokens - 9)]
+    return apply, [Indices((batch, tokens), vocabulary), Mask((batch, tokens), tokens - 9)]
 
 
-def bert_base(n: Layers) -> Network:
+def bert_base(n: BasicLayers) -> Network:
     return encoder(n, tokens=128, width=768, heads=12, depth=12, vocabulary=30522)
 
 
 def lstm(n: Layers) -> Network:
-    steps, features, units = 64, 80, 256
+    steps, features, units, classes = LSTM_SIZES
 
     def layer(inputs: int, sequences: bool) -> Layer:
         kernel, recurrent = (n.weight(Normal((rows, 4 * units), rows**-0.5)) for rows in (inputs, units))
         return n.lstm(kernel, recurrent, n.weight(Normal((4 * units,), 0.5)), (1, steps, inputs), units, sequences)
 
-    return sequential([layer(features, True), layer(units, False), dense(n, units, 32)], 1, steps, features)
+    return sequential([layer(features, True), layer(units, False), dense(n, units, classes)], 1, steps, features)
 
 
-def recommender(n: Layers) -> Network:
+def recommender(n: BasicLayers) -> Network:
     """Embeddings, their pairwise products and two perceptrons, as in DLRM."""
     batch, features, width, rows = 64, 26, 32, 10000
     pairs = (features + 1) ** 2
@@ -142,27 +150,28 @@ def recommender(n: Layers) -> Network:
     return apply, [Normal((batch, 13)), Indices((batch, features), rows)]
 
 
-def small_mlp(n: Layers) -> Network:
+def small_mlp(n: BasicLayers) -> Network:
     return sequential([dense(n, 32, 128), n.relu, dense(n, 128, 128), n.relu, dense(n, 128, 8), n.softmax], 1, 32)
 
 
-def many_reductions(n: Layers) -> Network:
+def many_reductions(n: BasicLayers) -> Network:
     return (lambda *xs: [n.reduce("sum", x, 0) for x in xs]), [Normal((1024,), mean=1)] * 128
 
 
-def column_statistics(n: Layers) -> Network:
+def column_statistics(n: BasicLayers) -> Network:
     def apply(x: Tensor) -> list[Tensor]:
         return [n.reduce("mean", x, 0), n.reduce("mean", n.square(x), 0), *n.extremes(x)]
 
     return apply, [Normal((16384, 256), mean=1)]
 
 
-def norm_softmax(n: Layers) -> Network:
+def norm_softmax(n: BasicLayers) -> Network:
     norm = layer_norm(n, 768)
     return (lambda x, y: [n.softmax(norm(n.add(x, y)))]), [Normal((2048, 768))] * 2
 
 
-def gradient_clip(n: Layers) -> Network:
+def gradient_clip(n: BasicLayers) -> Network:
+    """Clips 96 tensors of mixed sizes by their global norm, as a BERT training step does."""
     shapes = [(256, 256), (256,), (256, 1024), (1024,), (1024, 256), (256,)] * 16
     return (lambda *xs: n.clip_by_global_norm(xs, 1.0)), [Normal(shape) for shape in shapes]
 

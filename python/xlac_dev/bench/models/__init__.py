@@ -1,11 +1,10 @@
 """The names of the generated models. The other modules here define them, and need TensorFlow."""
 
+from ...zoo.models import BENCHMARKS
+
 # Each name is a function in the module that is named after its set.
 SETS = {
-    "zoo": (
-        *("resnet50", "mobilenet_v2", "bert_base", "lstm", "recommender", "small_mlp"),
-        *("many_reductions", "column_statistics", "norm_softmax", "gradient_clip"),
-    ),
+    "zoo": tuple(BENCHMARKS),
     "others": (
         *("odd_convnet", "unet", "resnext_blocks", "gru_batch4", "transformer_batch3", "tanh_mlp_f64"),
         *("mobilenet_v2_batch4", "mobilenet_v3_small", "efficientnet_b0", "vgg16_features"),

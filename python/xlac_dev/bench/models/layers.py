@@ -9,6 +9,9 @@ import tensorflow as tf
 from numpy.typing import DTypeLike
 
 from ...compare import Array
+from ...zoo.example import draw
+from ...zoo.in_tensorflow import TensorFlowLayers
+from ...zoo.layers import BasicLayers, Feed, Network, Normal
 
 Layer: TypeAlias = Callable[[tf.Tensor], tf.Tensor]
 # A function of tensors, and the inputs to call it with.
@@ -25,8 +28,11 @@ class Layers:
     def normal(self, *shape: int, scale: float = 1.0, dtype: DTypeLike = np.float32) -> Array:
         return (self.random.standard_normal(shape) * scale).astype(dtype)
 
-    def indices(self, limit: int, *shape: int) -> Array:
-        return self.random.integers(0, limit, shape, dtype=np.int32)
+    def draw(self, feed: Feed) -> Array:
+        """An input or a weight. A GPU pack repeats numbers within its weights to stay small, but this does not."""
+        if isinstance(feed, Normal):
+            return feed.mean + self.normal(*feed.shape, scale=feed.scale)
+        return draw(feed, self.random)
 
     def dense(self, inputs: int, outputs: int, dtype: DTypeLike = np.float32) -> Layer:
         weights = self.normal(inputs, outputs, scale=inputs**-0.5, dtype=dtype)
@@ -37,47 +43,6 @@ class Layers:
         depth = x.shape[-1] // groups
         weights = self.normal(size, size, depth, channels, scale=(size * size * depth / 2) ** -0.5)
         return tf.nn.bias_add(tf.nn.conv2d(x, weights, stride, "SAME"), self.normal(channels, scale=0.1))
-
-    def layer_norm(self, width: int) -> Layer:
-        gain, shift = 1 + self.normal(width, scale=0.1), self.normal(width, scale=0.1)
-
-        def apply(x: tf.Tensor) -> tf.Tensor:
-            mean, variance = tf.nn.moments(x, [-1], keepdims=True)
-            return tf.nn.batch_normalization(x, mean, variance, shift, gain, 1e-12)
-
-        return apply
-
-    def encoder(self, batch: int, tokens: int, width: int, heads: int, depth: int, vocabulary: int) -> Model:
-        """A transformer as in BERT. It takes token numbers and a mask that hides the last few."""
-        words, positions = self.normal(vocabulary, width), np.tile(self.normal(tokens, width), (batch, 1))
-        first_norm = self.layer_norm(width)
-        blocks = [
-            (
-                [self.dense(width, width) for _ in range(4)],
-                self.layer_norm(width),
-                self.dense(width, 4 * width),
-                self.dense(4 * width, width),
-                self.layer_norm(width),
-            )
-            for _ in range(depth)
-        ]
-
-        def split_heads(x: tf.Tensor) -> tf.Tensor:
-            return tf.transpose(tf.reshape(x, [batch, tokens, heads, width // heads]), [0, 2, 1, 3])
-
-        def apply(ids: tf.Tensor, mask: tf.Tensor) -> tf.Tensor:
-            x = first_norm(tf.reshape(tf.gather(words, ids), [batch * tokens, width]) + positions)
-            penalty = (1.0 - tf.cast(mask, tf.float32)[:, None, None, :]) * -10000.0
-            for (query, key, value, project), norm1, widen, narrow, norm2 in blocks:
-                scores = tf.matmul(split_heads(query(x)), split_heads(key(x)), transpose_b=True)
-                weights = tf.nn.softmax(scores * (width // heads) ** -0.5 + penalty)
-                context = tf.transpose(tf.matmul(weights, split_heads(value(x))), [0, 2, 1, 3])
-                x = norm1(x + project(tf.reshape(context, [batch * tokens, width])))
-                x = norm2(x + narrow(tf.nn.gelu(widen(x))))
-            return x
-
-        mask = np.tile(np.arange(tokens) < tokens - 9, (batch, 1)).astype(np.int32)
-        return apply, [self.indices(vocabulary, batch, tokens), mask]
 
     def application(self, name: str, side: int = 224, batch: int = 1, **options: object) -> Model:
         """A Keras application whose batch-norm statistics are those of a random batch."""
@@ -93,3 +58,11 @@ class Layers:
                 layer.gamma.assign(0.5 + self.normal(*layer.gamma.shape, scale=0.05))
         model(self.normal(4, side, side, 3), training=True)
         return (lambda x: model(x, training=False)), [self.normal(batch, side, side, 3)]
+
+
+def from_zoo(build: Callable[[BasicLayers], Network]) -> Callable[[Layers], Model]:
+    def make_model(make: Layers) -> Model:
+        apply, feeds = build(TensorFlowLayers(make.draw))
+        return apply, [make.draw(feed) for feed in feeds]
+
+    return make_model

@@ -1,10 +1,13 @@
 """Other architectures, sizes and types, which show whether speed on the zoo carries over."""
 
+from functools import partial
+
 import keras
 import numpy as np
 import tensorflow as tf
 
-from .layers import Layers, Model
+from ...zoo.models import encoder
+from .layers import Layers, Model, from_zoo
 
 
 def odd_convnet(make: Layers) -> Model:
@@ -55,8 +58,7 @@ def gru_batch4(make: Layers) -> Model:
     return keras.Sequential([keras.Input((50, 40), batch_size=4), *layers]), [make.normal(4, 50, 40)]
 
 
-def transformer_batch3(make: Layers) -> Model:
-    return make.encoder(batch=3, tokens=50, width=312, heads=12, depth=4, vocabulary=5000)
+transformer_batch3 = from_zoo(partial(encoder, batch=3, tokens=50, width=312, heads=12, depth=4, vocabulary=5000))
 
 
 def tanh_mlp_f64(make: Layers) -> Model:

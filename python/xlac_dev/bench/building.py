@@ -19,9 +19,9 @@ BATCHES = (1, 2, 3, 5, 7, 11, 16, 23, 37, 64, 100, 191, 255, 256)
 
 def time_call(xlac: Path, folder: Path) -> float:
     graph = Graph()
-    graph.node("AddV2", graph.input(FLOAT, []), graph.input(FLOAT, []))
+    total = graph.node("AddV2", graph.input(FLOAT, []), graph.input(FLOAT, []))
     write(graph, folder / "add.pb")
-    result = processes.call(xlac, "bench", folder / "add.pb", "--json")
+    result = processes.call(xlac, "bench", folder / "add.pb", f"--fetch={total}", "--json")
     return float(json.loads(result)["median_seconds"])
 
 

@@ -64,7 +64,8 @@ static void emitSkeleton(Task &task) {
   }
 }
 
-static int64_t estimateCycles(Operation *op, const TargetDescription &target) {
+static int64_t estimateKernelCycles(Operation *op,
+                                    const TargetDescription &target) {
   Work work = getWork(op);
   return work.flops / (4 * target.getLanes(DType::F32)) +
          work.bytes / target.vectorBytes;
@@ -153,7 +154,7 @@ static KernelInfo emitParallel(Operation *kernel, StringRef name,
         body.units,
         llvm::divideCeilSigned(
             body.units,
-            estimateCycles(run.fusion, target) / leastSharedCycles + 1));
+            estimateKernelCycles(run.fusion, target) / leastSharedCycles + 1));
     int64_t count = run.count * pieces.count;
     forEachUnitOf(b, function.getArgument(1), function.getArgument(2),
                   info.units, count, [&](const Index &unit) {
@@ -178,7 +179,7 @@ KernelInfo cpu::emitKernel(Operation *kernel, StringRef name,
                         ? emitParallel(kernel, name, target, module)
                         : emitBody(getGroupRuns(kernel).front(), name,
                                    /*takesGroup=*/false, target, module);
-  int64_t cycles = estimateCycles(kernel, target);
+  int64_t cycles = estimateKernelCycles(kernel, target);
   bool isShared = cycles >= leastSharedCycles && !isSequential(kernel);
   info.unitsPerChunk = llvm::divideCeilSigned(
       info.units, isShared ? std::min(cycles / cyclesPerChunk, maxChunks) : 1);

@@ -1,7 +1,6 @@
 add_xlac_library(XlacDriverPipeline
   Batching.cpp
   Compilation.cpp
-  Destinations.cpp
   Devices.cpp
   LINK XlacBackends XlacDriverSupport XlacCost XlacCpu XlacCuda
     XlacInterpreter XlacPasses

@@ -8,7 +8,7 @@
 #include "xlac/Backends/Interpreter/Interpreter.h"
 #include "xlac/Dialect/Core/Seed.h"
 #include "xlac/Dialect/Graph/GraphOps.h"
-#include "xlac/Driver/Pipeline/Destinations.h"
+#include "xlac/Driver/Support/Destinations.h"
 #include "xlac/Driver/Support/Diagnostics.h"
 #include "xlac/Driver/Support/OutputFiles.h"
 #include "xlac/Driver/Support/Progress.h"

@@ -4,7 +4,7 @@
 #include "Inputs.h"
 #include "xlac/Backends/Interpreter/Interpreter.h"
 #include "xlac/Driver/Commands.h"
-#include "xlac/Driver/Pipeline/Destinations.h"
+#include "xlac/Driver/Support/Destinations.h"
 #include "xlac/Driver/Support/Diagnostics.h"
 #include "xlac/Driver/Support/OutputFiles.h"
 #include "xlac/Formats/Npy.h"

@@ -1,9 +1,10 @@
 add_xlac_library(XlacDriverSupport
   Authorship.cpp
+  Destinations.cpp
   Diagnostics.cpp
   OutputFiles.cpp
   Progress.cpp
   Reproducer.cpp
   TemporaryFile.cpp
-  LINK XlacTensorFlowFormats
+  LINK XlacPasses XlacTensorFlowFormats
 )

@@ -1,5 +1,5 @@
 add_xlac_tool(xlac
-  CommandLine.cpp
+  FlagParser.cpp
   TfcompileFlags.cpp
   xlac.cpp
   LINK XlacDriver CLI11::CLI11

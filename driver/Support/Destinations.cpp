@@ -1,6 +1,6 @@
 //===- Destinations.cpp - Where a command may write -----------------------===//
 
-#include "xlac/Driver/Pipeline/Destinations.h"
+#include "xlac/Driver/Support/Destinations.h"
 
 #include "xlac/Driver/Support/Authorship.h"
 #include "xlac/Passes/Phases.h"

@@ -1,4 +1,4 @@
-//===- CommandLine.cpp - The command line, parsed -------------------------===//
+//===- FlagParser.cpp - The command line, parsed --------------------------===//
 //
 // CLI11 is slow to compile and throws exceptions, so it stays in this file.
 //

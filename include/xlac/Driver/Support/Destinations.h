@@ -6,8 +6,8 @@
 //
 //===----------------------------------------------------------------------===//
 
-#ifndef XLAC_DRIVER_PIPELINE_DESTINATIONS_H
-#define XLAC_DRIVER_PIPELINE_DESTINATIONS_H
+#ifndef XLAC_DRIVER_SUPPORT_DESTINATIONS_H
+#define XLAC_DRIVER_SUPPORT_DESTINATIONS_H
 
 #include "xlac/Driver/Options.h"
 #include "xlac/Driver/Support/OutputFiles.h"
@@ -32,4 +32,4 @@ std::string getDumpPath(const Options &options, Phase phase);
 
 } // namespace xlac
 
-#endif // XLAC_DRIVER_PIPELINE_DESTINATIONS_H
+#endif // XLAC_DRIVER_SUPPORT_DESTINATIONS_H

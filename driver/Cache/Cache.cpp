@@ -9,12 +9,12 @@
 
 #include "xlac/Driver/Support/Diagnostics.h"
 #include "xlac/Driver/Support/Progress.h"
+#include "xlac/Support/Format.h"
 #include "xlac/Version.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Config/llvm-config.h"
 #include "llvm/Support/FileSystem.h"
-#include "llvm/Support/FormatVariadic.h"
 #include "llvm/Support/Path.h"
 #include "llvm/Support/xxhash.h"
 
@@ -28,51 +28,42 @@ static constexpr llvm::StringLiteral mainName = "-", notesName = "!";
 static std::string hash(StringRef bytes) {
   llvm::XXH128_hash_t value =
       llvm::xxh3_128bits(llvm::arrayRefFromStringRef(bytes));
-  return llvm::formatv("{0:x-16}{1:x-16}", value.high64, value.low64);
+  return fmt::format("{:016x}{:016x}", value.high64, value.low64);
+}
+
+/// A file counts by its content wherever it is, so this leaves out its path.
+static CodeOptions removePaths(CodeOptions options,
+                               ArrayRef<std::string> valueFiles) {
+  if (!options.checkpoint.empty())
+    options.checkpoint = "/";
+  for (std::string &option :
+       llvm::concat<std::string>(options.feeds, options.constants))
+    if (auto [name, value] = StringRef(option).split('=');
+        llvm::is_contained(valueFiles, value))
+      option = name.str() + "=/";
+  return options;
+}
+
+/// What the passes are told about the machine, which a device file can change.
+static std::string describeTarget(Compilation &compilation) {
+  mlir::OwningOpRef<mlir::ModuleOp> module =
+      mlir::ModuleOp::create(mlir::UnknownLoc::get(compilation.getContext()));
+  compilation.getGenerator().attachTarget(*module);
+  std::string text;
+  llvm::raw_string_ostream(text) << module->getOperation()->getAttrDictionary();
+  return text;
 }
 
 static std::string describeSettings(Compilation &compilation,
-                                    const Options &options, StringRef name) {
-  std::string text;
-  auto add = [&](const Twine &value) {
-    std::string word = value.str();
-    text += std::to_string(word.size()) + ":" + word;
-  };
-  for (const std::vector<std::string> *list :
-       {&options.feeds, &options.fetches, &options.constants,
-        &options.disabledPasses, &options.shapes}) {
-    add(Twine(list->size()));
-    // A file counts by its content, wherever it is.
-    for (StringRef option : *list)
-      add(llvm::is_contained(compilation.getSelection().files,
-                             option.split('=').second)
-              ? option.split('=').first + "=/"
-              : Twine(option));
-  }
-  StringRef extension = llvm::sys::path::extension(options.output);
+                                    const CompileOptions &options) {
   // A launch plan names the file of the weights.
-  add(extension == ".ptx" ? llvm::sys::path::filename(options.output)
-                          : extension);
-  for (StringRef value : std::initializer_list<StringRef>{
-           magic, XLAC_VERSION, LLVM_VERSION_STRING, name, options.tags,
-           options.signature, options.function})
-    add(value);
-  add(llvm::formatv("{0} {1} {2}", options.partition, options.minClusterSize,
-                    options.checkpoint.empty()));
-  add(Twine(options.fastMath));
-  add(Twine(options.initializesVariables));
-  add(options.modelSeed ? std::to_string(*options.modelSeed) : "");
-  if (options.isForCuda()) {
-    const cuda::Machine &machine = compilation.getCudaOptions().machine;
-    add(llvm::formatv("{0} {1} {2}", machine.host.str(), machine.getGpuName(),
-                      static_cast<int>(options.precision)));
-    return text;
-  }
-  const cpu::Machine &machine = compilation.getCpuOptions().machine;
-  add(llvm::formatv("{0} {1} {2} {3} {4} {5}", machine.triple, machine.cpu,
-                    machine.features, machine.description.l1Bytes,
-                    machine.description.l2Bytes, machine.description.l3Bytes));
-  return text;
+  StringRef output = llvm::sys::path::extension(options.output);
+  if (output == ".ptx")
+    output = llvm::sys::path::filename(options.output);
+  return hash(magic) + hash(XLAC_VERSION " " LLVM_VERSION_STRING) +
+         hash(removePaths(options, compilation.getSelection().files).getKey()) +
+         hash(compilation.getGenerator().describeMachine()) +
+         hash(describeTarget(compilation)) + hash(output);
 }
 
 /// The graph that remains of a SavedModel names its assets by their absolute
@@ -101,8 +92,7 @@ std::string CacheEntry::findPath() const {
 }
 
 std::optional<CacheEntry> CacheEntry::of(Compilation &compilation,
-                                         const Options &options,
-                                         StringRef name) {
+                                         const CompileOptions &options) {
   // MLIR, reports and dumps are for looking at a compilation, and name paths.
   if (options.cacheFolder.empty() || options.wantsReports() ||
       !options.dumpFolder.empty() || options.output.empty() ||
@@ -115,7 +105,7 @@ std::optional<CacheEntry> CacheEntry::of(Compilation &compilation,
                             .moveInto(entry.inputFiles)))
     return std::nullopt;
   llvm::append_range(entry.inputFiles, compilation.getSelection().files);
-  entry.settings = describeSettings(compilation, options, name);
+  entry.settings = describeSettings(compilation, options);
   if (options.partition)
     entry.settings += locateAssets(entry.inputFiles.front());
   entry.path = entry.findPath();
@@ -130,9 +120,9 @@ struct Record {
 
   /// The path and the count tie a record to its entry.
   std::string getLine(StringRef entry, size_t count) const {
-    return llvm::formatv("{0} {1} {2} {3} {4}", name, bytes.size(), count,
-                         llvm::sys::path::stem(entry),
-                         hash(name.str() + hash(bytes)));
+    return fmt::format("{} {} {} {} {}", name, bytes.size(), count,
+                       llvm::sys::path::stem(entry),
+                       hash(name.str() + hash(bytes)));
   }
 };
 } // namespace

@@ -1,16 +1,18 @@
 //===- Compile.cpp - Compiling a model to a file --------------------------===//
 
+#include "Depfile.h"
+#include "xlac/Backends/Cuda/Cuda.h"
 #include "xlac/Driver/Cache/Cache.h"
 #include "xlac/Driver/Commands.h"
 #include "xlac/Driver/Partition/PartitionOutputs.h"
+#include "xlac/Driver/Pipeline/Devices.h"
+#include "xlac/Driver/Pipeline/Products.h"
 #include "xlac/Driver/Report/Report.h"
 #include "xlac/Driver/Support/Authorship.h"
 #include "xlac/Driver/Support/Destinations.h"
 #include "xlac/Driver/Support/OutputFiles.h"
-#include "xlac/Driver/Support/Progress.h"
 #include "xlac/Support/Error.h"
 
-#include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringSwitch.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
@@ -27,20 +29,11 @@ static std::optional<Format> getCodeFormat(StringRef extension) {
       .Default(std::nullopt);
 }
 
-std::string xlac::makeIdentifier(StringRef text) {
-  std::string identifier = text.str();
-  std::ranges::replace_if(identifier, std::not_fn(llvm::isAlnum), '_');
-  if (identifier.empty() || llvm::isDigit(identifier.front()))
-    return "model_" + identifier;
-  return identifier;
+static bool hasHeader(std::optional<Format> format) {
+  return format == Format::Object || format == Format::SharedLibrary;
 }
 
-static std::string getModelName(const Options &options) {
-  return options.name.empty() ? makeIdentifier(path::stem(options.output))
-                              : options.name;
-}
-
-static Error checkPartitionUsage(const Options &options) {
+static Error checkPartitionUsage(const CompileOptions &options) {
   StringRef extension = path::extension(options.output);
   if (extension != ".o" && extension != ".so")
     return usageError("--partition writes a .o or a .so, as in: xlac " +
@@ -55,11 +48,11 @@ static Error checkPartitionUsage(const Options &options) {
   return Error::success();
 }
 
-static Error checkUsage(const Options &options) {
+static Error checkUsage(const CompileOptions &options) {
   if (options.partition)
     if (Error error = checkPartitionUsage(options))
       return error;
-  if (!options.name.empty() && makeIdentifier(options.name) != options.name)
+  if (makeIdentifier(options.name) != options.name)
     return usageError("--name '" + options.name +
                       "' is not a C identifier; try " +
                       makeIdentifier(options.name));
@@ -87,52 +80,35 @@ static Error checkUsage(const Options &options) {
   return Error::success();
 }
 
-static void printMakePath(llvm::raw_ostream &os, StringRef file) {
-  for (char c : file) {
-    if (c == '$')
-      os << '$';
-    else if (c == ' ' || c == '#' || c == ':')
-      os << '\\';
-    os << c;
+static Purpose getPurpose(const CompileOptions &options) {
+  StringRef extension = path::extension(options.output);
+  Purpose purpose = {.generatesCode =
+                         !options.output.empty() && extension != ".mlir",
+                     .gpuFlag = "--target cuda"};
+  Destinations &destinations = purpose.destinations;
+  destinations.addNamed(options.output, "-o");
+  auto addSibling = [&](StringRef other) {
+    destinations.addDerived(getSibling(options.output, other), "-o");
+  };
+  if (extension == ".ptx")
+    addSibling("json");
+  if (hasHeader(getCodeFormat(extension)))
+    addSibling("h");
+  if (options.partition) {
+    addSibling("tf.pb");
+    addSibling("tf.so");
   }
+  destinations.addNamed(options.depfile, "--depfile");
+  listReports(options, destinations);
+  return purpose;
 }
 
-/// Whether xlac has chosen the checkpoint, or `modelFile`, within a folder.
-static bool isSearched(const Options &options, StringRef modelFile) {
-  return llvm::sys::fs::is_directory(options.checkpoint) ||
-         (modelFile.consume_front(options.model) &&
-          path::has_parent_path(modelFile.ltrim('/')));
-}
-
-static Error addDepfile(OutputFiles &files, const Options &options,
-                        ArrayRef<std::string> inputs) {
-  SmallVector<StringRef> paths = {options.output};
-  llvm::append_range(paths, inputs);
-  for (StringRef file : paths)
-    if (file.find_first_of("\n\r\t") != StringRef::npos)
-      return refusal("a Make rule cannot name '" + file + "'; rename the file");
-  return files.add(options.depfile, [&](llvm::raw_ostream &os) {
-    printMakePath(os, paths.front());
-    os << ':';
-    for (StringRef file : llvm::drop_begin(paths))
-      printMakePath(os << ' ', file);
-    os << '\n';
-    // Training deletes old checkpoints and exports. A rule for each file keeps
-    // Make from stopping when it is gone.
-    if (isSearched(options, inputs.front()))
-      for (StringRef file : inputs) {
-        printMakePath(os, file);
-        os << ":\n";
-      }
-  });
-}
-
-static Error addPtx(Compilation &compilation, const Options &options,
+static Error addPtx(Compilation &compilation, const CompileOptions &options,
                     llvm::raw_ostream &code, OutputFiles &files) {
   std::string weightsPath = getSibling(options.output, "weights");
-  Expected<cuda::Ptx> ptx =
-      cuda::compileToPtx(compilation.getModule(), compilation.getCudaOptions(),
-                         path::filename(weightsPath));
+  Expected<cuda::Ptx> ptx = cuda::compileToPtx(
+      compilation.getModule(), *compilation.getGenerator().getCudaOptions(),
+      path::filename(weightsPath));
   if (!ptx)
     return ptx.takeError();
   code << ptx->code;
@@ -145,49 +121,47 @@ static Error addPtx(Compilation &compilation, const Options &options,
                    [&](llvm::raw_ostream &os) { os << ptx->plan; });
 }
 
-static Error addCode(Compilation &compilation, const Options &options,
+static Error addCode(Compilation &compilation, const CompileOptions &options,
                      Format format, llvm::raw_pwrite_stream &code,
                      OutputFiles &files) {
   std::string header;
   llvm::raw_string_ostream headerStream(header);
-  auto compileWith = [&](auto compile, const auto &model, auto backendOptions) {
-    progress::set("compiling the kernels");
-    backendOptions.name = getModelName(options);
-    return compile(model, backendOptions, format, code, headerStream);
-  };
-  if (options.isForCuda()) {
-    if (Error error = compileWith(cuda::compile, compilation.getModule(),
-                                  compilation.getCudaOptions()))
-      return error;
-  } else {
-    Expected<Program> program = compilation.buildProgram();
-    if (!program)
-      return program.takeError();
-    if (Error error =
-            compileWith(cpu::compile, *program, compilation.getCpuOptions()))
-      return error;
-  }
-  if (format != Format::Object && format != Format::SharedLibrary)
+  if (Error error =
+          writeCode(compilation, options.name, format, code, headerStream))
+    return error;
+  if (!hasHeader(format))
     return Error::success();
   return files.add(getSibling(options.output, "h"),
                    [&](llvm::raw_ostream &os) { os << header; });
 }
 
+/// Runs the phases up to that of `--stop-after`, or else all.
+static Error runRequestedPhases(Compilation &compilation,
+                                const CompileOptions &options) {
+  if (options.stopAfter.empty())
+    return compilation.runThrough(lastPhase);
+  std::optional<Phase> phase = parsePhase(options.stopAfter);
+  if (!phase)
+    return usageError("there is no phase '" + options.stopAfter +
+                      "'; the phases are " + listPhases());
+  if (Error error = compilation.runThrough(*phase))
+    return error;
+  if (Phase finished = compilation.getFinishedPhase(); finished > *phase)
+    return usageError("cannot stop after " + options.stopAfter + ": '" +
+                      options.model + "' has been through " +
+                      getName(finished));
+  return Error::success();
+}
+
 /// Writes the main output to `output`, and adds those that go with it.
-static Error addOutputs(Compilation &compilation, const Options &options,
+static Error addOutputs(Compilation &compilation, const CompileOptions &options,
                         llvm::raw_fd_ostream &output, OutputFiles &files) {
   StringRef extension = path::extension(options.output);
   std::optional<Format> format = getCodeFormat(extension);
   if (options.partition)
-    return addPartitionOutputs(compilation, options, getModelName(options),
-                               *format, output, files);
+    return addPartitionOutputs(compilation, options, *format, output, files);
   if (!compilation.getBatch()) {
-    std::optional<Phase> phase =
-        options.stopAfter.empty() ? lastPhase : parsePhase(options.stopAfter);
-    if (!phase)
-      return usageError("there is no phase '" + options.stopAfter +
-                        "'; the phases are " + listPhases());
-    if (Error error = compilation.runThrough(*phase))
+    if (Error error = runRequestedPhases(compilation, options))
       return error;
     if (Error error = addReports(files, options, compilation.getModule()))
       return error;
@@ -202,8 +176,8 @@ static Error addOutputs(Compilation &compilation, const Options &options,
 
 /// The weights of an earlier launch plan, if the new one has none. Once that
 /// plan is gone, nothing would show that they are xlac's to replace.
-static std::optional<std::string> findStaleWeights(const OutputFiles &files,
-                                                   const Options &options) {
+static std::optional<std::string>
+findStaleWeights(const OutputFiles &files, const CompileOptions &options) {
   std::string weights = getSibling(options.output, "weights");
   if (path::extension(options.output) != ".ptx" || files.contains(weights))
     return std::nullopt;
@@ -213,9 +187,22 @@ static std::optional<std::string> findStaleWeights(const OutputFiles &files,
   return weights;
 }
 
-Error xlac::compileCommand(Compilation &compilation, const Options &options) {
+/// Fills in what the options leave to the name of the output and to the device.
+static Error completeOptions(CompileOptions &options) {
+  if (options.target.empty() && options.output.ends_with(".ptx"))
+    options.target = "cuda";
+  if (options.name.empty())
+    options.name = makeIdentifier(path::stem(options.output));
+  return selectDevice(options, options.wantsReports() ? DefaultDevice::Shipped
+                                                      : DefaultDevice::None);
+}
+
+Error xlac::compileCommand(CompileOptions options) {
+  if (Error error = completeOptions(options))
+    return error;
   if (Error error = checkUsage(options))
     return error;
+  Compilation compilation(options, getPurpose(options));
   // Opened first, so that a wrong path costs no compilation.
   OutputFiles files;
   Expected<llvm::raw_fd_ostream &> output =
@@ -227,12 +214,12 @@ Error xlac::compileCommand(Compilation &compilation, const Options &options) {
   if (compilation.getBatch() && !getCodeFormat(path::extension(options.output)))
     return usageError("MLIR is for one size; give each --feed one");
 
-  std::optional<CacheEntry> entry =
-      CacheEntry::of(compilation, options, getModelName(options));
+  std::optional<CacheEntry> entry = CacheEntry::of(compilation, options);
   bool isCached = false;
   if (entry) {
     // A hit never opens the model, which is where this is otherwise checked.
-    if (Error error = checkDestinations(options, entry->getInputFiles()))
+    if (Error error =
+            compilation.getDestinations().check(entry->getInputFiles()))
       return error;
     if (Error error = entry->restore(*output, files).moveInto(isCached))
       return error;
@@ -250,7 +237,7 @@ Error xlac::compileCommand(Compilation &compilation, const Options &options) {
     if (Error error = addDepfile(files, options, inputs))
       return error;
   std::optional<std::string> stale = findStaleWeights(files, options);
-  if (Error error = commitChecked(files, options, inputs))
+  if (Error error = compilation.getDestinations().commit(files, inputs))
     return error;
   if (stale)
     std::ignore = llvm::sys::fs::remove(*stale);

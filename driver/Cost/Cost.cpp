@@ -7,6 +7,7 @@
 #include "xlac/Driver/Report/Report.h"
 #include "xlac/Driver/Support/Diagnostics.h"
 #include "xlac/Passes/Graph/Unsupported.h"
+#include "xlac/Support/Format.h"
 #include "xlac/TensorFlow/CostGraph.h"
 
 #include "llvm/Support/Format.h"
@@ -24,8 +25,8 @@ static void printTable(const Estimate &estimate) {
   llvm::outs() << "        time  share  calls   FLOPs    bytes  bound    "
                << llvm::left_justify("kernel", width) << "  nodes\n";
   for (const KernelCost &kernel : estimate.kernels)
-    llvm::outs() << llvm::formatv(
-                        "{0}{1}{2,10} {3,5:f1}% {4,6} {5,7} {6,8}  {7,-7}  ",
+    llvm::outs() << fmt::format(
+                        "{}{}{:>10} {:5.1f}% {:>6} {:>7} {:>8}  {:<7}  ",
                         kernel.isCritical ? "*" : " ",
                         kernel.isInaccurate ? "?" : " ",
                         formatSeconds(kernel.seconds),
@@ -40,7 +41,7 @@ static void printText(const Estimate &estimate, const Options &options) {
   printTable(estimate);
   llvm::outs() << '\n';
   for (const auto &[label, text] : summarize(estimate, *options.device))
-    llvm::outs() << llvm::left_justify(label, 15) << text << '\n';
+    llvm::outs() << fmt::format("{:<15}{}\n", label, text);
   if (options.deviceName.empty() && !options.device->isGpu() &&
       options.device->name != "host")
     llvm::outs()
@@ -119,7 +120,7 @@ static CostGraphNode toNode(const KernelCost &kernel) {
   return node;
 }
 
-static Error present(Expected<Estimate> predicted, const Options &options) {
+static Error present(Expected<Estimate> predicted, const CostOptions &options) {
   if (!predicted)
     return predicted.takeError();
   const Device &device = *options.device;
@@ -159,18 +160,27 @@ splitAtUnsupportedOps(Compilation &compilation, const Options &options) {
   return std::nullopt;
 }
 
-Error xlac::costCommand(Compilation &compilation, const Options &options) {
+Error xlac::costCommand(CostOptions options) {
   if (options.calibrate)
     return calibrateHost();
+  if (!options.gpu.empty())
+    options.target = "cuda";
+  if (Error error = selectDevice(options, DefaultDevice::Host))
+    return error;
   if (options.model.empty())
     return usageError("give a MODEL or --calibrate; see 'xlac cost --help'");
+
+  Purpose purpose;
+  listReports(options, purpose.destinations);
+  purpose.destinations.addNamed(options.costGraph, "--cost-graph");
+  Compilation compilation(options, purpose);
   if (Error error = compilation.runThrough(Phase::Import))
     return error;
 
-  compilation.holdDiagnostics();
+  compilation.getDiagnostics().hold();
   Error refused = compilation.runThrough(lastPhase);
   if (!refused) {
-    compilation.releaseDiagnostics();
+    compilation.getDiagnostics().release();
     return present(
         estimate(compilation.getModule(), *options.device, options.threads),
         options);
@@ -178,15 +188,15 @@ Error xlac::costCommand(Compilation &compilation, const Options &options) {
 
   Options inParts = options;
   inParts.partition = true;
-  Compilation second(inParts);
-  second.holdDiagnostics();
+  Compilation second(inParts, purpose);
+  second.getDiagnostics().hold();
   std::optional<PartitionedModel> parts =
       splitAtUnsupportedOps(second, inParts);
   if (!parts) {
-    compilation.releaseDiagnostics();
+    compilation.getDiagnostics().release();
     return refused;
   }
   llvm::consumeError(std::move(refused));
-  second.releaseDiagnostics();
+  second.getDiagnostics().release();
   return present(parts->estimate(options), options);
 }

@@ -4,6 +4,7 @@
 #include "xlac/Dialect/Graph/Cuts.h"
 #include "xlac/Driver/Commands.h"
 #include "xlac/Driver/Support/Diagnostics.h"
+#include "xlac/Support/Format.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FormatVariadic.h"
@@ -31,7 +32,7 @@ static std::string formatNames(ArrayRef<std::string> names) {
     return "nothing";
   std::string text = llvm::join(names.take_front(maxNames), ", ");
   if (names.size() > maxNames)
-    text += llvm::formatv(" and {0} more", names.size() - maxNames);
+    text += fmt::format(" and {} more", names.size() - maxNames);
   return text;
 }
 
@@ -58,8 +59,7 @@ static void printSection(StringRef title, const Rows &rows, Format format,
 static std::string
 formatOp(const std::pair<const std::string, Inspection::Op> &entry) {
   const auto &[name, op] = entry;
-  std::string text =
-      llvm::formatv("{0,7} {1,7}  {2}", op.needed, op.total, name);
+  std::string text = fmt::format("{:7} {:7}  {}", op.needed, op.total, name);
   if (!op.unsupported.empty())
     text += "  UNSUPPORTED: " + formatNames(op.unsupported);
   return text;
@@ -82,15 +82,13 @@ static void printText(const Inspection &inspection) {
   printSection("Outputs", inspection.outputs, formatTensor);
   printSection("Ops (nodes that the outputs need, nodes in the file)",
                inspection.ops, formatOp, inspection.ops.size());
-  printSection("Clusters", inspection.clusters,
-               [](const Inspection::Cluster &cluster) {
-                 return llvm::formatv("{0} node{1}, from {2} to {3}",
-                                      cluster.nodes.size(),
-                                      cluster.nodes.size() == 1 ? "" : "s",
-                                      formatNames(cluster.inputs),
-                                      formatNames(cluster.outputs))
-                     .str();
-               });
+  printSection(
+      "Clusters", inspection.clusters, [](const Inspection::Cluster &cluster) {
+        return fmt::format("{} node{}, from {} to {}", cluster.nodes.size(),
+                           cluster.nodes.size() == 1 ? "" : "s",
+                           formatNames(cluster.inputs),
+                           formatNames(cluster.outputs));
+      });
   printSection("Outside of the clusters", inspection.outside,
                [](const Inspection::Outsider &row) {
                  return row.node + ": " + row.reason;
@@ -176,7 +174,8 @@ static void printJson(const Inspection &inspection) {
   llvm::outs() << llvm::formatv("{0:2}\n", json::Value(std::move(all)));
 }
 
-Error xlac::inspectCommand(Compilation &compilation, const Options &options) {
+Error xlac::inspectCommand(const InspectOptions &options) {
+  Compilation compilation(options, {.needsSignature = false});
   Expected<Inspection> inspection = Inspection::of(compilation, options);
   if (!inspection)
     return inspection.takeError();

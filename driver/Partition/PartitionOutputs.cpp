@@ -66,14 +66,10 @@ static Error compileParts(Compilation &compilation,
   llvm::raw_string_ostream header(compiled.header);
   describe(parts.partition, model, header);
   for (auto [index, module] : llvm::enumerate(parts.modules)) {
-    Expected<Program> program = Program::build(*module);
-    if (!program)
-      return program.takeError();
-    cpu::CompileOptions options = compilation.getCpuOptions();
-    options.name = compiled.names.emplace_back(getPartName(model, index));
+    StringRef name = compiled.names.emplace_back(getPartName(model, index));
     auto write = [&](llvm::raw_fd_ostream &os) {
-      return cpu::compile(*program, options, Format::Object, os,
-                          header << '\n');
+      return compilation.getGenerator().compile(*module, name, Format::Object,
+                                                os, header << '\n');
     };
     if (Error error = linker.addFile("part" + Twine(index) + ".o", write)
                           .moveInto(compiled.objects.emplace_back()))
@@ -111,9 +107,8 @@ static void noteParts(const Partition &partition) {
 }
 
 Error xlac::addPartitionOutputs(Compilation &compilation,
-                                const Options &options, const std::string &name,
-                                Format format, llvm::raw_ostream &code,
-                                OutputFiles &files) {
+                                const CompileOptions &options, Format format,
+                                llvm::raw_ostream &code, OutputFiles &files) {
   Expected<PartitionedModel> parts = PartitionedModel::of(compilation, options);
   if (!parts)
     return parts.takeError();
@@ -126,13 +121,14 @@ Error xlac::addPartitionOutputs(Compilation &compilation,
       return error;
   }
   auto linker = Linker::create(
-      llvm::Triple(compilation.getCpuOptions().machine.triple), "--partition");
+      llvm::Triple(compilation.getGenerator().getTriple()), "--partition");
   if (!linker)
     return linker.takeError();
   CompiledParts compiled;
-  if (Error error = compileParts(compilation, *parts, name, **linker, compiled))
+  if (Error error =
+          compileParts(compilation, *parts, options.name, **linker, compiled))
     return error;
-  Expected<std::string> op = getLaunchOp(compiled, name);
+  Expected<std::string> op = getLaunchOp(compiled, options.name);
   if (!op)
     return op.takeError();
 

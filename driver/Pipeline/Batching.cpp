@@ -18,6 +18,34 @@ using namespace xlac;
 /// come from.
 static constexpr int64_t ampleRows = 48;
 
+Expected<std::optional<BatchRange>> xlac::resolveBatch(const Options &options,
+                                                       Selection &selection) {
+  std::optional<BatchRange> batch;
+  for (Feed &feed : selection.feeds) {
+    if (feed.leastRows == 0)
+      continue;
+    BatchRange range = {feed.leastRows, feed.shape->front()};
+    if (batch && batch != range)
+      return usageError("--feed '" + feed.name +
+                        "' has another range than an earlier one, but there is "
+                        "one size of the batch");
+    batch = range;
+    if (options.batch > 0)
+      feed.shape->front() = options.batch;
+  }
+  if (options.batch > 0 &&
+      (!batch || options.batch < batch->least || options.batch > batch->most))
+    return usageError(
+        "--batch " + Twine(options.batch) +
+        " needs a --feed with a range that holds it, such as 1.." +
+        Twine(options.batch) + "x3");
+  if (batch &&
+      (options.isForCuda() || options.partition || options.wantsReports()))
+    return usageError("a range of sizes goes with none of a GPU, --partition, "
+                      "--report and --dot; give each --feed one size");
+  return batch;
+}
+
 static bool isPrime(int64_t number) {
   for (int64_t divisor = 2; divisor * divisor <= number; ++divisor)
     if (number % divisor == 0)
@@ -83,11 +111,10 @@ checkRows(Compilation &compilation, int64_t most) {
                                     Twine(marker) +
                                     " of them; give each --feed one size"));
   releaseWeights(*module);
-  auto function =
-      module->lookupSymbol<func::FuncOp>(core::CoreDialect::entryName);
-  return std::pair(makePorts(compilation.getFeedNames(),
+  func::FuncOp function = getEntry(*module);
+  return std::pair(makePorts(getFeedNames(compilation.getEntry()),
                              function.getArgumentTypes(), marker, most),
-                   makePorts(compilation.getFetchNames(),
+                   makePorts(getFetchNames(compilation.getEntry()),
                              function.getResultTypes(), marker, most));
 }
 
@@ -100,7 +127,7 @@ static Expected<OwningOpRef<ModuleOp>> lower(Compilation &compilation,
   if (Error error =
           compilation.runPhases(**module, Phase::Graph, Phase::Simplify))
     return error;
-  Operation *function = (*module)->lookupSymbol(core::CoreDialect::entryName);
+  func::FuncOp function = getEntry(**module);
   if (layouts)
     function->setAttr(cpu::layoutsAttrName, layouts);
   if (Error error = compilation.runPhases(**module, Phase::Simplify, lastPhase))
@@ -111,7 +138,7 @@ static Expected<OwningOpRef<ModuleOp>> lower(Compilation &compilation,
 
 static Expected<double> predictSeconds(Compilation &compilation, int64_t rows) {
   Expected<cost::Device> device =
-      findShippedCpu(compilation.getCpuOptions().machine.triple);
+      findShippedCpu(compilation.getGenerator().getTriple());
   if (!device)
     return device.takeError();
   Attribute none;
@@ -147,9 +174,7 @@ static Expected<BatchPlan> choosePlan(Compilation &compilation, int64_t least,
   });
 }
 
-Expected<Program>
-xlac::buildBatchProgram(Compilation &compilation,
-                        std::vector<OwningOpRef<ModuleOp>> &pieces) {
+Expected<Program> xlac::buildBatchProgram(Compilation &compilation) {
   auto [least, most] = *compilation.getBatch();
   auto ports = checkRows(compilation, most);
   if (!ports)
@@ -163,10 +188,11 @@ xlac::buildBatchProgram(Compilation &compilation,
                        std::move(ports->second));
   Attribute layouts = DictionaryAttr::get(compilation.getContext());
   for (int64_t rows : plan->sizes) {
-    if (Error error =
-            lower(compilation, rows, layouts).moveInto(pieces.emplace_back()))
-      return error;
-    Expected<Program> piece = Program::build(*pieces.back());
+    Expected<OwningOpRef<ModuleOp>> module = lower(compilation, rows, layouts);
+    if (!module)
+      return module.takeError();
+    Expected<Program> piece =
+        Program::build(compilation.keep(std::move(*module)));
     if (!piece)
       return piece.takeError();
     if (Error error = builder.add(*piece, rows))

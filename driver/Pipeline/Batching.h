@@ -7,12 +7,15 @@
 
 namespace xlac {
 
+/// The range of rows that the feeds of `selection` share, if any has one. Gives
+/// those feeds the rows of `--batch`.
+Expected<std::optional<BatchRange>> resolveBatch(const Options &options,
+                                                 Selection &selection);
+
 /// Proves that the rows of the batch are independent, and lowers the model for
-/// a few sizes. `compilation` has a batch and is past legalization. The program
-/// refers to the modules that this adds to `pieces`.
-Expected<Program>
-buildBatchProgram(Compilation &compilation,
-                  std::vector<mlir::OwningOpRef<mlir::ModuleOp>> &pieces);
+/// a few sizes. `compilation` has a batch and is past legalization. It keeps
+/// the modules that the program refers to.
+Expected<Program> buildBatchProgram(Compilation &compilation);
 
 } // namespace xlac
 

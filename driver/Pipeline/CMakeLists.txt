@@ -1,7 +1,13 @@
 add_xlac_library(XlacDriverPipeline
   Batching.cpp
+  CodeGenerator.cpp
   Compilation.cpp
   Devices.cpp
+  Entry.cpp
+  Options.cpp
+  PassRunner.cpp
+  Products.cpp
+  Resume.cpp
   LINK XlacBackends XlacDriverSupport XlacCost XlacCpu XlacCuda
     XlacInterpreter XlacPasses
 )

@@ -58,14 +58,14 @@ Expected<Device> xlac::findShippedCpu(StringRef tripleName) {
   return findDevice(triple->isX86() ? "zen3" : "neoverse-n1");
 }
 
-static Expected<Device> findDefaultDevice(const Options &options) {
+static Expected<Device> findDefaultDevice(const Options &options,
+                                          DefaultDevice fallback) {
   if (options.isForCuda())
     return findDevice(llvm::StringSwitch<StringRef>(options.gpu)
                           .Case("sm_75", "t4")
                           .Case("sm_90", "h100")
                           .Default("a100"));
-  // What a compilation writes depends on no file that it was not given.
-  if (options.command != Command::Compile && fs::exists(getHostPath())) {
+  if (fallback == DefaultDevice::Host && fs::exists(getHostPath())) {
     Expected<Device> host = readDevice(getHostPath());
     // Machines may share a home folder.
     if (!host || host->cpu == llvm::sys::getHostCPUName())
@@ -86,8 +86,7 @@ static Error aimAtDevice(Options &options) {
     }
     return Error::success();
   }
-  if (options.target == "cpu" ||
-      (options.command == Command::Bench && !options.isForCuda()))
+  if (options.target == "cpu")
     return usageError("--device '" + options.deviceName +
                       "' is a GPU, but the code is for a CPU");
   options.target = "cuda";
@@ -96,19 +95,15 @@ static Error aimAtDevice(Options &options) {
   return Error::success();
 }
 
-Error xlac::selectDevice(Options &options) {
-  if (options.calibrate)
-    return Error::success();
-  if (options.command == Command::Cost && !options.gpu.empty())
-    options.target = "cuda";
+Error xlac::selectDevice(Options &options, DefaultDevice fallback) {
   if (!options.deviceName.empty()) {
     if (Error error = findDevice(options.deviceName).moveInto(options.device))
       return error;
     return aimAtDevice(options);
   }
-  if (options.command == Command::Cost || options.wantsReports())
-    return findDefaultDevice(options).moveInto(options.device);
-  return Error::success();
+  if (fallback == DefaultDevice::None)
+    return Error::success();
+  return findDefaultDevice(options, fallback).moveInto(options.device);
 }
 
 Error xlac::calibrateHost() {

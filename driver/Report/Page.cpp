@@ -10,15 +10,14 @@
 
 #include "xlac/Driver/Report/Amounts.h"
 #include "xlac/Driver/Support/Diagnostics.h"
+#include "xlac/Support/Format.h"
 
 #include "llvm/ADT/StringExtras.h"
-#include "llvm/Support/FormatVariadic.h"
 
 #include <cmath>
 
 using namespace xlac;
 using namespace xlac::cost;
-using llvm::formatv;
 
 // In pixels. The style sheet has the same height for a row.
 static constexpr int rowHeight = 22, marginWidth = 150;
@@ -124,9 +123,10 @@ PageWriter::PageWriter(const Page &page, llvm::raw_ostream &os)
 
 void PageWriter::startPlot(StringRef title, StringRef caption,
                            StringRef xLabel) {
-  os << formatv("<div><h2>{0}</h2><p>{1}</p><svg width='430' height='280'>\n"
-                "<text x='{2}' y='274' text-anchor='middle'>{3}</text>\n",
-                title, caption, (plotLeft + plotRight) / 2, xLabel);
+  os << fmt::format(
+      "<div><h2>{0}</h2><p>{1}</p><svg width='430' height='280'>\n"
+      "<text x='{2:.2f}' y='274' text-anchor='middle'>{3}</text>\n",
+      title, caption, (plotLeft + plotRight) / 2, xLabel);
 }
 
 /// A point's area grows with its kernel's share of the time. Ends the plot.
@@ -136,23 +136,26 @@ void PageWriter::writeScatter(ArrayRef<Point> points, const LogAxis &xAxis,
   auto getX = [&](double x) { return xAxis.place(x, plotLeft, plotRight); };
   auto getY = [&](double y) { return yAxis.place(y, plotBottom, plotTop); };
   for (int power = xAxis.low; power <= xAxis.high; ++power)
-    os << formatv("<path class='grid' d='M{0} {1}V{2}'/><text x='{0}' y='256' "
-                  "text-anchor='middle'>{3}</text>\n",
-                  getX(std::pow(10, power)), plotTop, plotBottom,
-                  formatAmount(std::pow(10, power)));
+    os << fmt::format(
+        "<path class='grid' d='M{0:.2f} {1:.2f}V{2:.2f}'/>"
+        "<text x='{0:.2f}' y='256' text-anchor='middle'>{3}</text>\n",
+        getX(std::pow(10, power)), plotTop, plotBottom,
+        formatAmount(std::pow(10, power)));
   for (int power = yAxis.low; power <= yAxis.high; ++power)
-    os << formatv("<path class='grid' d='M{0} {1}H{2}'/><text x='58' y='{1}' "
-                  "dy='4' text-anchor='end'>{3}</text>\n",
-                  plotLeft, getY(std::pow(10, power)), plotRight,
-                  formatAmount(std::pow(10, power)));
+    os << fmt::format(
+        "<path class='grid' d='M{0:.2f} {1:.2f}H{2:.2f}'/>"
+        "<text x='58' y='{1:.2f}' dy='4' text-anchor='end'>{3}</text>\n",
+        plotLeft, getY(std::pow(10, power)), plotRight,
+        formatAmount(std::pow(10, power)));
   os << "<polyline class='limit' points='";
   for (auto [x, y] : limit)
-    os << formatv("{0},{1} ", getX(x), getY(y));
+    os << fmt::format("{:.2f},{:.2f} ", getX(x), getY(y));
   os << "'/>\n";
   for (const Point &point : points) {
     const KernelCost &kernel = estimate.kernels[point.kernel];
-    os << formatv(
-        "<a href='#k{0}'><circle class='{1}' cx='{2}' cy='{3}' r='{4}'>"
+    os << fmt::format(
+        "<a href='#k{0}'><circle class='{1}' cx='{2:.2f}' cy='{3:.2f}' "
+        "r='{4:.2f}'>"
         "<title>{5}</title></circle></a>\n",
         point.kernel, kernel.getBound(), getX(point.x), getY(point.y),
         2.5 + 12 * std::sqrt(divide(kernel.seconds, estimate.seconds)),
@@ -209,21 +212,23 @@ void PageWriter::writeArena() {
   startPlot("Arena over time",
             "Bytes of live tensors, and the size of the arena.",
             "predicted time");
-  os << formatv("<path class='area' d='M{0} {1}", plotLeft, plotBottom);
+  os << fmt::format("<path class='area' d='M{:.2f} {:.2f}", plotLeft,
+                    plotBottom);
   double time = 0;
   for (const KernelCost &kernel : estimate.kernels) {
     time += kernel.seconds;
-    os << formatv(
-        "V{0}H{1}",
+    os << fmt::format(
+        "V{:.2f}H{:.2f}",
         std::lerp(plotBottom, plotTop,
                   divide(kernel.liveBytes, estimate.memory.arena)),
         std::lerp(plotLeft, plotRight, divide(time, estimate.seconds)));
   }
-  os << formatv(
-      "V{0}Z'/>\n<path class='limit' d='M{3} {1}H{2}V{0}H{3}'/>\n"
-      "<text x='58' y='{1}' dy='4' text-anchor='end'>{4}</text>"
+  os << fmt::format(
+      "V{0:.2f}Z'/>\n"
+      "<path class='limit' d='M{3:.2f} {1:.2f}H{2:.2f}V{0:.2f}H{3:.2f}'/>\n"
+      "<text x='58' y='{1:.2f}' dy='4' text-anchor='end'>{4}</text>"
       "<text x='58' y='256' text-anchor='end'>0</text>"
-      "<text x='{3}' y='256' text-anchor='end'>{5}</text></svg></div>\n",
+      "<text x='{3:.2f}' y='256' text-anchor='end'>{5}</text></svg></div>\n",
       plotBottom, plotTop, plotLeft, plotRight,
       formatAmount(estimate.memory.arena, "B"),
       formatSeconds(estimate.seconds));
@@ -240,17 +245,16 @@ void PageWriter::writeRow(size_t number, bool isAnchor) {
   const KernelCost &kernel = estimate.kernels[number];
   std::optional<double> measured = page.measured[number];
   auto writeBar = [&](StringRef kind, double seconds) {
-    os << formatv("<i class='{0}' style='width:{1:p1}'></i>", kind,
-                  divide(seconds, longest));
+    os << fmt::format("<i class='{}' style='width:{:.1f}%'></i>", kind,
+                      100 * divide(seconds, longest));
   };
   bool isFirst = isAnchor && number > 0 &&
                  estimate.kernels[number - 1].cluster != kernel.cluster;
-  os << "<div class='row" << (isFirst ? " first" : "")
-     << (kernel.cluster ? "'" : " outside'");
-  if (isAnchor)
-    os << " id='k" << number << "'";
-  os << formatv("><a href='#k{0}'>{0}{1}</a><span class='bars'>", number,
-                kernel.isCritical ? "*" : "");
+  os << fmt::format(
+      "<div class='row{1}{2}'{3}><a href='#k{0}'>{0}{4}</a><span class='bars'>",
+      number, isFirst ? " first" : "", kernel.cluster ? "" : " outside",
+      isAnchor ? fmt::format(" id='k{}'", number) : "",
+      kernel.isCritical ? "*" : "");
   writeBar(kernel.getBound(), kernel.seconds);
   if (measured)
     writeBar("measured", *measured);
@@ -259,7 +263,7 @@ void PageWriter::writeRow(size_t number, bool isAnchor) {
     os << "<span>" << (measured ? formatSeconds(*measured) : "-") << "</span>";
   os << "<span>" << (kernel.cluster ? std::to_string(*kernel.cluster) : "none")
      << "</span>";
-  os << formatv(
+  os << fmt::format(
       "<span>{0}{1}</span><span class='kind' title='{2}: {3}, {4}'>{2}</span>"
       "<span class='nodes' title='{5}'>{6}</span></div>\n",
       formatAmount(kernel.calls), kernel.isInaccurate ? "?" : "",
@@ -289,7 +293,7 @@ void PageWriter::writeGraph() {
   auto getY = [](size_t number) {
     return (number + 1) * rowHeight + rowHeight / 2;
   };
-  os << formatv(
+  os << fmt::format(
       "<h2>Graph</h2><p>The clusters and their kernels, in the order of "
       "the run. Data flows down the arcs, and the dark ones are on the "
       "critical path.</p>\n<div class='cluster'><svg width='{0}' "
@@ -300,14 +304,14 @@ void PageWriter::writeGraph() {
     for (unsigned producer : getProducers(kernel)) {
       double bulge =
           std::min(14 + 22 * std::log2(number - producer), 1.3 * right);
-      os << formatv("<path{0} d='M{1} {2}C{3:f0} {2} {3:f0} {4} {1} {4}'/>",
-                    kernel.isCritical && lastCritical == producer
-                        ? " class='critical'"
-                        : "",
-                    right, getY(producer), right - bulge, getY(number));
+      os << fmt::format(
+          "<path{0} d='M{1} {2}C{3:.0f} {2} {3:.0f} {4} {1} {4}'/>",
+          kernel.isCritical && lastCritical == producer ? " class='critical'"
+                                                        : "",
+          right, getY(producer), right - bulge, getY(number));
     }
-    os << formatv("<circle class='{0}' cx='{1}' cy='{2}' r='4'/>\n",
-                  kernel.getBound(), right, getY(number));
+    os << fmt::format("<circle class='{0}' cx='{1}' cy='{2}' r='4'/>\n",
+                      kernel.getBound(), right, getY(number));
     if (kernel.isCritical)
       lastCritical = number;
   }
@@ -319,12 +323,13 @@ void PageWriter::writeGraph() {
 }
 
 void PageWriter::write() {
-  std::string title = toHtml(page.title);
-  os << "<!DOCTYPE html>\n<html lang='en'><head><meta charset='utf-8'><title>"
-     << title << "</title>\n<style>" << style << "</style></head><body><h1>"
-     << title << "</h1><table>\n";
+  os << fmt::format(
+      "<!DOCTYPE html>\n<html lang='en'><head><meta charset='utf-8'>"
+      "<title>{0}</title>\n<style>{1}</style></head><body>"
+      "<h1>{0}</h1><table>\n",
+      toHtml(page.title), style);
   for (const auto &[label, text] : page.summary)
-    os << "<tr><th>" << label << "</th><td>" << toHtml(text) << "</td></tr>\n";
+    os << fmt::format("<tr><th>{}</th><td>{}</td></tr>\n", label, toHtml(text));
   os << "</table><p>Blue kernels are bound by compute, and orange ones by "
         "memory.</p><div class='plots'>\n";
   if (estimate.clusters > 0)

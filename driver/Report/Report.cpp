@@ -5,8 +5,8 @@
 #include "Page.h"
 #include "xlac/Driver/Report/Amounts.h"
 #include "xlac/Driver/Support/Diagnostics.h"
+#include "xlac/Support/Format.h"
 
-#include "llvm/Support/FormatVariadic.h"
 #include "llvm/Support/Path.h"
 
 using namespace xlac;
@@ -17,28 +17,28 @@ xlac::summarize(const Estimate &estimate, const Device &device) {
   SmallVector<std::pair<StringRef, std::string>> lines;
   std::string machine = escape(device.name);
   if (!device.isGpu())
-    machine += llvm::formatv(", {0} thread{1}", estimate.threads,
-                             estimate.threads == 1 ? "" : "s");
+    machine += fmt::format(", {} thread{}", estimate.threads,
+                           estimate.threads == 1 ? "" : "s");
   lines.emplace_back("predicted",
                      formatSeconds(estimate.seconds) + " on " + machine);
   lines.emplace_back("critical path",
-                     llvm::formatv("{0} in {1} of {2} kernels (*)",
-                                   formatSeconds(estimate.criticalSeconds),
-                                   llvm::count_if(estimate.kernels,
-                                                  [](const KernelCost &kernel) {
-                                                    return kernel.isCritical;
-                                                  }),
-                                   estimate.kernels.size()));
+                     fmt::format("{} in {} of {} kernels (*)",
+                                 formatSeconds(estimate.criticalSeconds),
+                                 llvm::count_if(estimate.kernels,
+                                                [](const KernelCost &kernel) {
+                                                  return kernel.isCritical;
+                                                }),
+                                 estimate.kernels.size()));
   const Memory &memory = estimate.memory;
   lines.emplace_back(
       "peak memory",
-      llvm::formatv("{0}: workspace {1}, constants {2}, state {3}, inputs and "
-                    "outputs {4}",
-                    formatAmount(memory.getTotal(), "B"),
-                    formatAmount(memory.arena + memory.scratch, "B"),
-                    formatAmount(memory.constants, "B"),
-                    formatAmount(memory.state, "B"),
-                    formatAmount(memory.inputs + memory.outputs, "B")));
+      fmt::format("{}: workspace {}, constants {}, state {}, inputs and "
+                  "outputs {}",
+                  formatAmount(memory.getTotal(), "B"),
+                  formatAmount(memory.arena + memory.scratch, "B"),
+                  formatAmount(memory.constants, "B"),
+                  formatAmount(memory.state, "B"),
+                  formatAmount(memory.inputs + memory.outputs, "B")));
   lines.emplace_back("device", escape(device.source));
   for (const std::string &guess : estimate.guesses)
     lines.emplace_back("inaccurate (?)", escape(guess));
@@ -83,23 +83,30 @@ static void writeDot(const Page &page, llvm::raw_ostream &os) {
   for (auto [number, kernel] : llvm::enumerate(estimate.kernels)) {
     // Graphviz joins the subgraphs of one name.
     if (kernel.cluster)
-      os << llvm::formatv("  subgraph cluster_{0} {{ label=\"cluster {0}\";",
-                          *kernel.cluster);
-    os << "  k" << number << " [label=\""
-       << escapeForDot(formatNodes(kernel.nodes, 1)) << "\\n"
-       << escapeForDot(escape(kernel.description)) << "\\n"
-       << formatSeconds(kernel.seconds) << (kernel.isInaccurate ? "?" : "");
+      os << fmt::format("  subgraph cluster_{0} {{ label=\"cluster {0}\";",
+                        *kernel.cluster);
+    std::string time = formatSeconds(kernel.seconds);
+    if (kernel.isInaccurate)
+      time += '?';
     if (std::optional<double> seconds = page.measured[number])
-      os << ", measured " << formatSeconds(*seconds);
-    os << llvm::formatv("\", fillcolor=\"0.07 {0:f2} 1\"",
-                        0.7 * divide(kernel.seconds, most))
-       << (kernel.isCritical ? ", penwidth=2" : "")
-       << (kernel.cluster ? "]; }\n" : ", style=dashed];\n");
+      time += ", measured " + formatSeconds(*seconds);
+    os << fmt::format(
+        R"(  k{} [label="{}\n{}\n{}", fillcolor="0.07 {:.2f} 1"{}{})", number,
+        escapeForDot(formatNodes(kernel.nodes, 1)),
+        escapeForDot(escape(kernel.description)), time,
+        0.7 * divide(kernel.seconds, most),
+        kernel.isCritical ? ", penwidth=2" : "",
+        kernel.cluster ? "]; }\n" : ", style=dashed];\n");
   }
   for (auto [number, kernel] : llvm::enumerate(estimate.kernels))
     for (unsigned producer : getProducers(kernel))
-      os << "  k" << producer << " -> k" << number << ";\n";
+      os << fmt::format("  k{} -> k{};\n", producer, number);
   os << "}\n";
+}
+
+void xlac::listReports(const Options &options, Destinations &destinations) {
+  destinations.addNamed(options.report, "--report");
+  destinations.addNamed(options.dot, "--dot");
 }
 
 Error xlac::addReports(OutputFiles &files, const Options &options,

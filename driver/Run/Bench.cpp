@@ -2,12 +2,14 @@
 
 #include "Inputs.h"
 #include "xlac/Driver/Commands.h"
+#include "xlac/Driver/Pipeline/Devices.h"
+#include "xlac/Driver/Pipeline/Products.h"
 #include "xlac/Driver/Report/Amounts.h"
 #include "xlac/Driver/Report/Report.h"
 #include "xlac/Driver/Support/Diagnostics.h"
 #include "xlac/Support/Error.h"
+#include "xlac/Support/Format.h"
 
-#include "llvm/Support/Format.h"
 #include "llvm/Support/JSON.h"
 
 #include <chrono>
@@ -30,9 +32,9 @@ struct Timing {
 } // namespace
 
 static Expected<Timing> measure(Executable &executable, ArrayRef<Tensor> inputs,
-                                const Options &options) {
+                                const BenchOptions &options) {
   // The simulator is slow, and its time says nothing.
-  if (options.backend == Backend::CudaSimulator) {
+  if (options.executor == Executor::CudaSimulator) {
     Expected<double> seconds = executable.time(inputs, 1);
     if (!seconds)
       return seconds.takeError();
@@ -76,28 +78,27 @@ static void printProfile(ArrayRef<KernelProfile> kernels) {
   }
   // The simulator's rates would say nothing, but it counts instead.
   bool isSimulated = !kernels.empty() && kernels.front().traffic;
-  llvm::outs() << "\n      time  share  "
-               << (isSimulated ? "sectors  passes  " : "GFLOP/s    GB/s  ")
-               << llvm::left_justify("kernel", width) << "  nodes\n";
+  llvm::outs() << fmt::format(
+      "\n      time  share  {}  {:<{}}  nodes\n",
+      isSimulated ? "sectors  passes" : "GFLOP/s    GB/s", "kernel", width);
   for (const KernelProfile &kernel : kernels) {
-    llvm::outs() << llvm::formatv("{0,10} {1,5:f1}% ",
-                                  formatSeconds(kernel.seconds),
-                                  100 * divide(kernel.seconds, total));
+    llvm::outs() << fmt::format("{:>10} {:5.1f}% ",
+                                formatSeconds(kernel.seconds),
+                                100 * divide(kernel.seconds, total));
     if (const std::optional<Traffic> &traffic = kernel.traffic)
-      llvm::outs() << llvm::formatv(
-          "{0,7:f2}x {1,6:f2}x  ",
+      llvm::outs() << fmt::format(
+          "{:7.2f}x {:6.2f}x  ",
           getExcess(traffic->sectors, traffic->leastSectors),
           getExcess(traffic->passes, traffic->leastPasses));
     else
-      llvm::outs() << llvm::formatv("{0,8:f1} {1,7:f1}  ",
-                                    divide(kernel.flops, kernel.seconds) / 1e9,
-                                    divide(kernel.bytes, kernel.seconds) / 1e9);
-    llvm::outs() << llvm::left_justify(kernel.description, width) << "  "
-                 << formatNodes(kernel.nodes) << '\n';
+      llvm::outs() << fmt::format("{:8.1f} {:7.1f}  ",
+                                  divide(kernel.flops, kernel.seconds) / 1e9,
+                                  divide(kernel.bytes, kernel.seconds) / 1e9);
+    llvm::outs() << fmt::format("{:<{}}  {}\n", kernel.description, width,
+                                formatNodes(kernel.nodes));
   }
-  llvm::outs() << llvm::formatv("{0,10} in {1} kernel{2}\n",
-                                formatSeconds(total), kernels.size(),
-                                kernels.size() == 1 ? "" : "s");
+  llvm::outs() << fmt::format("{:>10} in {} kernel{}\n", formatSeconds(total),
+                              kernels.size(), kernels.size() == 1 ? "" : "s");
 }
 
 static void printKernel(llvm::json::OStream &json,
@@ -119,7 +120,7 @@ static void printKernel(llvm::json::OStream &json,
 }
 
 static void printJson(const Timing &timing, ArrayRef<KernelProfile> kernels,
-                      const Options &options) {
+                      const BenchOptions &options) {
   llvm::json::OStream json(llvm::outs(), /*IndentSize=*/2);
   json.object([&] {
     json.attribute("median_seconds", timing.median);
@@ -135,16 +136,29 @@ static void printJson(const Timing &timing, ArrayRef<KernelProfile> kernels,
   llvm::outs() << '\n';
 }
 
-Error xlac::benchCommand(Compilation &compilation, const Options &options) {
-  if (options.wantsReports() && options.backend == Backend::Interpreter)
+Error xlac::benchCommand(BenchOptions options) {
+  // The executor decides the target, and a device must agree with it.
+  if (!options.isForCuda())
+    options.target = "cpu";
+  if (Error error =
+          selectDevice(options, options.wantsReports() ? DefaultDevice::Host
+                                                       : DefaultDevice::None))
+    return error;
+  if (options.wantsReports() && options.executor == Executor::Interpreter)
     return usageError(
         "--report and --dot show compiled kernels; choose another --backend");
-  auto executable = compilation.load(options.backend);
+  Purpose purpose = {.generatesCode =
+                         options.executor != Executor::Interpreter};
+  listReports(options, purpose.destinations);
+  Compilation compilation(options, purpose);
+  if (Error error = prepareInputs(compilation))
+    return error;
+  auto executable = loadModel(compilation);
   if (!executable)
     return executable.takeError();
   // Zero and one are valid as almost any index.
   SmallVector<Tensor> inputs =
-      getGivenOrRandomInputs(compilation, options.seed, /*integerLimit=*/2);
+      getGivenOrRandomInputs(compilation, /*integerLimit=*/2);
   Expected<Timing> timing = measure(**executable, inputs, options);
   if (!timing)
     return timing.takeError();
@@ -168,9 +182,8 @@ Error xlac::benchCommand(Compilation &compilation, const Options &options) {
     printJson(*timing, kernels, options);
     return Error::success();
   }
-  llvm::outs() << llvm::formatv(
-      "median {0}, least {1}, over {2} runs on {3} "
-      "thread{4}\n",
+  llvm::outs() << fmt::format(
+      "median {}, least {}, over {} runs on {} thread{}\n",
       formatSeconds(timing->median), formatSeconds(timing->least), timing->runs,
       options.threads, options.threads == 1 ? "" : "s");
   if (options.profile)

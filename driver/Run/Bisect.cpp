@@ -11,6 +11,7 @@
 #include "Comparison.h"
 #include "xlac/Backends/Interpreter/Interpreter.h"
 #include "xlac/Dialect/Core/CoreOps.h"
+#include "xlac/Driver/Pipeline/Products.h"
 #include "xlac/Support/Location.h"
 
 #include "llvm/ADT/ScopeExit.h"
@@ -27,7 +28,7 @@ struct Prefix {
 
 class Bisection {
 public:
-  Bisection(Compilation &compilation, const Options &options,
+  Bisection(Compilation &compilation, const VerifyOptions &options,
             const Trial &trial)
       : compilation(compilation), options(options), trial(trial) {}
 
@@ -39,14 +40,10 @@ private:
                          std::string *firstPass = nullptr);
 
   Compilation &compilation;
-  const Options &options;
+  const VerifyOptions &options;
   const Trial &trial;
 };
 } // namespace
-
-static func::FuncOp getEntry(ModuleOp module) {
-  return module.lookupSymbol<func::FuncOp>(core::CoreDialect::entryName);
-}
 
 static std::vector<Prefix> listPrefixes(func::FuncOp function) {
   std::vector<Prefix> prefixes;
@@ -123,7 +120,7 @@ Expected<bool> Bisection::isRight(const Prefix &prefix,
   if (Error error =
           compilation.runPhases(**module, Phase::Legalize, lastPhase, check))
     return error;
-  auto executable = compilation.load(**module, options.backend);
+  auto executable = loadModule(compilation, **module);
   if (!executable)
     return executable.takeError();
   return matches(**executable, *expected);
@@ -161,7 +158,7 @@ Expected<std::string> Bisection::run() {
                        : ", after the pass " + pass);
 }
 
-std::string xlac::bisect(Compilation &compilation, const Options &options,
+std::string xlac::bisect(Compilation &compilation, const VerifyOptions &options,
                          const Trial &trial) {
   return llvm::expectedToOptional(Bisection(compilation, options, trial).run())
       .value_or("");

@@ -9,12 +9,12 @@ using namespace xlac;
 
 static bool isRounded(DType type) { return isFloat(type) || isComplex(type); }
 
-bool xlac::judgesByTolerance(const Options &options) {
+bool xlac::judgesByTolerance(const VerifyOptions &options) {
   return options.tolerance || options.fastMath ||
          options.precision != cuda::Precision::F32;
 }
 
-static double getTolerance(DType type, const Options &options) {
+static double getTolerance(DType type, const VerifyOptions &options) {
   if (!isRounded(type))
     return 0;
   double usual = getUsualTolerance(type);
@@ -29,7 +29,7 @@ static double getTolerance(DType type, const Options &options) {
 
 Expected<SmallVector<Expectation>>
 xlac::getExpectations(Interpreter &interpreter, ArrayRef<Tensor> inputs,
-                      const Options &options, Unbounded unbounded) {
+                      const VerifyOptions &options, Unbounded unbounded) {
   // An output may be a constant of the module, which later phases free.
   SmallVector<Expectation> expectations;
   if (judgesByTolerance(options)) {

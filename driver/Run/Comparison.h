@@ -4,7 +4,7 @@
 #define XLAC_DRIVER_RUN_COMPARISON_H
 
 #include "xlac/Backends/Interpreter/Interpreter.h"
-#include "xlac/Driver/Options.h"
+#include "xlac/Driver/Commands.h"
 
 namespace xlac {
 
@@ -23,12 +23,12 @@ enum class Unbounded : uint8_t { Accept, UseTolerance };
 
 /// Whether `options` give up accuracy in small elements, or ask for a
 /// tolerance.
-bool judgesByTolerance(const Options &options);
+bool judgesByTolerance(const VerifyOptions &options);
 
 /// Runs `interpreter`. The results stay valid when its module changes.
 Expected<SmallVector<Expectation>> getExpectations(Interpreter &interpreter,
                                                    ArrayRef<Tensor> inputs,
-                                                   const Options &options,
+                                                   const VerifyOptions &options,
                                                    Unbounded unbounded);
 
 struct Comparison {

@@ -11,6 +11,13 @@
 
 using namespace xlac;
 
+Error xlac::prepareInputs(Compilation &compilation) {
+  if (Error error = compilation.runThrough(Phase::Legalize))
+    return error;
+  return compilation.getSelection().convertFeedValues(
+      compilation.getEntry().getArgumentTypes());
+}
+
 static std::optional<Tensor> getGivenValue(Compilation &compilation,
                                            size_t slot) {
   const std::vector<Feed> &feeds = compilation.getSelection().feeds;
@@ -20,7 +27,8 @@ static std::optional<Tensor> getGivenValue(Compilation &compilation,
 Expected<SmallVector<Tensor>> xlac::getGivenInputs(Compilation &compilation) {
   SmallVector<Tensor> inputs;
   std::string missing;
-  for (auto [slot, name] : llvm::enumerate(compilation.getFeedNames())) {
+  for (auto [slot, name] :
+       llvm::enumerate(getFeedNames(compilation.getEntry()))) {
     if (std::optional<Tensor> value = getGivenValue(compilation, slot))
       inputs.push_back(*value);
     else
@@ -72,9 +80,8 @@ static Tensor drawStrings(std::mt19937_64 &engine, ArrayRef<int64_t> shape) {
 }
 
 SmallVector<Tensor> xlac::getGivenOrRandomInputs(Compilation &compilation,
-                                                 uint64_t seed,
                                                  uint64_t integerLimit) {
-  std::mt19937_64 engine(seed);
+  std::mt19937_64 engine(compilation.getOptions().seed.value_or(0));
   SmallVector<Tensor> inputs;
   for (mlir::BlockArgument argument : compilation.getEntry().getArguments()) {
     if (auto value = getGivenValue(compilation, argument.getArgNumber())) {

@@ -7,16 +7,18 @@
 
 namespace xlac {
 
-// These take a compilation that is past the legalize phase, and give a tensor
-// for each feed.
+/// Legalizes the model, and converts the values of `--feed NAME=FILE.npy` to
+/// the types that it takes.
+Error prepareInputs(Compilation &compilation);
+
+// These come after prepareInputs(), and give a tensor for each feed.
 
 /// The values from `--feed NAME=FILE.npy`, which every feed must have.
 Expected<SmallVector<Tensor>> getGivenInputs(Compilation &compilation);
 
 /// Those values, and for the other feeds random ones that depend only on
-/// `seed`: floats in [-1, 1], and integers in [0, integerLimit).
+/// `--seed`: floats in [-1, 1], and integers in [0, integerLimit).
 SmallVector<Tensor> getGivenOrRandomInputs(Compilation &compilation,
-                                           uint64_t seed,
                                            uint64_t integerLimit);
 
 } // namespace xlac

@@ -4,18 +4,20 @@
 #include "Inputs.h"
 #include "xlac/Backends/Interpreter/Interpreter.h"
 #include "xlac/Driver/Commands.h"
-#include "xlac/Driver/Support/Destinations.h"
+#include "xlac/Driver/Pipeline/Products.h"
 #include "xlac/Driver/Support/Diagnostics.h"
 #include "xlac/Driver/Support/OutputFiles.h"
 #include "xlac/Formats/Npy.h"
+#include "xlac/Support/Error.h"
+#include "xlac/Support/Format.h"
 
 using namespace xlac;
 
 static constexpr int64_t maxPrintedElements = 64;
 
 static void printOutput(StringRef name, const Tensor &tensor) {
-  llvm::outs() << escape(name) << ": "
-               << formatType(tensor.getDType(), tensor.getShape()) << " =";
+  llvm::outs() << fmt::format("{}: {} =", escape(name),
+                              formatType(tensor.getDType(), tensor.getShape()));
   int64_t count = std::min(tensor.getNumElements(), maxPrintedElements);
   for (int64_t index = 0; index < count; ++index)
     llvm::outs() << ' ' << formatElement(tensor, index);
@@ -23,48 +25,47 @@ static void printOutput(StringRef name, const Tensor &tensor) {
 }
 
 /// The files of `--out-dir`: those of `count` outputs, then of their bounds.
-static std::vector<Destination> listOutputFiles(const Options &options,
+static std::vector<std::string> listOutputFiles(const RunOptions &options,
                                                 size_t count) {
-  std::vector<Destination> files;
-  auto addAll = [&](const char *stem) {
+  std::vector<std::string> paths;
+  auto addAll = [&](StringRef stem) {
     for (size_t slot : llvm::seq(count))
-      files.push_back(
-          {(options.outputFolder + stem + Twine(slot) + ".npy").str(),
-           "--out-dir"});
+      paths.push_back(
+          fmt::format("{}/{}{}.npy", options.outputFolder, stem, slot));
   };
   if (options.outputFolder.empty())
-    return files;
-  addAll("/out");
+    return paths;
+  addAll("out");
   if (options.bounds)
-    addAll("/bound");
-  return files;
+    addAll("bound");
+  return paths;
 }
 
-static Error writeOutputs(const Options &options, ArrayRef<Tensor> outputs,
+static Error writeOutputs(const RunOptions &options, ArrayRef<Tensor> outputs,
                           ArrayRef<Tensor> bounds) {
   if (Error error = createFolder(options.outputFolder))
     return error;
   OutputFiles files;
-  for (auto [file, tensor] :
+  for (auto [path, tensor] :
        llvm::zip(listOutputFiles(options, outputs.size()),
                  llvm::concat<const Tensor>(outputs, bounds)))
     if (Error error = files.add(
-            file.path, [&](llvm::raw_ostream &os) { writeNpy(tensor, os); }))
+            path, [&](llvm::raw_ostream &os) { writeNpy(tensor, os); }))
       return error;
   return files.commit();
 }
 
 /// Runs the model, and with `--bounds` fills `bounds`.
 static Expected<SmallVector<Tensor>> runOnce(Compilation &compilation,
-                                             const Options &options,
+                                             const RunOptions &options,
                                              ArrayRef<Tensor> inputs,
                                              SmallVectorImpl<Tensor> &bounds) {
-  auto executable = compilation.load(options.backend);
+  auto executable = loadModel(compilation);
   if (!executable)
     return executable.takeError();
   if (!options.bounds)
     return (*executable)->run(inputs);
-  assert(options.backend == Backend::Interpreter);
+  assert(options.executor == Executor::Interpreter);
   auto results = static_cast<Interpreter &>(**executable).runWithBounds(inputs);
   if (!results)
     return results.takeError();
@@ -76,14 +77,18 @@ static Expected<SmallVector<Tensor>> runOnce(Compilation &compilation,
   return outputs;
 }
 
-Error xlac::runCommand(Compilation &compilation, const Options &options) {
-  if (options.bounds && options.backend != Backend::Interpreter)
+Error xlac::runCommand(const RunOptions &options) {
+  if (options.bounds && options.executor != Executor::Interpreter)
     return usageError("--bounds needs --backend interpreter");
-  if (Error error = compilation.runThrough(Phase::Legalize))
+  Compilation compilation(
+      options, {.generatesCode = options.executor != Executor::Interpreter});
+  if (Error error = prepareInputs(compilation))
     return error;
-  if (Error error = checkDestinations(
-          options, compilation.getInputFiles(),
-          listOutputFiles(options, compilation.getEntry().getNumResults())))
+  Destinations destinations = compilation.getDestinations();
+  for (StringRef path :
+       listOutputFiles(options, compilation.getEntry().getNumResults()))
+    destinations.addDerived(path, "--out-dir");
+  if (Error error = destinations.check(compilation.getInputFiles()))
     return error;
   Expected<SmallVector<Tensor>> inputs = getGivenInputs(compilation);
   if (!inputs)
@@ -96,7 +101,8 @@ Error xlac::runCommand(Compilation &compilation, const Options &options) {
 
   if (!options.outputFolder.empty())
     return writeOutputs(options, *outputs, bounds);
-  for (auto [slot, name] : llvm::enumerate(compilation.getFetchNames())) {
+  for (auto [slot, name] :
+       llvm::enumerate(getFetchNames(compilation.getEntry()))) {
     printOutput(name, (*outputs)[slot]);
     if (options.bounds)
       printOutput("bounds of " + name, bounds[slot]);

@@ -86,8 +86,8 @@ static SmallVector<size_t> findRandomFloats(Compilation &compilation) {
 }
 
 Expected<std::vector<Trial>> xlac::prepareTrials(Compilation &compilation,
-                                                 const Options &options) {
-  if (Error error = compilation.runThrough(Phase::Legalize))
+                                                 const VerifyOptions &options) {
+  if (Error error = prepareInputs(compilation))
     return error;
   std::unique_ptr<Interpreter> interpreter =
       createInterpreter(compilation.getModule());
@@ -98,8 +98,7 @@ Expected<std::vector<Trial>> xlac::prepareTrials(Compilation &compilation,
 
   Trial first;
   auto tryWith = [&](uint64_t integerLimit) {
-    first.inputs =
-        getGivenOrRandomInputs(compilation, options.seed, integerLimit);
+    first.inputs = getGivenOrRandomInputs(compilation, integerLimit);
     return interpret(first);
   };
   // Integers are mostly indices, and some tables have just two rows.
@@ -113,10 +112,10 @@ Expected<std::vector<Trial>> xlac::prepareTrials(Compilation &compilation,
   SmallVector<size_t> slots = findRandomFloats(compilation);
   // The simulator is far slower than the interpreter.
   if (slots.empty() || judgesByTolerance(options) ||
-      options.backend == Backend::CudaSimulator ||
+      options.executor == Executor::CudaSimulator ||
       !(getTotalWork(compilation.getEntry().front()) <= maxWork))
     return trials;
-  std::mt19937_64 engine(~options.seed);
+  std::mt19937_64 engine(~options.seed.value_or(0));
   for (const Variation &variation : variations) {
     Trial trial = {variation.kind, first.inputs, {}};
     for (size_t slot : slots)

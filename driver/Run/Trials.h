@@ -25,7 +25,7 @@ struct Trial {
 /// Interprets the model before any optimisation, on one set of inputs or more.
 /// These are runs in a row, so a model with state must repeat them in order.
 Expected<std::vector<Trial>> prepareTrials(Compilation &compilation,
-                                           const Options &options);
+                                           const VerifyOptions &options);
 
 } // namespace xlac
 

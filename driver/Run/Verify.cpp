@@ -4,9 +4,9 @@
 #include "Elements.h"
 #include "Trials.h"
 #include "xlac/Driver/Commands.h"
+#include "xlac/Driver/Pipeline/Products.h"
 #include "xlac/Driver/Support/Diagnostics.h"
-
-#include "llvm/Support/FormatVariadic.h"
+#include "xlac/Support/Format.h"
 
 using namespace xlac;
 
@@ -15,25 +15,25 @@ static void print(StringRef name, const Tensor &actual,
                   const Expectation &expected, const Comparison &result) {
   DType type = actual.getDType();
   llvm::raw_ostream &os = llvm::outs();
-  os << escape(name) << ": " << formatType(type, actual.getShape())
-     << (result.mismatches ? " differs" : " matches");
+  os << fmt::format("{}: {} {}", escape(name),
+                    formatType(type, actual.getShape()),
+                    result.mismatches ? "differs" : "matches");
   if (isFloat(type) || isComplex(type)) {
-    os << llvm::format(", error %.2g", result.error);
+    os << fmt::format(", error {:.2g}", result.error);
     if (expected.tolerance)
-      os << llvm::format(" (tolerance %g)", *expected.tolerance);
+      os << fmt::format(" (tolerance {:g})", *expected.tolerance);
     else if (result.share > 0 && !result.mismatches)
-      os << llvm::format(" (%.2g of the bound)", result.share);
+      os << fmt::format(" ({:.2g} of the bound)", result.share);
   }
   if (result.mismatches)
-    os << llvm::formatv(
-              ", in {0} of {1} elements; element {2} is {3}, expected {4}",
-              result.mismatches, actual.getNumElements(), result.worst,
-              formatElement(actual, result.worst),
-              formatElement(expected.value, result.worst))
-       << llvm::format(" within %.2g", result.allowed);
+    os << fmt::format(
+        ", in {} of {} elements; element {} is {}, expected {} within {:.2g}",
+        result.mismatches, actual.getNumElements(), result.worst,
+        formatElement(actual, result.worst),
+        formatElement(expected.value, result.worst), result.allowed);
   if (result.unbounded)
-    os << llvm::formatv("; {0} of {1} elements have no bound", result.unbounded,
-                        actual.getNumElements());
+    os << fmt::format("; {} of {} elements have no bound", result.unbounded,
+                      actual.getNumElements());
   os << '\n';
 }
 
@@ -58,23 +58,27 @@ static Error runTrial(Executable &executable, const Trial &trial,
     print(name, actual, expected, result);
   if (wrong == 0)
     return Error::success();
-  return runError(llvm::formatv(
-      "{0} of {1} outputs differ from the interpreter's", wrong, names.size()));
+  return runError(fmt::format("{} of {} outputs differ from the interpreter's",
+                              wrong, names.size()));
 }
 
-Error xlac::verifyCommand(Compilation &compilation, const Options &options) {
+Error xlac::verifyCommand(VerifyOptions options) {
+  // Both sides must draw the same random numbers.
+  options.seed = options.seed.value_or(0);
+  Compilation compilation(
+      options, {.generatesCode = options.executor != Executor::Interpreter});
   Expected<std::vector<Trial>> trials = prepareTrials(compilation, options);
   if (!trials)
     return trials.takeError();
   // Also for the interpreter, which thereby checks the passes alone.
   if (Error error = compilation.runThrough(lastPhase))
     return error;
-  auto executable = compilation.load(options.backend);
+  auto executable = loadModel(compilation);
   if (!executable)
     return executable.takeError();
   for (const Trial &trial : *trials) {
-    if (Error error =
-            runTrial(**executable, trial, compilation.getFetchNames())) {
+    if (Error error = runTrial(**executable, trial,
+                               getFetchNames(compilation.getEntry()))) {
       llvm::outs().flush();
       return llvm::joinErrors(std::move(error),
                               runError(bisect(compilation, options, trial)));

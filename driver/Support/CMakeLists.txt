@@ -1,10 +1,11 @@
 add_xlac_library(XlacDriverSupport
   Authorship.cpp
   Destinations.cpp
+  DiagnosticPrinter.cpp
   Diagnostics.cpp
   OutputFiles.cpp
   Progress.cpp
   Reproducer.cpp
   TemporaryFile.cpp
-  LINK XlacPasses XlacTensorFlowFormats
+  LINK XlacTensorFlowFormats fmt::fmt
 )

@@ -3,70 +3,26 @@
 #include "xlac/Driver/Support/Destinations.h"
 
 #include "xlac/Driver/Support/Authorship.h"
-#include "xlac/Passes/Phases.h"
+#include "xlac/Driver/Support/OutputFiles.h"
 #include "xlac/Support/Error.h"
 #include "xlac/TensorFlow/Import.h"
 
 #include "llvm/ADT/StringMap.h"
 #include "llvm/ADT/StringSet.h"
 #include "llvm/Support/FileSystem.h"
-#include "llvm/Support/FormatVariadic.h"
-#include "llvm/Support/Path.h"
 
 #include <filesystem>
 
 using namespace xlac;
 namespace fs = llvm::sys::fs;
 
-std::string xlac::getDumpPath(const Options &options, Phase phase) {
-  return llvm::formatv("{0}/{1}-{2}.mlir", options.dumpFolder,
-                       static_cast<int>(phase), getName(phase));
+void Destinations::addNamed(StringRef path, StringRef option) {
+  if (!path.empty())
+    destinations.push_back({path.str(), option.str(), /*isNamed=*/true});
 }
 
-/// The extensions of the files that are always written beside `-o`.
-static SmallVector<StringRef> getCompanions(const Options &options) {
-  StringRef extension = llvm::sys::path::extension(options.output);
-  if (options.partition)
-    return {"h", "tf.pb", "tf.so"};
-  if (extension == ".ptx")
-    return {"json"};
-  if (extension == ".o" || extension == ".obj" || extension == ".so")
-    return {"h"};
-  return {};
-}
-
-static bool generatesCode(const Options &options) {
-  if (options.command == Command::Compile)
-    return !options.output.empty() && !options.output.ends_with(".mlir");
-  return options.command != Command::Cost &&
-         options.command != Command::Inspect &&
-         options.backend != Backend::Interpreter;
-}
-
-static std::vector<Destination> listDestinations(const Options &options) {
-  std::vector<Destination> all = options.tfcompile.destinations;
-  auto addNamed = [&](const std::string &path, StringRef option) {
-    if (!path.empty())
-      all.push_back({path, option.str(), /*isNamed=*/true});
-  };
-  if (options.command == Command::Compile) {
-    addNamed(options.output, "-o");
-    for (StringRef extension : getCompanions(options))
-      all.push_back({getSibling(options.output, extension), "-o"});
-  }
-  addNamed(options.depfile, "--depfile");
-  addNamed(options.report, "--report");
-  addNamed(options.dot, "--dot");
-  addNamed(options.costGraph, "--cost-graph");
-  if (options.dumpFolder.empty())
-    return all;
-  all.push_back({getDumpPath(options, Phase::Import), "--dump-ir"});
-  for (Phase phase : getPhasesBetween(Phase::Import))
-    all.push_back({getDumpPath(options, phase), "--dump-ir"});
-  if (generatesCode(options))
-    for (const char *name : {"/kernels.mlir", "/kernels.ll"})
-      all.push_back({options.dumpFolder + name, "--dump-ir"});
-  return all;
+void Destinations::addDerived(const Twine &path, StringRef option) {
+  destinations.push_back({path.str(), option.str()});
 }
 
 /// The same for all spellings of a path, which need not exist.
@@ -81,7 +37,7 @@ namespace {
 /// Checks the destinations of a command one by one.
 class Checker {
 public:
-  Checker(const Options &options, ArrayRef<std::string> modelFiles);
+  Checker(ArrayRef<std::string> modelFiles, ArrayRef<std::string> otherInputs);
 
   /// `content` is what is to be written, if that is known yet.
   Error check(const Destination &destination,
@@ -95,11 +51,12 @@ private:
 };
 } // namespace
 
-Checker::Checker(const Options &options, ArrayRef<std::string> modelFiles) {
+Checker::Checker(ArrayRef<std::string> modelFiles,
+                 ArrayRef<std::string> otherInputs) {
   std::vector<std::string> paths = modelFiles;
   // A SavedModel is one thing to its owner, whichever parts xlac reads.
   llvm::append_range(paths, listSavedModelParts(modelFiles.front()));
-  llvm::append_values(paths, options.tfcompile.config, options.deviceName);
+  llvm::append_range(paths, otherInputs);
   for (std::string &path : paths)
     if (fs::UniqueID identity{}; !fs::getUniqueID(path, identity))
       inputs.try_emplace(identity, std::move(path));
@@ -140,23 +97,19 @@ Error Checker::check(const Destination &destination,
   return Error::success();
 }
 
-Error xlac::checkDestinations(const Options &options,
-                              ArrayRef<std::string> inputs,
-                              ArrayRef<Destination> further) {
-  Checker checker(options, inputs);
-  std::vector<Destination> all = listDestinations(options);
-  llvm::append_range(all, further);
-  for (const Destination &destination : all)
+Error Destinations::check(ArrayRef<std::string> modelFiles) const {
+  Checker checker(modelFiles, otherInputs);
+  for (const Destination &destination : destinations)
     if (Error error = checker.check(destination))
       return error;
   return Error::success();
 }
 
-Error xlac::commitChecked(OutputFiles &files, const Options &options,
-                          ArrayRef<std::string> inputs) {
-  Checker checker(options, inputs);
+Error Destinations::commit(OutputFiles &files,
+                           ArrayRef<std::string> modelFiles) const {
+  Checker checker(modelFiles, otherInputs);
   llvm::StringSet<> foreseen;
-  for (const Destination &destination : listDestinations(options)) {
+  for (const Destination &destination : destinations) {
     if (Error error = checker.check(destination))
       return error;
     foreseen.insert(destination.path);

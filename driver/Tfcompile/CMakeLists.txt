@@ -1,4 +1,4 @@
 add_xlac_library(XlacDriverTfcompile
   Tfcompile.cpp
-  LINK XlacDriverCompile XlacTensorFlow
+  LINK XlacDriverPipeline XlacTensorFlow
 )

@@ -5,9 +5,11 @@
 //
 //===----------------------------------------------------------------------===//
 
+#include "xlac/Backends/Cpu/Cpu.h"
 #include "xlac/Backends/TensorFlow/TfcompileClass.h"
 #include "xlac/Dialect/Graph/GraphOps.h"
 #include "xlac/Driver/Commands.h"
+#include "xlac/Driver/Pipeline/Products.h"
 #include "xlac/Driver/Support/OutputFiles.h"
 #include "xlac/Support/Error.h"
 #include "xlac/Support/Location.h"
@@ -44,7 +46,7 @@ static Config::Entry makeEntry(StringRef prefix, StringRef key) {
 }
 
 static Expected<Request> readSignature(Compilation &compilation,
-                                       const Options &options) {
+                                       const TfcompileOptions &options) {
   auto entry =
       compilation.getModule().lookupSymbol<graph::FuncOp>(graph::entryName);
   Request request = {{}, /*isSignature=*/true};
@@ -62,7 +64,7 @@ static Expected<Request> readSignature(Compilation &compilation,
   for (graph::NodeOp node : entry.getOps<graph::NodeOp>())
     if (node.getOp() == "VarHandleOp")
       variables.push_back(getNodeName(node.getLoc()));
-  StringRef list = options.tfcompile.variablesToFeed;
+  StringRef list = options.variablesToFeed;
   if (list.equals_insensitive("all"))
     wanted = variables;
   else
@@ -139,65 +141,70 @@ static Expected<TfcompileClass> describeClass(const Request &request,
 }
 
 /// tfcompile's default would make any two models clash.
-static std::string getPrefix(const Options &options) {
+static std::string getPrefix(const TfcompileOptions &options) {
   bool isDefault = options.name.empty() || options.name == "entry";
   return makeIdentifier(
-      isDefault ? "xlac_" + llvm::join(SmallVector<StringRef>(llvm::split(
-                                           options.tfcompile.cppClass, "::")),
+      isDefault ? "xlac_" + llvm::join(SmallVector<StringRef>(
+                                           llvm::split(options.cppClass, "::")),
                                        "_")
                 : options.name);
 }
 
-static Error writeFiles(Compilation &compilation, const Options &options,
+static Error writeFiles(Compilation &compilation,
+                        const TfcompileOptions &options,
                         const TfcompileClass &type) {
-  const TfcompileOptions &own = options.tfcompile;
-  if (StringRef folder = llvm::sys::path::parent_path(own.makefile);
+  if (StringRef folder = llvm::sys::path::parent_path(options.makefile);
       !folder.empty())
     if (Error error = createFolder(folder))
       return error;
-  Expected<Program> program = compilation.buildProgram();
+  if (Error error = compilation.runThrough(lastPhase))
+    return error;
+  Expected<Program> program = Program::build(compilation.getModule());
   if (!program)
     return program.takeError();
-  cpu::CompileOptions settings = compilation.getCpuOptions();
+  cpu::CompileOptions settings = *compilation.getGenerator().getCpuOptions();
   settings.name = getPrefix(options);
 
   OutputFiles files;
   std::string header;
   llvm::raw_string_ostream headerStream(header);
   if (Error error =
-          files.addFallible(options.output, [&](llvm::raw_fd_ostream &os) {
+          files.addFallible(options.object, [&](llvm::raw_fd_ostream &os) {
             return cpu::compile(*program, settings, Format::Object, os,
                                 headerStream);
           }))
     return error;
   if (Error error =
-          files.addFallible(own.header, [&](llvm::raw_fd_ostream &os) {
+          files.addFallible(options.header, [&](llvm::raw_fd_ostream &os) {
             return type.write(*program, settings.name, os << header);
           }))
     return error;
-  for (const std::string &path : own.emptyObjects)
+  for (const std::string &path : options.emptyObjects)
     if (Error error = files.addFallible(path, [&](llvm::raw_fd_ostream &os) {
           return cpu::writeEmptyObject(settings.machine, os);
         }))
       return error;
-  if (!own.makefile.empty())
-    if (Error error = files.add(own.makefile, [](llvm::raw_ostream &os) {
+  if (!options.makefile.empty())
+    if (Error error = files.add(options.makefile, [](llvm::raw_ostream &os) {
           os << "INC =\nLIB = -lm\nCXXFLAGS =\n";
         }))
       return error;
   return files.commit();
 }
 
-Error xlac::tfcompileCommand(Compilation &compilation, const Options &options) {
-  const TfcompileOptions &own = options.tfcompile;
-  MLIRContext *context = compilation.getContext();
-  for (const std::string &note : own.notes)
-    emitRemark(UnknownLoc::get(context), note);
+Error xlac::tfcompileCommand(const TfcompileOptions &options) {
+  Purpose purpose = {.destinations = options.destinations,
+                     .generatesCode = true,
+                     .needsSignature = options.config.empty()};
+  purpose.destinations.protect(options.config);
+  Compilation compilation(options, purpose);
+  for (const std::string &note : options.notes)
+    emitRemark(UnknownLoc::get(compilation.getContext()), note);
   Request request;
-  if (!own.config.empty())
-    if (Error error = Config::read(own.config).moveInto(request.config))
+  if (!options.config.empty())
+    if (Error error = Config::read(options.config).moveInto(request.config))
       return error;
-  if (own.dumpsFetchNodes) {
+  if (options.dumpsFetchNodes) {
     std::set<StringRef> nodes;
     for (const Config::Entry &entry : request.config.fetches)
       nodes.insert(entry.node);
@@ -205,15 +212,15 @@ Error xlac::tfcompileCommand(Compilation &compilation, const Options &options) {
     return Error::success();
   }
 
-  if (Error error = TfcompileClass::checkName(own.cppClass))
+  if (Error error = TfcompileClass::checkName(options.cppClass))
     return error;
   if (Error error = compilation.runThrough(Phase::Import))
     return error;
-  if (compilation.hasFinished(Phase::Graph))
+  if (compilation.getFinishedPhase() >= Phase::Graph)
     return refusal("'" + options.model +
                    "' was written after the graph phase; name the model that "
                    "it came from");
-  if (own.config.empty())
+  if (options.config.empty())
     if (Error error = readSignature(compilation, options).moveInto(request))
       return error;
   select(request, compilation.getSelection());
@@ -222,7 +229,7 @@ Error xlac::tfcompileCommand(Compilation &compilation, const Options &options) {
   if (compilation.getSelection().feeds.empty() &&
       compilation.getEntry().getNumArguments() > 0)
     return refusal("the fetches need feeds that are not listed: " +
-                   llvm::join(compilation.getFeedNames(), ", "));
+                   llvm::join(getFeedNames(compilation.getEntry()), ", "));
   if (Error error = checkFetches(request.config, compilation.getEntry()))
     return error;
 
@@ -230,7 +237,7 @@ Error xlac::tfcompileCommand(Compilation &compilation, const Options &options) {
       describeClass(request, compilation.getEntry());
   if (!type)
     return type.takeError();
-  type->qualifiedName = own.cppClass;
-  type->hasNameIndices = own.hasNameIndices;
+  type->qualifiedName = options.cppClass;
+  type->hasNameIndices = options.hasNameIndices;
   return writeFiles(compilation, options, *type);
 }

@@ -1,34 +1,33 @@
-//===- xlac.cpp - The compiler's driver -----------------------------------===//
+//===- xlac.cpp - Choosing a subcommand -----------------------------------===//
 
-#include "xlac/Driver/Commands.h"
-#include "xlac/Driver/Pipeline/Devices.h"
+#include "Subcommands.h"
 #include "xlac/Driver/Support/Diagnostics.h"
 #include "xlac/Driver/Support/Progress.h"
+
+#include "llvm/ADT/StringSwitch.h"
+#include "llvm/Support/Path.h"
 
 #include <cstdlib>
 
 using namespace xlac;
 
-static Error execute(Compilation &compilation, const Options &options) {
-  switch (options.command) {
-  case Command::None:
-    return Error::success();
-  case Command::Compile:
-    return compileCommand(compilation, options);
-  case Command::Tfcompile:
-    return tfcompileCommand(compilation, options);
-  case Command::Cost:
-    return costCommand(compilation, options);
-  case Command::Run:
-    return runCommand(compilation, options);
-  case Command::Verify:
-    return verifyCommand(compilation, options);
-  case Command::Bench:
-    return benchCommand(compilation, options);
-  case Command::Inspect:
-    return inspectCommand(compilation, options);
-  }
-  llvm_unreachable("unknown command");
+/// Compiling has no word of its own, and CLI11's subcommands do not mix with a
+/// positional argument beside them, so each subcommand has a parser of its own.
+static Error dispatch(ArrayRef<char *> words) {
+  // A link of that name takes the place of tfcompile.
+  if (llvm::sys::path::filename(words.consume_front()) == "tfcompile")
+    return tfcompileMain(words);
+  auto subcommand = llvm::StringSwitch<Error (*)(ArrayRef<char *>)>(
+                        words.empty() ? "" : words.front())
+                        .Case("aot_compile_cpu", aotCompileCpuMain)
+                        .Case("bench", benchMain)
+                        .Case("cost", costMain)
+                        .Case("inspect", inspectMain)
+                        .Case("run", runMain)
+                        .Case("tfcompile", tfcompileMain)
+                        .Case("verify", verifyMain)
+                        .Default(nullptr);
+  return subcommand ? subcommand(words.drop_front()) : compileMain(words);
 }
 
 static Error flushStandardOutput() {
@@ -39,21 +38,12 @@ static Error flushStandardOutput() {
 }
 
 int main(int argc, char **argv) {
-  installFailureHandlers(ArrayRef(argv, argc));
-  Expected<Options> options = parseCommandLine(argc, argv);
-  if (!options)
-    return llvm::to_underlying(report(options.takeError()));
-  if (Error error = selectDevice(*options))
-    return llvm::to_underlying(report(std::move(error)));
-
-  Compilation compilation(*options);
-  if (options->command == Command::Compile ||
-      options->command == Command::Tfcompile)
-    progress::start();
-  Error error = execute(compilation, *options);
+  ArrayRef<char *> words(argv, argc);
+  installFailureHandlers(words);
+  Error error = dispatch(words);
   progress::stop();
   ExitStatus status =
       report(llvm::joinErrors(std::move(error), flushStandardOutput()));
-  // Taking a large module apart costs time and gains nothing.
+  // Running the static destructors would cost time and gain nothing.
   std::_Exit(llvm::to_underlying(status));
 }

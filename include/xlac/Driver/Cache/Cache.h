@@ -3,6 +3,7 @@
 #ifndef XLAC_DRIVER_CACHE_CACHE_H
 #define XLAC_DRIVER_CACHE_CACHE_H
 
+#include "xlac/Driver/Commands.h"
 #include "xlac/Driver/Pipeline/Compilation.h"
 #include "xlac/Driver/Support/OutputFiles.h"
 
@@ -13,9 +14,8 @@ namespace xlac {
 class CacheEntry {
 public:
   /// Nothing if the compilation is not one to cache, or cannot read its files.
-  /// `name` is the prefix of its symbols.
   static std::optional<CacheEntry> of(Compilation &compilation,
-                                      const Options &options, StringRef name);
+                                      const CompileOptions &options);
 
   /// If the entry is there and whole, writes the main output to `output`, adds
   /// the others to `files`, repeats the notes, and returns true.
@@ -27,14 +27,14 @@ public:
   ArrayRef<std::string> getInputFiles() const { return inputFiles; }
 
 private:
-  CacheEntry(Compilation &compilation, const Options &options)
+  CacheEntry(Compilation &compilation, const CompileOptions &options)
       : compilation(&compilation), options(&options) {}
 
   /// Empty if a file cannot be read.
   std::string findPath() const;
 
   Compilation *compilation;
-  const Options *options;
+  const CompileOptions *options;
   std::vector<std::string> inputFiles;
   /// All that decides the result, but for the content of those files.
   std::string settings;

@@ -7,9 +7,20 @@
 
 namespace xlac {
 
-/// Sets `options.device` if the command needs one. A device that is named also
-/// decides what the other options leave open of the machine to compile for.
-Error selectDevice(Options &options);
+/// The device to predict for if `--device` names none.
+enum class DefaultDevice : uint8_t {
+  /// The command predicts nothing.
+  None,
+  /// The shipped device that is most like the target. What a compilation writes
+  /// then depends on no file that it was not given.
+  Shipped,
+  /// This machine if it has been measured, and otherwise a shipped device.
+  Host,
+};
+
+/// Sets `options.device`. A device that is named also decides what the other
+/// options leave open of the machine to compile for.
+Error selectDevice(Options &options, DefaultDevice fallback);
 
 /// Measures this machine, prints its device file and keeps that as `host`.
 Error calibrateHost();

@@ -5,6 +5,7 @@
 
 #include "xlac/Cost/Estimate.h"
 #include "xlac/Driver/Options.h"
+#include "xlac/Driver/Support/Destinations.h"
 #include "xlac/Driver/Support/OutputFiles.h"
 
 namespace xlac {
@@ -14,6 +15,9 @@ struct Measurement {
   double seconds = 0;
   ArrayRef<KernelProfile> kernels;
 };
+
+/// Adds the paths of `--report` and `--dot`.
+void listReports(const Options &options, Destinations &destinations);
 
 /// Adds the files of `--report` and `--dot`, if they are asked for.
 Error addReports(OutputFiles &files, const Options &options,

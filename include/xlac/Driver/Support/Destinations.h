@@ -9,26 +9,47 @@
 #ifndef XLAC_DRIVER_SUPPORT_DESTINATIONS_H
 #define XLAC_DRIVER_SUPPORT_DESTINATIONS_H
 
-#include "xlac/Driver/Options.h"
-#include "xlac/Driver/Support/OutputFiles.h"
-#include "xlac/Passes/Phases.h"
+#include "xlac/Support/LLVM.h"
+
+#include <string>
+#include <vector>
 
 namespace xlac {
 
-// In these, `inputs` are the files of the model and of its values, and the
-// error names the first file that may not be written.
+class OutputFiles;
 
-/// Checks the files that follow from `options`, and `further` ones.
-Error checkDestinations(const Options &options, ArrayRef<std::string> inputs,
-                        ArrayRef<Destination> further = {});
+/// A file that a command is to write.
+struct Destination {
+  std::string path;
+  /// The option that decides the path.
+  std::string option;
+  /// Whether the user has written out the path. Otherwise xlac derived it.
+  bool isNamed = false;
+};
 
-/// Also checks those of `files` that only the compilation has shown to be
-/// needed, and commits them all.
-Error commitChecked(OutputFiles &files, const Options &options,
-                    ArrayRef<std::string> inputs);
+/// The files that a command knows in advance that it will write.
+class Destinations {
+public:
+  /// Adds the path that the user has given to `option`, unless it is empty.
+  void addNamed(StringRef path, StringRef option);
+  /// Adds a path that xlac has derived from `option`.
+  void addDerived(const Twine &path, StringRef option);
 
-/// Where `--dump-ir` puts the module after `phase`.
-std::string getDumpPath(const Options &options, Phase phase);
+  /// Adds an input besides the files of the model.
+  void protect(StringRef path) { otherInputs.emplace_back(path); }
+
+  /// The error names the first file that may not be written. `modelFiles` are
+  /// those of the model, which comes first, and of its values.
+  Error check(ArrayRef<std::string> modelFiles) const;
+
+  /// Also checks those of `files` that only the compilation has shown to be
+  /// needed, and commits them all.
+  Error commit(OutputFiles &files, ArrayRef<std::string> modelFiles) const;
+
+private:
+  std::vector<Destination> destinations;
+  std::vector<std::string> otherInputs;
+};
 
 } // namespace xlac
 

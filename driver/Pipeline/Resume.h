@@ -1,0 +1,27 @@
+//===- Resume.h - Continuing from MLIR that xlac wrote --------------------===//
+
+#ifndef XLAC_DRIVER_PIPELINE_RESUME_H
+#define XLAC_DRIVER_PIPELINE_RESUME_H
+
+#include "xlac/Passes/Phases.h"
+
+#include "mlir/IR/BuiltinOps.h"
+
+namespace xlac {
+
+// In these, `path` is the file that the module was read from, for messages.
+
+/// Records in `module` the last phase that it has been through.
+void setFinishedPhase(mlir::ModuleOp module, Phase phase);
+
+/// The phase that `module` records, or else the one that its dialect implies.
+Expected<Phase> findFinishedPhase(mlir::ModuleOp module, StringRef path);
+
+/// Past the graph phase, the selection is part of the module. `selection` may
+/// repeat it, which is how feeds get their values, but may not change it.
+Error checkResumedSelection(mlir::ModuleOp module, StringRef path,
+                            const Selection &selection);
+
+} // namespace xlac
+
+#endif // XLAC_DRIVER_PIPELINE_RESUME_H

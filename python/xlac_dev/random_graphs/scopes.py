@@ -55,7 +55,7 @@ Body = Callable[[list[Value]], list[Value]]
 
 
 def loop(g: Builder, op: str, initial: list[Value], condition: Body, body: Body) -> list[Value]:
-    """A While, or for the op "Enter" its form in TensorFlow 1. The facts of `initial` must hold in every round."""
+    """A While, or for the op "Enter" its form in TensorFlow 1. The facts of `initial` must hold in every iteration."""
     functional = op != "Enter"
     with g.nested(functional) as test_scope:
         tested = [argument(g, x) for x in initial]

@@ -26,7 +26,8 @@ WAYS = {
     "host-3-threads": ("--threads 3", ""),
     "cuda-sim": ("--backend cuda-sim", ""),
 }
-TURNS = [
+# Each pack of seeds runs in the next of these ways.
+SCHEDULE = [
     *("sse", "avx2-2-threads", "cuda-sim", "avx512", "sse-4-threads", "cuda-sim", "avx2", "host-3-threads", "cuda-sim")
 ]
 CPU_WAY = "host-3-threads"
@@ -41,7 +42,7 @@ class RunError(Exception):
 def possible_ways() -> list[str]:
     info = Path("/proc/cpuinfo")
     flags = set(info.read_text().split() if info.exists() else [])
-    return [way if flags.issuperset(WAYS[way][1].split()) else CPU_WAY for way in TURNS]
+    return [way if flags.issuperset(WAYS[way][1].split()) else CPU_WAY for way in SCHEDULE]
 
 
 @dataclass

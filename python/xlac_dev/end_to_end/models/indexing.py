@@ -31,7 +31,7 @@ def top_k(b: Builder) -> Outputs:
 
 
 def long_top_k(b: Builder) -> Outputs:
-    """Rows that a GPU sorts with a bitonic network: whole, with ties, and in several turns."""
+    """Rows that a GPU sorts with a bitonic network: whole, with ties, and in several iterations."""
     tied = tf.cast(b.integers(-9, 10, 2, 257), tf.float32)
     return [*tf.math.top_k(b.input(3, 131), 131), *tf.math.top_k(tied, 41), *tf.math.top_k(b.input(4999), 13)]
 

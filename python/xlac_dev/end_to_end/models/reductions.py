@@ -101,7 +101,7 @@ def segments(b: Builder) -> Outputs:
 
 
 def scans(b: Builder) -> Outputs:
-    """Lines that a GPU gives a thread, a warp, a block and a block in two turns, and columns that it scans abreast."""
+    """Rows that a GPU scans with a thread, a warp, a block, or a block in two iterations; and adjacent columns."""
     return [
         tf.cumsum(b.input(5, 7), 1),
         tf.cumsum(b.input(3, 131), 1, exclusive=True, reverse=True),

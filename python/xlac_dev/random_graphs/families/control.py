@@ -98,17 +98,19 @@ def side_of(g: Builder, predicate: Value, side: int, x: Value) -> Value:
     return switch(g, x, predicate)[side]
 
 
-def counted(g: Builder, op: str, rounds: Value, initial: list[Value], body: Callable[..., list[Value]]) -> list[Value]:
-    """A loop that calls `body` with the round's number and the carried values."""
+def counted(
+    g: Builder, op: str, trip_count: Value, initial: list[Value], body: Callable[..., list[Value]]
+) -> list[Value]:
+    """A loop that calls `body` with the iteration's number and the carried values."""
     require(op != "Enter" or not g.scope.in_function)
 
     def condition(values: list[Value]) -> list[Value]:
-        return [g.op("Less", [values[0], rounds], (BOOL, (), TRUTH))]
+        return [g.op("Less", [values[0], trip_count], (BOOL, (), TRUTH))]
 
     def step(values: list[Value]) -> list[Value]:
         return [g.move("AddV2", [values[0], g.constant(1)], ()), *body(*values)]
 
-    return loop(g, op, [g.constant(0, I32, Facts(0, rounds.facts.high)), *initial], condition, step)[1:]
+    return loop(g, op, [g.constant(0, I32, Facts(0, trip_count.facts.high)), *initial], condition, step)[1:]
 
 
 def carried(g: Builder) -> Value:
@@ -125,7 +127,7 @@ def repeat(g: Builder, op: str) -> list[Value]:
         initial.append(g.move("Identity", initial[:1], initial[0].shape))
 
     first = initial[0]
-    # A temporary that every round reads, and whose buffer nothing in the body may take.
+    # A temporary that every iteration reads, and whose buffer nothing in the body may take.
     kept = g.op("Square", [g.like(first, Need(-2, 2, grain=1))], (first.dtype, first.shape, Facts(0, 4)))
 
     def body(counter: Value, *values: Value) -> list[Value]:

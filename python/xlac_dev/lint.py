@@ -86,6 +86,7 @@ def project_files() -> list[Path]:
     return sorted({ROOT / name for name in names if (ROOT / name).is_file()})
 
 
+@functools.cache
 def named(*patterns: str) -> list[Path]:
     return [file for file in project_files() if any(map(file.match, patterns))]
 
@@ -128,17 +129,12 @@ def read_includes(units: dict[Path, Unit]) -> dict[Path, set[Path]]:
     }
 
 
-@functools.cache
-def tidy_settings() -> list[Path]:
-    return named(".clang-tidy*", "tools/tidy-plugin/*")
-
-
 def tidy(file: Path, flags: list[str], inputs: set[Path], *options: str) -> Check:
     return Check(
         f"clang-tidy {file.relative_to(ROOT)}",
         ("clang-tidy-22",),
         [*TIDY_OPTIONS, *options, file, "--", *flags],
-        [file, *inputs, *tidy_settings()],
+        [file, *inputs, *named(".clang-tidy*", "tools/tidy-plugin/*")],
     )
 
 

@@ -23,7 +23,7 @@ namespace {
 struct Slot {
   Location loc;
   Carried *plan;
-  /// Outside the loop, and then at the start of a round.
+  /// Outside the loop, and then at the start of an iteration.
   Value initial, current;
   /// Its first place among the values of the core.while.
   size_t position = 0;
@@ -241,7 +241,8 @@ LogicalResult Attempt::lowerRound(Attribute condition, Attribute body) {
   for (auto [cell, slot] :
        llvm::zip_equal(llvm::make_first_range(plan.cells), cells))
     XLAC_TRY(leave(slot, state.read(cell)));
-  // A cell with no value before the loop has none after it, nor between rounds.
+  // A cell with no value before the loop has none after it, nor between
+  // iterations.
   for (auto [cell, content] : state.undo(outside))
     if (state.read(cell) && plan.cells.try_emplace(cell).second)
       isPlanRight = false;

@@ -32,7 +32,7 @@ private:
   bool run(Block &block);
 
   /// The work of an op apart from its elements, and all that is allowed: some
-  /// hundred thousand rounds of a loop that counts.
+  /// hundred thousand iterations of a loop that counts.
   static constexpr int64_t workPerOp = 64;
   int64_t workLeft = int64_t{1} << 26;
 

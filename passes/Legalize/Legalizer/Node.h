@@ -144,8 +144,8 @@ public:
     return convert(input, getComputeType(getDType(input)));
   }
 
-  /// A core.while of `count` rounds. `body` is called once, with a scalar i32
-  /// that counts from 0, and gives the next values, of the same types.
+  /// A core.while of `count` iterations. `body` is called once, with a scalar
+  /// i32 that counts from 0, and gives the next values, of the same types.
   FailureOr<Values>
   buildLoop(int64_t count, ArrayRef<Value> initial,
             llvm::function_ref<FailureOr<Values>(Value index,

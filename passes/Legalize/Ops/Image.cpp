@@ -229,7 +229,7 @@ static Lowering resize(Method method) {
 static Value buildResizeGrad(Node &node, Method method,
                              ArrayRef<int64_t> size) {
   Value dy = node.widen(node.getInput(0));
-  // Each round brings its axis to the front.
+  // Each iteration brings its axis to the front.
   dy = node.transpose(dy, {2, 1, 0, 3});
   for (int64_t extent : size) {
     dy = node.transpose(dy, {1, 0, 2, 3});

@@ -1,9 +1,9 @@
 //===- LinearAlgebra.cpp - Factoring and solving --------------------------===//
 //
 // Each algorithm is a loop over the diagonal of matrices [batch, rows,
-// columns]. A round takes out a row and a column, both still of rank 3, and
-// updates the matrices in one element-wise pass, where masks pick the part that
-// is left.
+// columns]. An iteration takes out a row and a column, both still of rank 3,
+// and updates the matrices in one element-wise pass, where masks pick the part
+// that is left.
 //
 //===----------------------------------------------------------------------===//
 
@@ -85,9 +85,9 @@ static FailureOr<Expr> factorCholesky(Expr matrices) {
 static FailureOr<Expr> solveTriangular(Expr matrices, Expr rhs, bool isLower) {
   Node &node = matrices.getNode();
   int64_t size = getShape(matrices)[1];
-  auto substitute = [&](Value round,
+  auto substitute = [&](Value iteration,
                         ArrayRef<Value> current) -> FailureOr<Values> {
-    Expr x(node, current[0]), k(node, round);
+    Expr x(node, current[0]), k(node, iteration);
     if (!isLower)
       k = (size - 1) - k;
     Expr column = take(matrices, columnAxis, k), row = take(x, rowAxis, k);

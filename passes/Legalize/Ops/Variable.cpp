@@ -117,8 +117,8 @@ static FailureOr<Value> scatterDiv(Node &node, Value rows, Value indices,
     node.checkAtRunTime(Expr(node, updates) != 0, "integer division by zero");
   if (getNumElements(rows) == 0)
     return rows;
-  auto divideRow = [&](Value round, ArrayRef<Value> current) {
-    Value position = node.reshape(round, {1});
+  auto divideRow = [&](Value iteration, ArrayRef<Value> current) {
+    Value position = node.reshape(iteration, {1});
     Value index = node.gather(indices, position, 0);
     Value row = node.gather(current[0], index, 0);
     row = node.div(row, node.gather(updates, position, 0));

@@ -25,12 +25,6 @@ static Expr getCoordinate(Node &node, Value boxes, int64_t column) {
                              getShape(boxes).front())};
 }
 
-/// A product that no later sum absorbs into a fused multiply-add. TensorFlow's
-/// rounding decides here whether a sample at the edge is inside the image.
-static Expr multiplyAndRound(Expr x, Expr y) {
-  return min(x * y, getLargestFinite(x));
-}
-
 /// [boxes, count]: where the samples lie along the rows (axis 0) or the columns
 /// of an image whose last pixel is at `last`.
 static Expr getSamplePositions(Node &node, int64_t axis, int64_t last,
@@ -45,9 +39,9 @@ static Expr getSamplePositions(Node &node, int64_t axis, int64_t last,
   // In f64, so that it stays a correctly rounded division.
   Expr step =
       (((to - from) * last).to(DType::F64) / (count - 1)).to(DType::F32);
-  Expr start = multiplyAndRound(from, from.splat(last));
-  return start +
-         multiplyAndRound(getPositions(node, shape, 1).to(DType::F32), step);
+  // Both products are rounded before the sum, as in TensorFlow. That decides
+  // whether a sample at the edge is inside the image.
+  return from * last + getPositions(node, shape, 1).to(DType::F32) * step;
 }
 
 static Outputs lowerCropAndResize(Node &node) {
@@ -129,9 +123,9 @@ static Expr buildOverlaps(Node &node, Value boxes, Value chosen) {
                 shared / (area + otherArea - shared), one.splat(0));
 }
 
-/// The chosen indices, their scores and their number. Each round takes the best
-/// box that is left and lowers the scores of those that overlap it. A box that
-/// is out of the running has the score -inf.
+/// The chosen indices, their scores and their number. Each iteration takes the
+/// best box that is left and lowers the scores of those that overlap it. A box
+/// that is out of the running has the score -inf.
 static FailureOr<Values> suppress(Node &node, Expr sigma) {
   Value boxes = node.widen(node.getInput("boxes"));
   Expr scores(node, node.getInput("scores"));
@@ -157,13 +151,13 @@ static FailureOr<Values> suppress(Node &node, Expr sigma) {
   Values state = {node.splat(DType::I32, limit, 0), node.splat(type, limit, 0),
                   node.splat(DType::I32, {}, 0),
                   select(scores > least, scores, out)};
-  auto takeBest = [&](Value round, ArrayRef<Value> current) {
+  auto takeBest = [&](Value iteration, ArrayRef<Value> current) {
     Expr left(node, current[3]);
     Value best = node.argReduce(Combiner::ArgMax, left, 0, DType::I32);
     Expr score(node, node.gather(left, best, 0)), isFound = score > -INFINITY;
     Expr isSlot =
-        spread(isFound, limit) &
-        (Expr(node, node.iota(DType::I32, limit, 0)) == spread(round, limit));
+        spread(isFound, limit) & (Expr(node, node.iota(DType::I32, limit, 0)) ==
+                                  spread(iteration, limit));
 
     Expr overlap = buildOverlaps(node, boxes, best).to(type);
     Expr isSoft = softness > 0;

@@ -41,8 +41,8 @@ set(CPACK_PACKAGE_DESCRIPTION
 set(CPACK_STRIP_FILES ON)
 set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
-# dpkg-shlibdeps does not always find this one.
-set(CPACK_DEBIAN_PACKAGE_DEPENDS libllvm22)
+# dpkg-shlibdeps does not always find LLVM.
+set(CPACK_DEBIAN_PACKAGE_DEPENDS "libllvm22, libsnappy1v5")
 # Only shared libraries and --partition need a C compiler.
 set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "gcc | c-compiler")
 include(CPack)

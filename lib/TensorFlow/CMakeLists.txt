@@ -34,4 +34,5 @@ add_xlac_library(XlacTensorFlowFormats
 target_include_directories(XlacTensorFlowFormats PRIVATE .)
 target_include_directories(XlacTensorFlowFormats SYSTEM PRIVATE
   ${CMAKE_CURRENT_BINARY_DIR})
-target_link_libraries(XlacTensorFlowFormats PRIVATE protobuf::libprotobuf)
+target_link_libraries(XlacTensorFlowFormats PRIVATE
+  protobuf::libprotobuf Snappy::snappy)

@@ -14,6 +14,8 @@
 #include "llvm/Support/DataExtractor.h"
 #include "llvm/Support/Endian.h"
 
+#include <snappy.h>
+
 using namespace xlac;
 using llvm::support::endian::read32le;
 
@@ -29,12 +31,6 @@ public:
 
   uint64_t readVarint() { return data.getULEB128(cursor); }
   StringRef readBytes(uint64_t size) { return data.getBytes(cursor, size); }
-  uint64_t readInteger(unsigned size) {
-    uint64_t value = 0;
-    for (unsigned byte = 0; byte < size; ++byte)
-      value |= uint64_t{data.getU8(cursor)} << (8 * byte);
-    return value;
-  }
 
   bool hasFailed() { return !cursor; }
   bool hasMore() { return cursor && !data.eof(cursor); }
@@ -45,33 +41,12 @@ private:
 };
 } // namespace
 
-/// Snappy's format is the size, then literals and copies of earlier output.
-static std::optional<std::string> uncompressSnappy(StringRef compressed) {
-  Reader reader(compressed);
-  uint64_t size = reader.readVarint();
+static std::optional<std::string> uncompressSnappy(StringRef block) {
+  // Uncompressing allocates the size that the block states. Validating first
+  // allocates nothing, and proves that the block really holds that much.
   std::string output;
-  while (reader.hasMore()) {
-    uint64_t tag = reader.readInteger(1);
-    uint64_t kind = tag & 3;
-    uint64_t length = (tag >> 2) + 1;
-    if (kind == 0) {
-      if (length > 60)
-        length = reader.readInteger(length - 60) + 1;
-      output += reader.readBytes(length);
-      continue;
-    }
-    uint64_t distance = reader.readInteger(1U << (kind - 1));
-    if (kind == 1) {
-      length = ((tag >> 2) & 7) + 4;
-      distance |= (tag >> 5) << 8;
-    }
-    if (distance == 0 || distance > output.size())
-      return std::nullopt;
-    // A copy may overlap what it writes.
-    for (; length > 0; --length)
-      output.push_back(output[output.size() - distance]);
-  }
-  if (reader.hasFailed() || output.size() != size)
+  if (!snappy::IsValidCompressedBuffer(block.data(), block.size()) ||
+      !snappy::Uncompress(block.data(), block.size(), &output))
     return std::nullopt;
   return output;
 }

@@ -1,7 +1,8 @@
-"""alter_index.py FILE snappy | alter_index.py FILE garble COMMAND...
+"""alter_index.py FILE snappy | alter_index.py FILE inflate | alter_index.py FILE garble COMMAND...
 
-Rewrites a checkpoint's index of one data block, with valid checksums. `snappy` compresses it. `garble` changes one byte
-after another, and checks each time that COMMAND either succeeds or refuses.
+Rewrites a checkpoint's index of one data block, with valid checksums. `snappy` compresses it. `inflate` also makes the
+compressed block claim 4 GiB. `garble` changes one byte after another, and checks each time that COMMAND either succeeds
+or refuses.
 """
 
 import struct
@@ -25,14 +26,14 @@ def block(content, compression=0):
     return content + struct.pack("<I", ((crc >> 15 | crc << 17) + 0xA282EAD8) & 0xFFFFFFFF)
 
 
-def snappy(data):
-    """Takes turns among the three kinds of copy, and the two kinds of literal."""
-    output, position, turn = varint(len(data)), 0, 0
+def snappy(data, size):
+    """Cycles through the three kinds of copy, and the two kinds of literal."""
+    output, position, step = varint(size), 0, 0
     while position < len(data):
-        turn += 1
+        step += 1
         source = data.rfind(data[position : position + 4], 0, position + 3) if position + 4 <= len(data) else -1
         if source < 0:
-            output += (b"\0" if turn % 2 else bytes([60 << 2, 0])) + data[position : position + 1]
+            output += (b"\0" if step % 2 else bytes([60 << 2, 0])) + data[position : position + 1]
             position += 1
             continue
         distance = position - source
@@ -41,7 +42,7 @@ def snappy(data):
             struct.pack("<BH", 3 << 2 | 2, distance),
             struct.pack("<BI", 3 << 2 | 3, distance),
         ]
-        output += copies[turn % 3]
+        output += copies[step % 3]
         position += 4
     return output
 
@@ -57,8 +58,8 @@ path = Path(sys.argv[1])
 original = path.read_bytes()
 # The footer starts with the offset of the block after the data, which takes two bytes here.
 content = original[: (original[-48] & 127 | original[-47] << 7) - 5]
-if sys.argv[2] == "snappy":
-    path.write_bytes(table(snappy(content), 1))
+if sys.argv[2] != "garble":
+    path.write_bytes(table(snappy(content, 2**32 - 1 if sys.argv[2] == "inflate" else len(content)), 1))
     sys.exit()
 for offset in range(0, len(content), 5):
     path.write_bytes(table(content[:offset] + bytes([content[offset] ^ 0x7F]) + content[offset + 1 :]))

@@ -10,5 +10,6 @@ add_xlac_library(XlacCoreDialect
 add_xlac_library(XlacGraphDialect
   Graph/Cuts.cpp
   Graph/GraphDialect.cpp
+  Graph/Traits.cpp
   LINK XlacSupport
 )

@@ -7,6 +7,7 @@
 
 #include "Deadness.h"
 
+#include "xlac/Dialect/Graph/Traits.h"
 #include "xlac/Passes/Graph/Nodes.h"
 
 #include <algorithm>
@@ -59,7 +60,7 @@ unsigned Analysis::unite(unsigned set, const Conditions &more) {
 unsigned Analysis::visitMerge(graph::NodeOp node) {
   SmallVector<unsigned> inputs;
   for (Value input : node.getInputs())
-    if (getPlainOp(getSource(input)) != "NextIteration")
+    if (!hasTrait(getSource(input), Trait::NextIteration))
       inputs.push_back(setOf.lookup(input));
   if (inputs.size() <= 1)
     return inputs.empty() ? 0 : inputs.front();
@@ -83,16 +84,15 @@ unsigned Analysis::visitMerge(graph::NodeOp node) {
 }
 
 static Value skipIdentities(Value value) {
-  while (getPlainOp(getSource(value)) == "Identity" &&
+  while (hasTrait(getSource(value), Trait::Identity) &&
          getSource(value).getInputs().size() == 1)
     value = getSource(value).getInputs().front();
   return value;
 }
 
 unsigned Analysis::visit(graph::NodeOp node) {
-  StringRef op = getPlainOp(node);
   unsigned own = 0;
-  if (op == "Merge")
+  if (hasTrait(node, Trait::Merge))
     own = visitMerge(node);
   else
     for (Value operand : node->getOperands())
@@ -100,12 +100,12 @@ unsigned Analysis::visit(graph::NodeOp node) {
         own = unite(own, Conditions(sets[set]));
 
   unsigned after = own;
-  if (op == "Enter")
+  if (hasTrait(node, Trait::Enter))
     after = unite(
         own,
         {{getSubject(node.getAttrs().get("frame_name").getAsOpaquePointer()),
           0}});
-  else if (op == "Exit")
+  else if (hasTrait(node, Trait::Exit))
     after = unite(own, {{getSubject(this), own}});
   for (Value result : node->getResults())
     setOf[result] = after;

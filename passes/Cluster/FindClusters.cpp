@@ -1,5 +1,6 @@
 //===- FindClusters.cpp - The parts of a graph that compile together ------===//
 
+#include "xlac/Dialect/Graph/Traits.h"
 #include "xlac/Passes/Graph/Clustering.h"
 
 #include "AcyclicGroups.h"
@@ -170,14 +171,13 @@ static std::string findObstacle(graph::NodeOp node, const Culprits &unsupported,
 static llvm::SetVector<Operation *> findAccesses(graph::NodeOp variable) {
   llvm::SetVector<Operation *> accesses;
   accesses.insert(variable);
-  bool isHandle = variable.getOp() == "VarHandleOp";
+  bool isHandle = hasTrait(variable, Trait::ResourceVariable);
   for (size_t next = 0; next < accesses.size(); ++next) {
     auto node = cast<graph::NodeOp>(accesses[next]);
-    StringRef op = node.getOp();
     // An assignment to a reference gives the reference again.
-    bool passesOn = isHandle
-                        ? op.starts_with("Identity") || isTf1ControlFlow(node)
-                        : op.starts_with("Ref") || mayUseState(node);
+    bool passesOn =
+        isHandle ? hasTrait(node, Trait::CopiesInputs | Trait::Tf1ControlFlow)
+                 : hasTrait(node, Trait::Reference | Trait::UsesState);
     if (next == 0 || passesOn)
       for (Operation *user : node.getOutputs().getUsers())
         if (isa<graph::NodeOp>(user))
@@ -187,16 +187,14 @@ static llvm::SetVector<Operation *> findAccesses(graph::NodeOp variable) {
 }
 
 static bool isOnlyRead(graph::NodeOp variable) {
-  bool isHandle = variable.getOp() == "VarHandleOp";
+  bool isHandle = hasTrait(variable, Trait::ResourceVariable);
   return llvm::all_of(
       llvm::drop_begin(findAccesses(variable)), [&](Operation *access) {
         auto node = cast<graph::NodeOp>(access);
         if (!isHandle)
-          return !node.getOp().starts_with("Ref") && !mayUseState(node);
-        return llvm::is_contained<StringRef>(
-            {"Identity", "ReadVariableOp", "ResourceGather", "ResourceGatherNd",
-             "VariableShape"},
-            node.getOp());
+          return !hasTrait(node, Trait::Reference | Trait::UsesState);
+        return hasTrait(node, Trait::ReadsVariable) ||
+               node.getOp() == "Identity" || node.getOp() == "VariableShape";
       });
 }
 

@@ -2,6 +2,7 @@
 
 #include "PartialShapes.h"
 
+#include "xlac/Dialect/Graph/Traits.h"
 #include "xlac/Passes/Graph/Nodes.h"
 
 using namespace mlir;
@@ -9,19 +10,6 @@ using namespace xlac;
 
 static bool isOneOf(StringRef op, std::initializer_list<StringRef> ops) {
   return llvm::is_contained(ops, op);
-}
-
-/// Whether every output has the shape of the first input.
-static bool keepsShape(StringRef op) {
-  return op.starts_with("StringToHashBucket") ||
-         isOneOf(op,
-                 {"AsString",           "Cast",          "DecodeBase64",
-                  "EncodeBase64",       "Enter",         "Exit",
-                  "Identity",           "NextIteration", "Print",
-                  "RegexFullMatch",     "RegexReplace",  "StaticRegexFullMatch",
-                  "StaticRegexReplace", "StopGradient",  "StringLength",
-                  "StringLower",        "StringStrip",   "StringToNumber",
-                  "StringUpper",        "Switch",        "_SwitchN"});
 }
 
 static int64_t getChannels(graph::NodeOp decoder) {
@@ -62,7 +50,7 @@ static PartialShape broadcast(PartialShape left, PartialShape right) {
 
 static PartialShape applyRule(graph::NodeOp node, unsigned output,
                               KnownInputs known) {
-  StringRef op = getPlainOp(node);
+  StringRef op = node.getOp();
   ValueRange inputs = node.getInputs();
   auto shapeOf = [&](size_t index) {
     return index < inputs.size() ? known.getShape(inputs[index]) : std::nullopt;
@@ -70,7 +58,7 @@ static PartialShape applyRule(graph::NodeOp node, unsigned output,
   auto intsOf = [&](size_t index) {
     return index < inputs.size() ? known.getInts(inputs[index]) : std::nullopt;
   };
-  if (keepsShape(op))
+  if (hasTrait(node, Trait::KeepsShape))
     return shapeOf(0);
   if (op == "IdentityN")
     return shapeOf(output);
@@ -94,7 +82,7 @@ static PartialShape applyRule(graph::NodeOp node, unsigned output,
     return intsOf(0);
   if (op == "LookupTableFindV2" && shapeOf(2) == Shape())
     return shapeOf(1);
-  if (op == "Merge" && llvm::all_of(inputs, [&](Value input) {
+  if (hasTrait(node, Trait::Merge) && llvm::all_of(inputs, [&](Value input) {
         return known.getShape(input) == shapeOf(0);
       }))
     return shapeOf(0);

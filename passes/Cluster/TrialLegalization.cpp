@@ -2,6 +2,7 @@
 
 #include "TrialLegalization.h"
 
+#include "xlac/Dialect/Graph/Traits.h"
 #include "xlac/Formats/Input.h"
 #include "xlac/Passes/Graph/Nodes.h"
 #include "xlac/Support/Location.h"
@@ -34,7 +35,7 @@ ElementsAttr Trial::getKnownValue(Value tensor) {
   RankedTensorType type = probe.getType(tensor);
   if (!type || type.getNumElements() > maxKnownElements ||
       (!clusterOf.contains(source) && !clustering.constants.contains(source) &&
-       getPlainOp(source) != "Const"))
+       !hasTrait(source, Trait::Constant)))
     return {};
   return probe.getValue(tensor);
 }

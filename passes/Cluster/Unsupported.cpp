@@ -2,6 +2,7 @@
 
 #include "xlac/Passes/Graph/Unsupported.h"
 
+#include "xlac/Dialect/Graph/Traits.h"
 #include "xlac/Passes/Graph/Nodes.h"
 #include "xlac/Passes/Graph/Reachability.h"
 #include "xlac/Passes/Legalize/Registry.h"
@@ -11,18 +12,8 @@ using namespace mlir;
 using namespace xlac;
 
 bool xlac::hasDataDependentShape(graph::NodeOp node) {
-  StringRef op = node.getOp();
-  if (hasFlag(node, "pad_to_max_output_size", true))
-    return false;
-  for (StringRef prefix :
-       {"CTCBeamSearchDecoder", "CTCGreedyDecoder", "DenseToDenseSetOperation",
-        "DenseToSparseSetOperation", "DynamicPartition", "ListDiff",
-        "NonMaxSuppression", "RaggedRange", "SparseFillEmptyRows",
-        "SparseSlice", "SparseToSparseSetOperation", "StringNGrams",
-        "StringSplit", "UnicodeDecode", "Unique", "Where"})
-    if (op.starts_with(prefix))
-      return true;
-  return false;
+  return hasTrait(node, Trait::DataDependentShape) &&
+         !hasFlag(node, "pad_to_max_output_size", true);
 }
 
 /// The nodes of the graph itself whose shapes depend on a feed's values. Some
@@ -44,9 +35,7 @@ static DenseSet<Operation *> findFedShapes(ModuleOp module) {
       continue;
     }
     if (llvm::none_of(inputs, varies) || !getFunctionAttributes(node).empty() ||
-        llvm::is_contained<StringRef>(
-            {"OnesLike", "Rank", "Shape", "ShapeN", "Size", "ZerosLike"},
-            node.getOp()))
+        hasTrait(node, Trait::ReadsOnlyShapes))
       continue;
     varying.insert_range(node.getOutputs());
     if (hasDataDependentShape(node) &&

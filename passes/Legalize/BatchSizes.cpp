@@ -5,18 +5,12 @@
 #include "Legalizer/Legalizer.h"
 
 #include "xlac/Analysis/Indexing.h"
+#include "xlac/Dialect/Graph/Traits.h"
 #include "xlac/Reference/Evaluate.h"
 
 using namespace mlir;
 using namespace xlac;
 using namespace xlac::legalize;
-
-/// Whether all that the op does with a number is to make it a dimension.
-static bool onlyShapes(StringRef op) {
-  return op.starts_with("TensorList") || op.contains("BackpropInput") ||
-         llvm::is_contained<StringRef>(
-             {"BroadcastTo", "Empty", "Fill", "Reshape", "Tile"}, op);
-}
 
 static bool isSizeType(DType type) {
   return type == DType::I32 || type == DType::I64;
@@ -83,7 +77,7 @@ LogicalResult BatchSizes::visit(Operation *op) {
     if (reader.getName() == "Squeeze")
       return emitError(reader.getChildLoc(), "without an axis, Squeeze would "
                                              "also remove a batch of one row");
-    if (!onlyShapes(reader.getName()))
+    if (!hasTrait(reader.getName().getValue(), Trait::NumbersAreSizes))
       return refuse(reader.getChildLoc());
   }
   return success();

@@ -3,21 +3,11 @@
 #ifndef XLAC_TENSORFLOW_EFFECTS_H
 #define XLAC_TENSORFLOW_EFFECTS_H
 
-#include "xlac/Support/LLVM.h"
-
 namespace xlac {
 
 namespace proto {
 class GraphDef;
 } // namespace proto
-
-/// Whether the TensorFlow op `name`, supported or not, changes the variable
-/// that is its first input.
-bool writesVariable(StringRef name);
-
-/// Whether the op changes something or is there to fail the run. Other stateful
-/// ops, such as reads and random numbers, give only a value.
-bool hasEffect(StringRef op);
 
 /// For most kinds of call, TensorFlow runs the stateful nodes of a function
 /// whether or not a result needs them. This adds control outputs to those

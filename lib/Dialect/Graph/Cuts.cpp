@@ -2,6 +2,7 @@
 
 #include "xlac/Dialect/Graph/Cuts.h"
 
+#include "xlac/Dialect/Graph/Traits.h"
 #include "xlac/Support/DType.h"
 #include "xlac/Support/Location.h"
 
@@ -21,8 +22,9 @@ bool graph::isNameable(NodeOp node) {
 static Type getPassedType(graph::NodeOp node, unsigned output) {
   DictionaryAttr attrs = node.getAttrs();
   Attribute stated = attrs.get("Tout");
-  if (node.getOp().starts_with("Identity") || node.getOp().ends_with("While") ||
-      node.getOp() == "Reshape" || node.getOp() == "ZerosLike")
+  if (hasTrait(node, Trait::CopiesInputs | Trait::While) ||
+      llvm::is_contained<StringRef>({"Reshape", "XlaWhile", "ZerosLike"},
+                                    node.getOp()))
     stated = attrs.get("T");
   if (auto list = dyn_cast_if_present<ArrayAttr>(stated))
     stated = output < list.size() ? list[output] : Attribute();
@@ -39,11 +41,8 @@ bool graph::isCuttable(Value tensor) {
     std::optional<DType> type = toDType(stated);
     return type && !isString(*type);
   }
-  StringRef op = node.getOp();
-  if (op.consume_front("TensorList") || op.consume_front("TensorArray"))
-    return op.starts_with("Stack") || op.starts_with("Gather") ||
-           op.starts_with("Concat");
-  return op != "EmptyTensorList" && op != "VarHandleOp";
+  return hasTrait(node, Trait::JoinsList) ||
+         !hasTrait(node, Trait::List | Trait::ResourceVariable);
 }
 
 std::string graph::getCutName(Value tensor) {

@@ -6,6 +6,7 @@
 #include "Proto/Protos.h"
 #include "Proto/Tensors.h"
 #include "TableUses.h"
+#include "xlac/Dialect/Graph/Traits.h"
 #include "xlac/Formats/Input.h"
 #include "xlac/Support/Error.h"
 
@@ -82,12 +83,12 @@ proto::NodeDef &xlac::addConstant(proto::GraphDef &graph, const Twine &name,
 }
 
 static bool isVariable(const proto::NodeDef &node) {
-  return llvm::is_contained<StringRef>(
-      {"VarHandleOp", "Variable", "VariableV2"}, node.op());
+  return hasTrait(node.op(),
+                  Trait::ResourceVariable | Trait::ReferenceVariable);
 }
 
 static bool isTable(const proto::NodeDef &node) {
-  return StringRef(node.op()).contains("HashTable");
+  return hasTrait(node.op(), Trait::Table);
 }
 
 /// A table, or the like of a custom op, such as a tokenizer.
@@ -96,7 +97,7 @@ static bool isResource(const proto::NodeDef &node) {
 }
 
 static bool isIdentity(const proto::NodeDef &node) {
-  return node.op() == "Identity" || node.op() == "IdentityN";
+  return hasTrait(node.op(), Trait::CopiesInputs);
 }
 
 /// The names of the nodes whose outputs `node` takes, looking through Identity.
@@ -147,7 +148,7 @@ proto::NodeDef &InitBuilder::addStep(StringRef op) {
 }
 
 void InitBuilder::assign(const proto::NodeDef &variable, StringRef tensor) {
-  bool isHandle = variable.op() == "VarHandleOp";
+  bool isHandle = hasTrait(variable.op(), Trait::ResourceVariable);
   proto::NodeDef &step = addStep(isHandle ? "AssignVariableOp" : "Assign");
   step.add_input(variable.name());
   step.add_input(tensor.str());
@@ -219,7 +220,7 @@ Expected<bool> InitBuilder::restoreTable(const proto::NodeDef &table) {
 /// keys.
 Error InitBuilder::checkEmpty(const proto::NodeDef &table) {
   if (loading.initializesVariables ||
-      !StringRef(table.op()).starts_with("Mutable"))
+      !hasTrait(table.op(), Trait::MutableTable))
     return Error::success();
   if (!changed.contains(table.name()))
     return refusal("the table '" + table.name() +
@@ -251,7 +252,8 @@ NodeSet InitBuilder::findFillers(const DenseSet<StringRef> &restored) {
   addSources(initNodes, /*stopsAtRemaining=*/false);
   DenseSet<StringRef> filled = restored;
   for (const proto::NodeDef *node : initNodes) {
-    if (onlyReadsTable(*node) || remaining.contains(node->name()))
+    if (hasTrait(node->op(), Trait::ReadsTable) ||
+        remaining.contains(node->name()))
       continue;
     for (StringRef name : getDataSources(*node)) {
       const proto::NodeDef *resource = remaining.lookup(name);
@@ -265,14 +267,12 @@ NodeSet InitBuilder::findFillers(const DenseSet<StringRef> &restored) {
 
   // A GraphDef has no init op, but an immutable table has just one filler.
   for (const proto::NodeDef &node : source.node()) {
-    StringRef op = node.op();
-    if ((!op.starts_with("InitializeTable") &&
-         !op.starts_with("LookupTableImport")) ||
-        node.input().empty() || remaining.contains(node.name()))
+    if (!hasTrait(node.op(), Trait::FillsTable) || node.input().empty() ||
+        remaining.contains(node.name()))
       continue;
     StringRef name = TensorName::parse(node.input(0)).node;
     if (const proto::NodeDef *table = remaining.lookup(name);
-        table && StringRef(table->op()).starts_with("HashTable") &&
+        table && hasTrait(table->op(), Trait::ImmutableTable) &&
         !filled.contains(name))
       fillers.insert(&node);
   }

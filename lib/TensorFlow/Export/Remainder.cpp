@@ -10,6 +10,7 @@
 #include "InitNode.h"
 #include "Proto/Protos.h"
 #include "Proto/Tensors.h"
+#include "xlac/Dialect/Graph/Traits.h"
 #include "xlac/Support/Constants.h"
 #include "xlac/Support/Error.h"
 #include "xlac/Support/Location.h"
@@ -155,7 +156,7 @@ void RemainderBuilder::addFeeds() {
     if (!seen.insert(name).second)
       continue;
     const proto::NodeDef &original = *originals.at(name);
-    if (original.op() == "Placeholder" || original.op() == "PlaceholderV2")
+    if (hasTrait(original.op(), Trait::Placeholder))
       copyNode(result, original).clear_input();
     else
       addAttr(addNode(result, name, "Placeholder"), "dtype")
@@ -185,8 +186,7 @@ void RemainderBuilder::addValue(graph::NodeOp node) {
 
 void RemainderBuilder::addOriginal(graph::NodeOp node) {
   proto::NodeDef &copy = copyNode(result, *originals.at(names.at(node)));
-  StringRef op = node.getOp();
-  if (op != "VarHandleOp" && op != "Variable" && op != "VariableV2")
+  if (!hasTrait(node, Trait::ResourceVariable | Trait::ReferenceVariable))
     return connect(copy, node.getInputs(), node.getAfter());
   connect(copy, {}, node.getAfter());
   firstValues.push_back({copy.name(), getInput(node.getInputs().front())});

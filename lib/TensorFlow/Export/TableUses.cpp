@@ -2,6 +2,8 @@
 
 #include "TableUses.h"
 
+#include "xlac/Dialect/Graph/Traits.h"
+
 #include "llvm/ADT/SetVector.h"
 
 using namespace xlac;
@@ -35,27 +37,12 @@ private:
 };
 } // namespace
 
-bool xlac::onlyReadsTable(const proto::NodeDef &node) {
-  StringRef op = node.op();
-  op.consume_back("V2");
-  return llvm::is_contained<StringRef>(
-      {"LookupTableExport", "LookupTableFind", "LookupTableSize"}, op);
-}
-
 /// `text` is NODE, NODE:NUMBER, or in a function NODE:OUTPUT:NUMBER.
 static Handle parseHandle(const proto::FunctionDef *scope, StringRef text) {
   int number = 0;
   if (text.rsplit(':').second.getAsInteger(10, number))
     number = 0;
   return {scope, text.split(':').first, number};
-}
-
-/// The op of `node`, with RefSwitch as Switch, StatelessIf as If and so on.
-static StringRef getPlainOp(const proto::NodeDef &node) {
-  StringRef op = node.op();
-  op.consume_front("Ref");
-  op.consume_front("Stateless");
-  return op;
 }
 
 TableUses::TableUses(const proto::GraphDef &graph)
@@ -85,17 +72,15 @@ void TableUses::addNode(const proto::FunctionDef *scope,
   for (StringRef input : node.input())
     if (!input.starts_with("^"))
       inputs.push_back(parseHandle(scope, input));
-  StringRef op = getPlainOp(node);
+  StringRef op = node.op();
   if (op == "IdentityN") {
     int number = 0;
     for (const Handle &input : inputs)
       origins[{scope, node.name(), number++}].push_back(input);
-  } else if (llvm::is_contained<StringRef>({"Enter", "Exit", "Identity",
-                                            "Merge", "NextIteration", "Switch",
-                                            "_SwitchN"},
-                                           op)) {
+  } else if (hasTrait(op, Trait::Forwards)) {
     origins[{scope, node.name(), anyOutput}].append(inputs);
-  } else if (!onlyReadsTable(node) && !addCaller(scope, node, inputs)) {
+  } else if (!hasTrait(op, Trait::ReadsTable) &&
+             !addCaller(scope, node, inputs)) {
     changed.insert_range(inputs);
   }
 }
@@ -108,13 +93,13 @@ TableUses::findCallees(const proto::NodeDef &node) const {
     const proto::AttrValue *attr = findAttr(node, key);
     return attr ? functions.lookup(attr->func().name()) : nullptr;
   };
-  StringRef op = getPlainOp(node);
-  if (op == "If")
+  StringRef op = node.op();
+  if (hasTrait(op, Trait::If))
     return {lookup("then_branch"), lookup("else_branch")};
-  if (op == "While")
+  if (hasTrait(op, Trait::While))
     return {lookup("body"), lookup("cond")};
   const proto::AttrValue *branches = findAttr(node, "branches");
-  if (op != "Case" || !branches)
+  if (!hasTrait(op, Trait::Case) || !branches)
     return {findCallee(node, functions)};
   SmallVector<const proto::FunctionDef *> callees;
   for (const proto::NameAttrList &branch : branches->list().func())
@@ -125,8 +110,8 @@ TableUses::findCallees(const proto::NodeDef &node) const {
 /// Returns whether `node` is a well-formed call, branch or loop.
 bool TableUses::addCaller(const proto::FunctionDef *scope,
                           const proto::NodeDef &node, ArrayRef<Handle> inputs) {
-  StringRef op = getPlainOp(node);
-  if ((op == "If" || op == "Case") && !inputs.empty())
+  StringRef op = node.op();
+  if (hasTrait(op, Trait::If | Trait::Case) && !inputs.empty())
     inputs = inputs.drop_front();
   SmallVector<const proto::FunctionDef *> callees = findCallees(node);
   for (const proto::FunctionDef *callee : callees) {
@@ -137,7 +122,7 @@ bool TableUses::addCaller(const proto::FunctionDef *scope,
     for (int i = 0; i < signature.input_arg_size(); ++i) {
       auto &passed = origins[{callee, signature.input_arg(i).name(), 0}];
       passed.push_back(inputs[i]);
-      if (op == "While") {
+      if (hasTrait(op, Trait::While)) {
         passed.emplace_back(callees.front(), "", i);
         origins[{scope, node.name(), i}].push_back(inputs[i]);
       }

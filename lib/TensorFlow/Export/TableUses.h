@@ -9,8 +9,6 @@
 
 namespace xlac {
 
-bool onlyReadsTable(const proto::NodeDef &node);
-
 /// The names of the nodes of `graph` with an output that reaches an op which
 /// does more than read a table. Outputs are followed through calls, branches
 /// and loops.

@@ -3,6 +3,7 @@
 #include "xlac/TensorFlow/Effects.h"
 
 #include "Proto/Protos.h"
+#include "xlac/Dialect/Graph/Traits.h"
 
 #include "llvm/ADT/BitVector.h"
 #include "llvm/ADT/SetVector.h"
@@ -13,31 +14,6 @@ using llvm::BitVector;
 /// For each node of a function, the numbers of some others.
 using Edges = std::vector<SmallVector<unsigned, 2>>;
 
-static bool startsWithAny(StringRef name, ArrayRef<StringRef> prefixes) {
-  return llvm::any_of(
-      prefixes, [&](StringRef prefix) { return name.starts_with(prefix); });
-}
-
-bool xlac::writesVariable(StringRef name) {
-  if (name == "ScatterNd" || name == "ScatterNdNonAliasingAdd" ||
-      name == "StatefulPartitionedCall")
-    return false;
-  name.consume_front("Resource");
-  // The ops of a random generator keep its counter in a variable.
-  return startsWithAny(name, {"Apply", "Assign", "CountUpTo", "Rng", "Scatter",
-                              "SparseApply", "Stateful", "StridedSliceAssign"});
-}
-
-bool xlac::hasEffect(StringRef op) {
-  return writesVariable(op) ||
-         startsWithAny(
-             op, {"Assert", "CheckNumerics", "DestroyResourceOp", "EagerPyFunc",
-                  "InitializeTable", "LookupTableImport", "LookupTableInsert",
-                  "LookupTableRemove", "MergeV2Checkpoints", "QueueClose",
-                  "QueueDequeue", "QueueEnqueue", "Save", "Write"}) ||
-         op == "PyFunc";
-}
-
 /// The functions that `node` runs, if TensorFlow counts it as stateful.
 static SmallVector<StringRef, 2>
 getStatefulCallees(const proto::NodeDef &node, const Functions &functions) {
@@ -45,8 +21,9 @@ getStatefulCallees(const proto::NodeDef &node, const Functions &functions) {
   if (const proto::FunctionDef *callee = functions.lookup(node.op());
       callee && callee->signature().is_stateful())
     names.push_back(node.op());
-  if (!llvm::is_contained<StringRef>(
-          {"Case", "If", "StatefulPartitionedCall", "While"}, node.op()))
+  if (!hasTrait(node.op(),
+                Trait::Call | Trait::Case | Trait::If | Trait::While) ||
+      !hasTrait(node.op(), Trait::UsesState))
     return names;
   for (const auto &attr : node.attr()) {
     if (attr.value().has_func())
@@ -98,7 +75,8 @@ findEffects(const proto::GraphDef &graph) {
     for (const proto::NodeDef &node : function.node_def()) {
       for (StringRef callee : getStatefulCallees(node, functions))
         calls[callee].push_back({name, &node});
-      if (!functions.contains(node.op()) && hasEffect(node.op())) {
+      if (!functions.contains(node.op()) &&
+          hasTrait(node.op(), Trait::HasEffect)) {
         effects.insert(&node);
         withEffects.insert(name);
       }
@@ -161,8 +139,7 @@ static void complete(proto::FunctionDef &function,
   // node that ends it. Of those and the effects, the last ones are enough.
   BitVector later = follow(users, effects);
   for (unsigned number : later.set_bits())
-    if (llvm::is_contained<StringRef>({"Exit", "Merge", "RefExit", "RefMerge"},
-                                      nodes[number]->op()))
+    if (hasTrait(nodes[number]->op(), Trait::Exit | Trait::Merge))
       effects.set(number);
   effects.reset(follow(sources, effects));
   for (unsigned number : effects.set_bits()) {

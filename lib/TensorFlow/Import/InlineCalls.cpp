@@ -4,6 +4,7 @@
 
 #include "OutputArguments.h"
 #include "Proto/Protos.h"
+#include "xlac/Dialect/Graph/Traits.h"
 
 #include "llvm/ADT/SetVector.h"
 #include "llvm/ADT/StringSet.h"
@@ -118,8 +119,7 @@ LogicalResult Inliner::addResults(proto::NodeDef &node,
 /// Inlined nodes would run on the dead side of a Switch, and two copies of a
 /// loop would share the name of their frame.
 static bool isTf1ControlFlow(const proto::NodeDef &node) {
-  return llvm::is_contained<StringRef>(
-      {"Enter", "RefEnter", "RefSwitch", "Switch", "_SwitchN"}, node.op());
+  return hasTrait(node.op(), Trait::Enter | Trait::Switch | Trait::SwitchN);
 }
 
 /// Variables find their place in the checkpoint through the calls that restore.

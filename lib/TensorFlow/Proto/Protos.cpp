@@ -2,6 +2,8 @@
 
 #include "Protos.h"
 
+#include "xlac/Dialect/Graph/Traits.h"
+
 using namespace xlac;
 
 Functions xlac::getFunctions(const proto::GraphDef &graph) {
@@ -48,7 +50,7 @@ proto::NodeDef &xlac::copyNode(proto::GraphDef &graph,
 
 const proto::FunctionDef *xlac::findCallee(const proto::NodeDef &node,
                                            const Functions &functions) {
-  if (node.op() != "PartitionedCall" && node.op() != "StatefulPartitionedCall")
+  if (!hasTrait(node.op(), Trait::Call))
     return functions.lookup(node.op());
   const proto::AttrValue *callee = findAttr(node, "f");
   return callee ? functions.lookup(callee->func().name()) : nullptr;

@@ -3,6 +3,7 @@
 #include "Branches.h"
 
 #include "Outliner.h"
+#include "xlac/Dialect/Graph/Traits.h"
 #include "xlac/Support/Location.h"
 
 #include "llvm/ADT/SmallBitVector.h"
@@ -20,7 +21,7 @@ static std::string describe(const Branch *branch) {
   if (!branch)
     return "always";
   std::string value = std::to_string(branch->index);
-  if (getPlainOp(branch->source) == "Switch")
+  if (hasTrait(branch->source, Trait::Switch))
     value = branch->index == 0 ? "false" : "true";
   StringRef name = getNodeName(branch->predicate.getLoc());
   return "when " + (name.empty() ? "a predicate" : "'" + name.str() + "'") +
@@ -89,7 +90,8 @@ LogicalResult Branches::openConditional(graph::NodeOp node,
   if (width == 0)
     return emitError(node.getLoc())
            << node.getOp() << " has two inputs, and "
-           << (node.getOp() == "_SwitchN" ? "num_outs" : "two") << " outputs";
+           << (hasTrait(node, Trait::SwitchN) ? "num_outs" : "two")
+           << " outputs";
   unsigned depth = parent ? parent->depth + 1 : 1;
   if (depth > maxNesting)
     return emitError(node.getLoc())
@@ -110,18 +112,18 @@ LogicalResult Branches::openConditional(graph::NodeOp node,
 
 LogicalResult Branches::analyze(graph::FuncOp func) {
   for (graph::NodeOp node : func.getRegion().getOps<graph::NodeOp>()) {
-    StringRef op = getPlainOp(node);
-    FailureOr<const Branch *> branch =
-        op == "Merge" ? closeConditional(node) : joinOperands(node);
+    FailureOr<const Branch *> branch = hasTrait(node, Trait::Merge)
+                                           ? closeConditional(node)
+                                           : joinOperands(node);
     if (failed(branch))
       return failure();
     if (*branch)
       for (Value result : node->getResults())
         valueBranches[result] = *branch;
-    if (op == "Switch" || op == "_SwitchN") {
+    if (hasTrait(node, Trait::Switch | Trait::SwitchN)) {
       if (failed(openConditional(node, *branch)))
         return failure();
-    } else if (op == "Identity" && !node.getInputs().empty()) {
+    } else if (hasTrait(node, Trait::Identity) && !node.getInputs().empty()) {
       Value original = getOriginal(node.getInputs().front());
       originals[node->getResult(0)] = original;
     }

@@ -4,6 +4,7 @@
 
 #include "../Utils/Demand.h"
 #include "KnownScalars.h"
+#include "xlac/Dialect/Graph/Traits.h"
 #include "xlac/Passes/Graph/Calls.h"
 #include "xlac/Passes/Graph/Passes.h"
 #include "xlac/Passes/Graph/Reachability.h"
@@ -88,7 +89,7 @@ SmallVector<Value> BranchFolder::getAfterAnd(graph::NodeOp node,
 void BranchFolder::foldSwitch(graph::NodeOp node) {
   Value predicate = node.getInputs()[1];
   std::optional<unsigned> taken = chooseBranch(
-      predicate, getPlainOp(node) == "Switch", getSwitchWidth(node));
+      predicate, hasTrait(node, Trait::Switch), getSwitchWidth(node));
   if (!taken)
     return;
   graph::NodeOp identity = createIdentity(builder, node, node.getInputs()[0],
@@ -110,7 +111,7 @@ void BranchFolder::foldMerge(graph::NodeOp node) {
   graph::NodeOp cause;
   bool isInLoop = false;
   for (auto [index, input] : llvm::enumerate(node.getInputs())) {
-    if (getPlainOp(getSource(input)) == "NextIteration")
+    if (hasTrait(getSource(input), Trait::NextIteration))
       isInLoop = true;
     else if (isLive(input))
       live.push_back(index);
@@ -157,9 +158,6 @@ void BranchFolder::inlineCall(graph::NodeOp call, graph::FuncOp callee,
 /// that its branches can see it. What is malformed stays, for legalization to
 /// report.
 LogicalResult BranchFolder::foldCall(graph::NodeOp node) {
-  StringRef op = node.getOp();
-  if (!op.consume_front("Stateless"))
-    op.consume_front("Stateful");
   DictionaryAttr attrs = node.getAttrs();
   ValueRange inputs = node.getInputs();
   if (inputs.empty() || inlinedNodes > maxInlinedNodes)
@@ -167,19 +165,20 @@ LogicalResult BranchFolder::foldCall(graph::NodeOp node) {
 
   Attribute name;
   Value selector;
-  if (op == "If" || op == "Case") {
+  if (hasTrait(node, Trait::If | Trait::Case)) {
+    bool isIf = hasTrait(node, Trait::If);
     SmallVector<Attribute> names;
-    if (op == "If")
+    if (isIf)
       names = {attrs.get("else_branch"), attrs.get("then_branch")};
     else if (auto list = attrs.getAs<ArrayAttr>("branches"))
       names.assign(list.begin(), list.end());
     selector = inputs.front();
     inputs = inputs.drop_front();
-    if (auto taken = chooseBranch(selector, op == "If", names.size()))
+    if (auto taken = chooseBranch(selector, isIf, names.size()))
       name = names[*taken];
-  } else if (op == "PartitionedCall" && llvm::any_of(inputs, [&](Value input) {
-               return scalars.isFlag(input);
-             })) {
+  } else if (hasTrait(node, Trait::Call) &&
+             llvm::any_of(inputs,
+                          [&](Value input) { return scalars.isFlag(input); })) {
     name = attrs.get("f");
   }
 
@@ -191,7 +190,7 @@ LogicalResult BranchFolder::foldCall(graph::NodeOp node) {
   // Two copies of a TF1 loop would share the name of their frame.
   if (llvm::any_of(
           callee.getRegion().getOps<graph::NodeOp>(),
-          [](graph::NodeOp inner) { return getPlainOp(inner) == "Enter"; }))
+          [](graph::NodeOp inner) { return hasTrait(inner, Trait::Enter); }))
     return success();
   inlineCall(node, callee, inputs,
              selector ? getAfterAnd(node, selector)
@@ -201,7 +200,7 @@ LogicalResult BranchFolder::foldCall(graph::NodeOp node) {
 
 LogicalResult BranchFolder::visit(graph::NodeOp node) {
   builder.setInsertionPointAfter(node);
-  if (getPlainOp(node) == "Merge") {
+  if (hasTrait(node, Trait::Merge)) {
     foldMerge(node);
     return success();
   }

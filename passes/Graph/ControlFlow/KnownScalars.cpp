@@ -2,6 +2,8 @@
 
 #include "KnownScalars.h"
 
+#include "xlac/Dialect/Graph/Traits.h"
+
 #include "llvm/ADT/StringSwitch.h"
 
 using namespace mlir;
@@ -61,18 +63,14 @@ void KnownScalars::visit(graph::NodeOp node) {
     if (known.contains(from))
       known.try_emplace(to, known.lookup(from));
   };
-  StringRef op = getPlainOp(node);
-  if (op == "Const") {
+
+  if (hasTrait(node, Trait::Constant)) {
     if (std::optional<Scalar> scalar = readConstant(node))
       known[node->getResult(0)] = *scalar;
   } else if (getSwitchWidth(node) != 0) {
     for (Value output : node.getOutputs())
       copy(node.getInputs().front(), output);
-  } else if (isInvariantEnter(node) ||
-             llvm::is_contained<StringRef>({"Identity", "IdentityN",
-                                            "PlaceholderWithDefault", "Squeeze",
-                                            "StopGradient"},
-                                           op)) {
+  } else if (isInvariantEnter(node) || hasTrait(node, Trait::KeepsElements)) {
     for (auto [input, output] : llvm::zip(node.getInputs(), node.getOutputs()))
       copy(input, output);
   } else if (!node.getInputs().empty()) {

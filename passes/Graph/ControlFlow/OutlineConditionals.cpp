@@ -10,6 +10,7 @@
 
 #include "Branches.h"
 #include "Outliner.h"
+#include "xlac/Dialect/Graph/Traits.h"
 #include "xlac/Passes/Graph/Reachability.h"
 
 #include "llvm/ADT/EquivalenceClasses.h"
@@ -37,7 +38,7 @@ public:
 
 private:
   bool isOutermostMerge(graph::NodeOp node) const {
-    return getPlainOp(node) == "Merge" && !branches.lookup(node.getControl());
+    return hasTrait(node, Trait::Merge) && !branches.lookup(node.getControl());
   }
   bool isOutermostSwitch(graph::NodeOp node) const {
     return getSwitchWidth(node) != 0 && !branches.lookup(node.getControl());
@@ -66,8 +67,8 @@ void ConditionalOutliner::findCohorts() {
     bool isMerge = isOutermostMerge(node);
     if (!isMerge && !branches.lookup(node.getControl()))
       continue;
-    if (!llvm::is_contained<StringRef>({"Const", "Identity", "NoOp"},
-                                       getPlainOp(node)))
+    if (!hasTrait(node, Trait::Constant | Trait::Identity) &&
+        node.getOp() != "NoOp")
       sharing.insert(node);
     for (Value operand : node->getOperands())
       if (branches.lookup(operand) && sharing.contains(getSource(operand)))
@@ -158,7 +159,7 @@ FailureOr<Attribute> ConditionalOutliner::outlineBranch(Outliner &outliner,
     return source.getInputs()[0];
   };
   std::string role = "branch" + std::to_string(branch.index);
-  if (getPlainOp(branch.source) == "Switch")
+  if (hasTrait(branch.source, Trait::Switch))
     role = branch.index == 0 ? "else" : "then";
   FailureOr<graph::FuncOp> function = outliner.outline(
       merges.front()->getLoc(), role, results, resolve,
@@ -188,8 +189,8 @@ LogicalResult ConditionalOutliner::replace(const Merges &merges) {
   }
 
   OpBuilder builder(first);
-  bool isIf = getPlainOp(branches.lookup(first.getInputs().front())->source) ==
-              "Switch";
+  bool isIf = hasTrait(branches.lookup(first.getInputs().front())->source,
+                       Trait::Switch);
   NamedAttrList attrs;
   if (isIf) {
     attrs.append("else_branch", functions[0]);
@@ -235,8 +236,8 @@ LogicalResult xlac::outlineConditionals(graph::FuncOp func,
                                         Outlined &outlined) {
   if (llvm::none_of(func.getRegion().getOps<graph::NodeOp>(),
                     [](graph::NodeOp node) {
-                      return llvm::is_contained<StringRef>(
-                          {"Merge", "Switch", "_SwitchN"}, getPlainOp(node));
+                      return hasTrait(node, Trait::Merge | Trait::Switch |
+                                                Trait::SwitchN);
                     }))
     return success();
   Branches branches;

@@ -10,6 +10,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "Outliner.h"
+#include "xlac/Dialect/Graph/Traits.h"
 #include "xlac/Passes/Graph/Reachability.h"
 
 #include "llvm/ADT/MapVector.h"
@@ -55,7 +56,7 @@ private:
 } // namespace
 
 static bool isBackEdge(Value value) {
-  return getPlainOp(getSource(value)) == "NextIteration";
+  return hasTrait(getSource(value), Trait::NextIteration);
 }
 
 /// The deepest place among the operands. A value from further out, such as the
@@ -64,7 +65,7 @@ FailureOr<Place> LoopOutliner::getPlaceOfOperands(graph::NodeOp node) {
   Place deepest;
   for (Value operand : node->getOperands()) {
     if (isBackEdge(operand)) {
-      if (getPlainOp(node) != "Merge" || isControl(operand))
+      if (!hasTrait(node, Trait::Merge) || isControl(operand))
         return emitError(node.getLoc(), "it depends on a NextIteration, which "
                                         "only a loop's Merge may take");
       continue;
@@ -85,9 +86,11 @@ LogicalResult LoopOutliner::addNode(graph::NodeOp node) {
   FailureOr<Place> place = getPlaceOfOperands(node);
   if (failed(place))
     return failure();
-  StringRef op = getPlainOp(node);
-  bool isLoopOp = llvm::is_contained<StringRef>(
-      {"Enter", "Exit", "LoopCond", "NextIteration"}, op);
+  // Messages call RefEnter an Enter, and so on.
+  StringRef op = node.getOp();
+  op.consume_front("Ref");
+  bool isLoopOp = hasTrait(node, Trait::Enter | Trait::Exit | Trait::LoopCond |
+                                     Trait::NextIteration);
   if (isLoopOp &&
       (node.getInputs().size() != 1 || node.getOutputs().size() > 1))
     return emitError(node.getLoc()) << op << " has one input and one output";
@@ -97,41 +100,41 @@ LogicalResult LoopOutliner::addNode(graph::NodeOp node) {
     (loops[place->frame].*nodes).push_back(node);
     skeleton.insert(node);
   };
-  if (place->depth == 0 && op == "Enter") {
+  if (place->depth == 0 && hasTrait(node, Trait::Enter)) {
     place->frame = node.getAttrs().getAs<StringAttr>("frame_name");
     if (!place->frame)
       return emitError(node.getLoc(), "Enter needs the attribute frame_name");
     addTo(&Loop::enters);
   } else if (place->depth == 0 &&
-             (isLoopMerge || op == "Exit" || op == "LoopCond")) {
+             (isLoopMerge || hasTrait(node, Trait::Exit | Trait::LoopCond))) {
     return emitError(node.getLoc())
            << "this " << op << " is in no loop, as no Enter leads to it; a "
            << "tensor within a loop cannot be fed";
   } else if (place->depth == 1) {
     if (isLoopMerge) {
       addTo(&Loop::merges);
-    } else if (op == "Exit") {
+    } else if (hasTrait(node, Trait::Exit)) {
       addTo(&Loop::exits);
-    } else if (op == "Switch" && getSwitchWidth(node) != 0 &&
+    } else if (hasTrait(node, Trait::Switch) && getSwitchWidth(node) != 0 &&
                conditions.contains(getSource(node.getInputs()[1]))) {
       addTo(&Loop::switches);
-    } else if (op == "LoopCond") {
+    } else if (hasTrait(node, Trait::LoopCond)) {
       if (std::exchange(loops[place->frame].condition, node))
         return emitError(node.getLoc())
                << "the loop '" << place->frame.getValue()
                << "' has a second LoopCond; each loop needs its own frame_name";
       skeleton.insert(node);
       conditions.insert(node);
-    } else if (op == "Identity" && node->getNumOperands() == 1 &&
+    } else if (hasTrait(node, Trait::Identity) && node->getNumOperands() == 1 &&
                !node.getInputs().empty() &&
                conditions.contains(getSource(node.getInputs()[0]))) {
       conditions.insert(node);
     }
   }
 
-  if (op == "Enter")
+  if (hasTrait(node, Trait::Enter))
     ++place->depth;
-  else if (op == "Exit")
+  else if (hasTrait(node, Trait::Exit))
     --place->depth;
   if (place->depth > 0)
     places[node] = *place;
@@ -146,21 +149,21 @@ FailureOr<Value> LoopOutliner::resolve(Value value, bool isInBody) {
        node = getSource(value)) {
     if (isControl(value))
       return Value();
-    StringRef op = getPlainOp(node);
+
     unsigned output = cast<OpResult>(value).getResultNumber();
-    if (op == "Merge") {
+    if (hasTrait(node, Trait::Merge)) {
       if (output == 0)
         return value;
       return emitError(node.getLoc(),
                        "the value_index of a loop's Merge is not supported");
     }
-    if (op == "Enter" && !isInvariantEnter(node))
+    if (hasTrait(node, Trait::Enter) && !isInvariantEnter(node))
       return emitError(node.getLoc(), "an Enter without is_constant must lead "
                                       "only to the Merge of a loop variable");
-    if (op == "Switch" && output == 0)
+    if (hasTrait(node, Trait::Switch) && output == 0)
       return emitError(node.getLoc(), "the false output of a loop's Switch "
                                       "must lead only to an Exit");
-    if (op == "Switch" && !isInBody)
+    if (hasTrait(node, Trait::Switch) && !isInBody)
       return emitError(node.getLoc(), "the loop's condition depends on this "
                                       "Switch, which belongs to its body");
     value = node.getInputs().front();
@@ -178,12 +181,12 @@ LogicalResult LoopOutliner::replaceExits(const Loop &loop,
   for (graph::NodeOp exit : loop.exits) {
     Value value = exit.getInputs().front();
     graph::NodeOp source = getSource(value);
-    while (getPlainOp(source) == "Identity" && source->getNumOperands() == 1) {
+    while (hasTrait(source, Trait::Identity) && source->getNumOperands() == 1) {
       value = source->getOperand(0);
       source = getSource(value);
     }
     Value result;
-    if (getPlainOp(source) == "Switch" && skeleton.contains(source) &&
+    if (hasTrait(source, Trait::Switch) && skeleton.contains(source) &&
         value == source->getResult(0))
       result = finalValues.lookup(source.getInputs().front());
     if (!result)
@@ -209,10 +212,10 @@ LogicalResult LoopOutliner::replace(StringRef frame, Loop &loop) {
   for (graph::NodeOp merge : loop.merges) {
     graph::NodeOp enter = getSource(merge.getInputs().front());
     graph::NodeOp next = getSource(merge.getInputs().back());
-    if (getPlainOp(enter) != "Enter")
+    if (!hasTrait(enter, Trait::Enter))
       std::swap(enter, next);
-    if (merge.getInputs().size() != 2 || getPlainOp(enter) != "Enter" ||
-        getPlainOp(next) != "NextIteration")
+    if (merge.getInputs().size() != 2 || !hasTrait(enter, Trait::Enter) ||
+        !hasTrait(next, Trait::NextIteration))
       return emitError(merge.getLoc(), "a loop's Merge must take one Enter and "
                                        "one NextIteration");
     if (StringAttr other = places.lookup(next).frame; other && other != frame)

@@ -2,6 +2,7 @@
 
 #include "Outliner.h"
 
+#include "xlac/Dialect/Graph/Traits.h"
 #include "xlac/Support/Location.h"
 
 using namespace mlir;
@@ -85,7 +86,8 @@ FailureOr<graph::FuncOp> Outliner::outline(Location loc, StringRef role,
     return failure();
   while (!unconnected.empty()) {
     graph::NodeOp node = unconnected.pop_back_val();
-    if (mayUseState(node) && !outlined.statefulNodes.insert(node).second)
+    if (hasTrait(node, Trait::UsesState) &&
+        !outlined.statefulNodes.insert(node).second)
       return emitError(node.getLoc())
              << "this " << node.getOp()
              << " may use state, and would have to run twice: for a loop's "

@@ -2,6 +2,7 @@
 
 #include "DefaultFetches.h"
 
+#include "xlac/Dialect/Graph/Traits.h"
 #include "xlac/Passes/Graph/Feeds.h"
 #include "xlac/Support/Location.h"
 
@@ -26,16 +27,7 @@ static bool hasAuxiliaryScope(StringRef name) {
 
 /// Whether `node` serves training, saving or logging rather than the model.
 static bool isAuxiliary(graph::NodeOp node) {
-  StringRef op = node.getOp();
-  op.consume_front("Resource");
-  op.consume_front("Sparse");
-  for (StringRef prefix :
-       {"Apply", "Assert", "Assign", "InitializeTable", "Save", "Restore",
-        "MergeV2Checkpoints", "NoOp", "PrintV2", "IsVariableInitialized",
-        "VarIsInitializedOp"})
-    if (op.starts_with(prefix))
-      return true;
-  return op.contains("Summary") ||
+  return hasTrait(node, Trait::Auxiliary) ||
          hasAuxiliaryScope(getNodeName(node.getLoc()));
 }
 
@@ -43,11 +35,12 @@ static bool isAuxiliary(graph::NodeOp node) {
 static bool isStoredValue(graph::NodeOp node) {
   if (node.getOp() == "Identity" && node.getInputs().size() == 1)
     if (auto source = node.getInputs()[0].getDefiningOp<graph::NodeOp>())
-      return source.getOp().starts_with("Variable");
-  return llvm::is_contained<StringRef>(
-      {"Const", "Placeholder", "PlaceholderV2", "PlaceholderWithDefault",
-       "ReadVariableOp", "VarHandleOp", "Variable", "VariableV2"},
-      node.getOp());
+      return hasTrait(source, Trait::ReferenceVariable) ||
+             source.getOp() == "VariableShape";
+  return hasTrait(node, Trait::Constant | Trait::DeclaresFeed |
+                            Trait::ResourceVariable |
+                            Trait::ReferenceVariable) ||
+         node.getOp() == "ReadVariableOp";
 }
 
 std::vector<std::string> xlac::findDefaultFetches(graph::FuncOp func) {

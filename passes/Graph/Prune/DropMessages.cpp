@@ -1,6 +1,7 @@
 //===- DropMessages.cpp - Remove what is only printed ---------------------===//
 
 #include "../Utils/Demand.h"
+#include "xlac/Dialect/Graph/Traits.h"
 #include "xlac/Passes/Graph/Nodes.h"
 #include "xlac/Passes/Graph/Passes.h"
 
@@ -28,7 +29,7 @@ static std::string getMessage(ValueRange data) {
     graph::NodeOp source = getSource(value);
     if (getSwitchWidth(source) != 0)
       source = getSource(source.getInputs().front());
-    if (getPlainOp(source) != "Const")
+    if (!hasTrait(source, Trait::Constant))
       continue;
     auto strings = source.getAttrs().getAs<DenseStringElementsAttr>("value");
     if (!strings || strings.size() != 1)
@@ -49,12 +50,11 @@ static void dropInputs(graph::NodeOp node, unsigned count) {
                                  node.getInputs().drop_front(count));
   for (size_t i = 0; i < dropped.size(); ++i) {
     graph::NodeOp source = getSource(dropped[i]);
-    StringRef op = getPlainOp(source);
-    if (llvm::is_contained<StringRef>(
-            {"AsString", "Const", "StringFormat", "StringJoin"}, op)) {
+    if (hasTrait(source, Trait::Constant | Trait::FormatsText)) {
       after.insert_range(source.getAfter());
       dropped.insert_range(source.getInputs());
-    } else if (source && op != "Enter" && mayUseState(source)) {
+    } else if (hasTrait(source, Trait::UsesState) &&
+               !hasTrait(source, Trait::Enter)) {
       after.insert(source.getControl());
     }
   }

@@ -2,6 +2,7 @@
 
 #include "xlac/Passes/Graph/Feeds.h"
 
+#include "xlac/Dialect/Graph/Traits.h"
 #include "xlac/Formats/Input.h"
 #include "xlac/Formats/Values.h"
 #include "xlac/Passes/Graph/Nodes.h"
@@ -33,7 +34,7 @@ struct Declaration {
 } // namespace
 
 bool xlac::isPlaceholder(graph::NodeOp node) {
-  return node.getOp() == "Placeholder" || node.getOp() == "PlaceholderV2";
+  return hasTrait(node, Trait::Placeholder);
 }
 
 /// The attribute `name`, or its entry for `output` if it is a list. A single
@@ -68,11 +69,7 @@ static Type getOperandType(OpOperand &use) {
 /// names, which hold for ops that xlac knows nothing else of.
 static Type guessType(graph::NodeOp node, unsigned output) {
   StringRef op = node.getOp();
-  if (llvm::is_contained<StringRef>({"Equal", "NotEqual", "Less", "LessEqual",
-                                     "Greater", "GreaterEqual", "IsFinite",
-                                     "IsInf", "IsNan", "LogicalAnd",
-                                     "LogicalOr", "LogicalNot", "All", "Any"},
-                                    op))
+  if (hasTrait(node, Trait::GivesBool))
     return IntegerType::get(node.getContext(), 1);
   Value tensor =
       output < node.getOutputs().size() ? node.getOutputs()[output] : Value();
@@ -111,10 +108,9 @@ static void refine(Declaration &declared, DictionaryAttr info) {
 static FailureOr<Declaration> getDeclaration(const NamedTensor &tensor) {
   auto [node, output, info] = tensor;
   Declaration declared;
-  declared.isShapeBinding =
-      isPlaceholder(node) || node.getOp() == "PlaceholderWithDefault";
-  declared.isTypeBinding =
-      declared.isShapeBinding || node.getOp() == "Const" || isVariable(node);
+  declared.isShapeBinding = hasTrait(node, Trait::DeclaresFeed);
+  declared.isTypeBinding = declared.isShapeBinding ||
+                           hasTrait(node, Trait::Constant) || isVariable(node);
   if (declared.isTypeBinding && output != 0)
     return emitError(node.getLoc())
            << "output " << output << " is asked for, but " << node.getOp()

@@ -5,6 +5,7 @@
 #include "../Utils/NameList.h"
 #include "../Variables/FirstValues.h"
 #include "DefaultFetches.h"
+#include "xlac/Dialect/Graph/Traits.h"
 #include "xlac/Formats/Input.h"
 #include "xlac/Passes/Graph/Calls.h"
 #include "xlac/Passes/Graph/Feeds.h"
@@ -206,11 +207,11 @@ LogicalResult Selector::addFetches(ArrayRef<std::string> fetches) {
 void Selector::replace(graph::NodeOp node, unsigned output, Value value) {
   if (!replaced.insert({node, output}).second)
     return;
-  if (node.getOp() == "VarHandleOp")
+  if (hasTrait(node, Trait::ResourceVariable))
     node.getInputsMutable().assign(value);
   else if (output < node.getOutputs().size())
     node.getOutputs()[output].replaceAllUsesWith(value);
-  if (isPlaceholder(node) || node.getOp() == "PlaceholderWithDefault")
+  if (hasTrait(node, Trait::DeclaresFeed))
     satisfied.insert(node.getControl());
   else if (node->hasAttr(addedAttrName))
     node->setAttr(replacedAttrName, builder.getUnitAttr());

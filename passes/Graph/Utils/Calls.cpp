@@ -2,6 +2,7 @@
 
 #include "xlac/Passes/Graph/Calls.h"
 
+#include "xlac/Dialect/Graph/Traits.h"
 #include "xlac/Passes/Graph/Nodes.h"
 #include "xlac/Passes/Graph/Reachability.h"
 #include "xlac/Support/Location.h"
@@ -30,33 +31,34 @@ graph::FuncOp xlac::findCallee(graph::NodeOp caller, Attribute name,
 }
 
 Attribute xlac::getCalleeName(graph::NodeOp node) {
-  return isCall(node) ? node.getAttrs().get("f")
-                      : FlatSymbolRefAttr::get(node.getOpAttr());
+  return hasTrait(node, Trait::Call) ? node.getAttrs().get("f")
+                                     : FlatSymbolRefAttr::get(node.getOpAttr());
 }
 
 std::optional<Caller> xlac::matchCaller(graph::NodeOp node,
                                         const SymbolTable &symbols) {
   DictionaryAttr attrs = node.getAttrs();
-  StringRef op = node.getOp();
-  op.consume_front("Stateless");
+
   SmallVector<Attribute> names;
-  if (op == "If")
+  if (hasTrait(node, Trait::If))
     names = {attrs.get("then_branch"), attrs.get("else_branch")};
-  else if (op == "While")
+  else if (hasTrait(node, Trait::While))
     names = {attrs.get("body")};
-  else if (auto list = attrs.getAs<ArrayAttr>("branches"); list && op == "Case")
+  else if (auto list = attrs.getAs<ArrayAttr>("branches");
+           list && hasTrait(node, Trait::Case))
     names.assign(list.begin(), list.end());
-  else if (isCall(node) || symbols.lookup(node.getOpAttr()))
+  else if (hasTrait(node, Trait::Call) || symbols.lookup(node.getOpAttr()))
     names = {getCalleeName(node)};
 
-  Caller caller = {node, {}, nullptr, op == "If" || op == "Case" ? 1U : 0U};
+  Caller caller = {
+      node, {}, nullptr, hasTrait(node, Trait::If | Trait::Case) ? 1U : 0U};
   if (names.empty() || node.getInputs().size() < caller.firstArgument)
     return std::nullopt;
   size_t count = node.getInputs().size() - caller.firstArgument;
   for (Attribute name : names)
     if (!caller.bodies.emplace_back(findCallee(node, name, count, symbols)))
       return std::nullopt;
-  if (op != "While")
+  if (!hasTrait(node, Trait::While))
     return caller;
   if (auto name = attrs.getAs<FlatSymbolRefAttr>("cond"))
     caller.condition = symbols.lookup<graph::FuncOp>(name.getAttr());
@@ -213,7 +215,8 @@ void NodeTable::openCalls(SmallVector<Operation *> roots) {
   while (!roots.empty()) {
     Operation *op = roots.pop_back_val();
     if (auto node = dyn_cast<graph::NodeOp>(op);
-        node && (isCall(node) || symbols.lookup(node.getOpAttr()))) {
+        node &&
+        (hasTrait(node, Trait::Call) || symbols.lookup(node.getOpAttr()))) {
       StringRef name = getNodeName(node.getLoc());
       openScopes(name);
       if (entries.lookup(name).node == node)

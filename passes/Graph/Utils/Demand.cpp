@@ -2,11 +2,11 @@
 
 #include "Demand.h"
 
+#include "xlac/Dialect/Graph/Traits.h"
 #include "xlac/Passes/Graph/Calls.h"
 #include "xlac/Passes/Graph/Nodes.h"
 #include "xlac/Passes/Graph/Reachability.h"
 #include "xlac/Passes/Legalize/Registry.h"
-#include "xlac/TensorFlow/Effects.h"
 
 #include "llvm/ADT/SetVector.h"
 
@@ -17,31 +17,19 @@ using namespace xlac;
 // Kinds of nodes
 //===----------------------------------------------------------------------===//
 
-/// Whether `node` has state, but changes none that another node can see.
-static bool onlyObserves(graph::NodeOp node) {
-  StringRef op = node.getOp();
-  for (StringRef prefix :
-       {"HashTable", "LookupTableExport", "LookupTableFind", "LookupTableSize",
-        "Multinomial", "ParameterizedTruncatedNormal", "Random",
-        "ReadVariableOp", "ResourceGather", "TruncatedNormal"})
-    if (op.starts_with(prefix))
-      return true;
-  return false;
-}
-
 /// Whether `node`, which is no Caller, is known to do more than give outputs.
 static bool isEffect(graph::NodeOp node) {
-  StringRef op = node.getOp();
-  return hasEffect(op) || op.starts_with("Print") ||
-         (mayUseState(node) && !onlyObserves(node));
+  return hasTrait(node, Trait::HasEffect | Trait::Prints) ||
+         (hasTrait(node, Trait::UsesState) &&
+          !hasTrait(node, Trait::OnlyObserves));
 }
 
 /// Whether a control edge from `node`, which is no Caller, may be there for an
 /// effect.
 static bool mayHaveEffect(graph::NodeOp node) {
-  StringRef op = node.getOp();
-  return isEffect(node) || !(isSupportedOp(op) || onlyObserves(node) ||
-                             op.starts_with("Placeholder"));
+  return isEffect(node) ||
+         !(isSupportedOp(node.getOp()) ||
+           hasTrait(node, Trait::OnlyObserves | Trait::DeclaresFeed));
 }
 
 /// Whether the model's graph has `op` as it is.
@@ -270,7 +258,8 @@ DenseSet<Operation *> Demand::findOrdered() const {
   if (!roots.empty())
     for (Operation *op : running)
       if (auto node = dyn_cast<graph::NodeOp>(op);
-          node && (mayUseState(node) || !getFunctionAttributes(node).empty()))
+          node && (hasTrait(node, Trait::UsesState) ||
+                   !getFunctionAttributes(node).empty()))
         worklist.push_back(node);
   return findDependents(std::move(worklist));
 }

@@ -2,19 +2,10 @@
 
 #include "xlac/Passes/Graph/Nodes.h"
 
+#include "xlac/Dialect/Graph/Traits.h"
+
 using namespace mlir;
 using namespace xlac;
-
-StringRef xlac::getPlainOp(graph::NodeOp node) {
-  if (!node)
-    return {};
-  StringRef op = node.getOp();
-  bool isReferenceForm = llvm::is_contained<StringRef>(
-      {"RefEnter", "RefExit", "RefIdentity", "RefMerge", "RefNextIteration",
-       "RefSwitch"},
-      op);
-  return isReferenceForm ? op.drop_front(3) : op;
-}
 
 bool xlac::hasFlag(graph::NodeOp node, StringRef name, bool value) {
   auto flag = node.getAttrs().getAs<BoolAttr>(name);
@@ -22,29 +13,20 @@ bool xlac::hasFlag(graph::NodeOp node, StringRef name, bool value) {
 }
 
 bool xlac::isTf1ControlFlow(graph::NodeOp node) {
-  return llvm::is_contained<StringRef>({"ControlTrigger", "Enter", "Exit",
-                                        "LoopCond", "Merge", "NextIteration",
-                                        "Switch", "_SwitchN"},
-                                       getPlainOp(node));
+  return hasTrait(node, Trait::Tf1ControlFlow);
 }
 
 bool xlac::isVariable(graph::NodeOp node) {
-  return llvm::is_contained<StringRef>(
-      {"VarHandleOp", "Variable", "VariableV2"}, node.getOp());
-}
-
-bool xlac::isCall(graph::NodeOp node) {
-  return node.getOp() == "PartitionedCall" ||
-         node.getOp() == "StatefulPartitionedCall";
+  return hasTrait(node, Trait::ResourceVariable | Trait::ReferenceVariable);
 }
 
 unsigned xlac::getSwitchWidth(graph::NodeOp node) {
   if (!node || node.getInputs().size() != 2)
     return 0;
   int64_t width = 0;
-  if (getPlainOp(node) == "Switch")
+  if (hasTrait(node, Trait::Switch))
     width = 2;
-  else if (node.getOp() == "_SwitchN")
+  else if (hasTrait(node, Trait::SwitchN))
     if (auto count = node.getAttrs().getAs<IntegerAttr>("num_outs"))
       width = count.getValue().getSExtValue();
   return width >= std::ssize(node.getOutputs()) && llvm::isUInt<16>(width)
@@ -53,25 +35,10 @@ unsigned xlac::getSwitchWidth(graph::NodeOp node) {
 }
 
 bool xlac::isInvariantEnter(graph::NodeOp node) {
-  if (getPlainOp(node) != "Enter")
+  if (!hasTrait(node, Trait::Enter))
     return false;
   auto isConstant = node.getAttrs().getAs<BoolAttr>("is_constant");
   return isConstant && isConstant.getValue();
-}
-
-bool xlac::mayUseState(graph::NodeOp node) {
-  StringRef op = getPlainOp(node);
-  if (op.starts_with("Stateless") || op == "ScatterNd")
-    return false;
-  for (StringRef prefix : {"Apply", "Assign", "Resource", "Scatter",
-                           "SparseApply", "Stack", "Stateful", "TensorArray"})
-    if (op.starts_with(prefix))
-      return true;
-  return op.contains("Random") || op.contains("TruncatedNormal") ||
-         llvm::is_contained<StringRef>({"Case", "CountUpTo", "Enter", "If",
-                                        "Multinomial", "ReadVariableOp",
-                                        "While"},
-                                       op);
 }
 
 graph::NodeOp xlac::createNode(OpBuilder &builder, Location loc, StringRef op,
@@ -95,7 +62,7 @@ Value xlac::createConstant(OpBuilder &builder, Location loc,
 
 graph::NodeOp xlac::createIdentity(OpBuilder &builder, graph::NodeOp original,
                                    Value value, ValueRange after) {
-  bool keepsReference = getPlainOp(original) != original.getOp();
+  bool keepsReference = hasTrait(original, Trait::Reference);
   return createNode(builder, original.getLoc(),
                     keepsReference ? "RefIdentity" : "Identity", value, after,
                     1);

@@ -2,6 +2,7 @@
 
 #include "xlac/Passes/Graph/Reachability.h"
 
+#include "xlac/Dialect/Graph/Traits.h"
 #include "xlac/Passes/Graph/Nodes.h"
 
 #include "mlir/IR/Builders.h"
@@ -54,7 +55,7 @@ DenseSet<Operation *> xlac::findAfterTf1ControlFlow(graph::FuncOp func) {
 }
 
 static bool closesLoop(graph::NodeOp node) {
-  return node.getOp() == "NextIteration" || node.getOp() == "RefNextIteration";
+  return hasTrait(node, Trait::NextIteration);
 }
 
 /// The ops that `terminator` needs, itself among them, each after its operands.

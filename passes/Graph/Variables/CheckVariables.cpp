@@ -3,6 +3,7 @@
 #include "../Utils/NameList.h"
 #include "FirstValues.h"
 #include "VariableUses.h"
+#include "xlac/Dialect/Graph/Traits.h"
 #include "xlac/Passes/Graph/Passes.h"
 #include "xlac/Passes/Graph/Reachability.h"
 #include "xlac/Support/Location.h"
@@ -24,12 +25,7 @@ struct CheckVariablesPass
 
 /// Stateless ops count too, since Keras makes its initialisers of them.
 static bool drawsRandomNumbers(graph::NodeOp node) {
-  StringRef op = node.getOp();
-  if (op.starts_with("StatelessRandomGet"))
-    return false;
-  return op.contains("Random") || op.contains("TruncatedNormal") ||
-         op.contains("Multinomial") || op.starts_with("StatefulUniform") ||
-         op.starts_with("StatefulStandardNormal");
+  return hasTrait(node, Trait::Random);
 }
 
 /// The nodes of `entry` whose values depend on random numbers.

@@ -6,6 +6,7 @@
 #include "InitOp.h"
 #include "SavedValues.h"
 #include "VariableUses.h"
+#include "xlac/Dialect/Graph/Traits.h"
 #include "xlac/Passes/Graph/Calls.h"
 #include "xlac/Passes/Graph/Feeds.h"
 #include "xlac/Passes/Graph/Nodes.h"
@@ -73,7 +74,7 @@ Initializer::Initializer(graph::FuncOp entry, bool keepsCallsWhole)
   for (graph::NodeOp node : body.getOps<graph::NodeOp>()) {
     if (isVariable(node))
       variables.push_back(node);
-    else if (isPlaceholder(node) || node.getOp().starts_with("Restore"))
+    else if (hasTrait(node, Trait::Placeholder | Trait::Restores))
       inputs.push_back(node);
     else if (isAssignment(node) && !node->hasAttr(addedAttrName))
       assignments[node.getInputs()[0].getDefiningOp()].push_back(node);
@@ -179,7 +180,7 @@ LogicalResult Initializer::finishCopy(graph::NodeOp copy,
     return success();
   };
   copy.getAfterMutable().assign(copyAll(original.getAfter()));
-  StringRef op = original.getOp();
+
   if (isVariable(original)) {
     FailureOr<Value> value = getFirstValue(original);
     if (failed(value))
@@ -192,14 +193,14 @@ LogicalResult Initializer::finishCopy(graph::NodeOp copy,
   }
   if (isAssignment(original))
     return becomeIdentity(getAtStart(original.getInputs()[1]));
-  if (op == "ReadVariableOp")
+  if (original.getOp() == "ReadVariableOp")
     return becomeIdentity(copyAll(original.getInputs()));
-  if (op == "IsVariableInitialized" || op == "VarIsInitializedOp")
+  if (hasTrait(original, Trait::TestsInitialized))
     return becomeIdentity(createConstant(
         builder, copy.getLoc(),
         DenseElementsAttr::get(RankedTensorType::get({}, builder.getI1Type()),
                                true)));
-  if (op == "Switch" || op == "RefSwitch") {
+  if (hasTrait(original, Trait::Switch)) {
     copy.setOp("Switch");
     copy.setAttrsAttr(builder.getDictionaryAttr({}));
     copy.getInputsMutable().assign(copyAll(original.getInputs()));
@@ -208,7 +209,7 @@ LogicalResult Initializer::finishCopy(graph::NodeOp copy,
   // Any other op that takes a handle, such as a call, needs it to stay one.
   for (OpOperand &input : copy.getInputsMutable()) {
     auto source = input.get().getDefiningOp<graph::NodeOp>();
-    if (!source || source.getOp() != "VarHandleOp")
+    if (!hasTrait(source, Trait::ResourceVariable))
       input.set(getAtStart(input.get()));
   }
   return success();

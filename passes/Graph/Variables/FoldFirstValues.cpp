@@ -8,6 +8,7 @@
 #include "FoldFirstValues.h"
 
 #include "FirstValues.h"
+#include "xlac/Dialect/Graph/Traits.h"
 #include "xlac/Passes/Graph/Feeds.h"
 #include "xlac/Passes/Graph/Nodes.h"
 #include "xlac/Passes/Graph/Passes.h"
@@ -121,7 +122,7 @@ LogicalResult xlac::settleVariables(graph::FuncOp entry) {
     return failure();
   llvm::erase_if(variables, [](graph::NodeOp variable) {
     return variable.getInputs().size() != 1 ||
-           getPlainOp(getSource(variable.getInputs().front())) == "Const";
+           hasTrait(getSource(variable.getInputs().front()), Trait::Constant);
   });
   if (!variables.empty() && failed(foldFirstValues(module, variables)))
     return failure();

@@ -5,6 +5,7 @@
 #include "FirstValues.h"
 #include "RestoreOps.h"
 #include "VariableUses.h"
+#include "xlac/Dialect/Graph/Traits.h"
 #include "xlac/Passes/Graph/Nodes.h"
 #include "xlac/Passes/Graph/Reachability.h"
 
@@ -65,7 +66,7 @@ createTemporary(OpBuilder &builder, graph::NodeOp variable, Value value) {
   if (!value)
     return {temporary, temporary};
   Value handle = temporary.getOutputs().front();
-  if (variable.getOp() != "VarHandleOp")
+  if (!hasTrait(variable, Trait::ResourceVariable))
     return {temporary,
             createNode(builder, loc, "Assign", {handle, value}, {}, 1)};
   graph::NodeOp start =

@@ -2,6 +2,7 @@
 
 #include "RestoreOps.h"
 
+#include "xlac/Dialect/Graph/Traits.h"
 #include "xlac/Formats/Input.h"
 #include "xlac/Passes/Graph/Calls.h"
 #include "xlac/Passes/Graph/Nodes.h"
@@ -31,18 +32,15 @@ struct Frame {
 } // namespace
 
 bool xlac::isAssignment(graph::NodeOp node) {
-  return (node.getOp() == "Assign" || node.getOp() == "AssignVariableOp") &&
-         node.getInputs().size() == 2;
+  return hasTrait(node, Trait::Assigns) && node.getInputs().size() == 2;
 }
 
 static bool isTableImport(graph::NodeOp node) {
-  return node.getOp().starts_with("LookupTableImport") &&
-         node.getInputs().size() == 3;
+  return hasTrait(node, Trait::ImportsTable) && node.getInputs().size() == 3;
 }
 
 static bool isRestoreOp(graph::NodeOp node) {
-  return llvm::is_contained<StringRef>({"Restore", "RestoreSlice", "RestoreV2"},
-                                       getPlainOp(node));
+  return hasTrait(node, Trait::Restores);
 }
 
 graph::NodeOp xlac::findNamedNode(graph::FuncOp entry, StringRef attrName) {
@@ -62,7 +60,7 @@ Value Frame::trace(Value value) const {
     if (!node)
       return arguments.lookup_or(value, value);
     unsigned index = cast<OpResult>(value).getResultNumber();
-    if ((node.getOp() != "Identity" && node.getOp() != "IdentityN") ||
+    if (!hasTrait(node, Trait::CopiesInputs) ||
         index >= node.getInputs().size())
       break;
     value = node.getInputs()[index];
@@ -72,7 +70,7 @@ Value Frame::trace(Value value) const {
 
 std::optional<StringRef> Frame::getString(Value value, unsigned index) const {
   graph::NodeOp node = getSource(trace(value));
-  if (getPlainOp(node) != "Const")
+  if (!hasTrait(node, Trait::Constant))
     return std::nullopt;
   auto strings = node.getAttrs().getAs<DenseStringElementsAttr>("value");
   if (!strings || index >= strings.getNumElements())
@@ -82,8 +80,10 @@ std::optional<StringRef> Frame::getString(Value value, unsigned index) const {
 
 std::optional<SavedTensor> Frame::getSavedTensor(Value value) const {
   graph::NodeOp restore = getSource(value);
-  bool hasSlice = getPlainOp(restore) != "Restore";
-  if (!isRestoreOp(restore) || restore.getInputs().size() != (hasSlice ? 3 : 2))
+  if (!isRestoreOp(restore))
+    return std::nullopt;
+  bool hasSlice = restore.getOp() != "Restore";
+  if (restore.getInputs().size() != (hasSlice ? 3 : 2))
     return std::nullopt;
   unsigned index = cast<OpResult>(value).getResultNumber();
   std::optional<StringRef> key = getString(restore.getInputs()[1], index);
@@ -100,7 +100,7 @@ Restore Frame::getRestore(graph::NodeOp assignment) const {
     Value value = trace(input);
     for (int step = 0; step < maxSteps; ++step) {
       graph::NodeOp node = getSource(value);
-      StringRef op = getPlainOp(node);
+      StringRef op = node ? node.getOp() : "";
       if ((op != "Cast" && op != "Reshape") || node.getInputs().empty())
         break;
       if (op == "Cast")

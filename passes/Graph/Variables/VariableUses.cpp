@@ -2,19 +2,18 @@
 
 #include "VariableUses.h"
 
+#include "xlac/Dialect/Graph/Traits.h"
 #include "xlac/Passes/Graph/Calls.h"
 #include "xlac/Passes/Graph/Nodes.h"
-#include "xlac/TensorFlow/Effects.h"
 
 using namespace mlir;
 using namespace xlac;
 
 /// How many of the first inputs of `node` may be variables that it writes.
 static size_t countWrittenInputs(graph::NodeOp node) {
-  if (!writesVariable(node.getOp()))
+  if (!hasTrait(node, Trait::WritesVariable))
     return 0;
-  // An optimiser also writes its slots, which follow the variable.
-  return node.getOp().contains("Apply") ? node.getInputs().size() : 1;
+  return hasTrait(node, Trait::WritesSlots) ? node.getInputs().size() : 1;
 }
 
 /// Notes that each of `inputs` is passed on as the value in its place.
@@ -48,17 +47,16 @@ void VariableUses::addCaller(const Caller &caller,
 
 /// Returns whether `node` only passes its inputs on to its outputs.
 bool VariableUses::addForwarding(graph::NodeOp node) {
-  StringRef op = getPlainOp(node);
   MutableArrayRef<OpOperand> inputs = node.getInputsMutable();
-  if (op == "IdentityN") {
+  if (node.getOp() == "IdentityN") {
     addOrigins(inputs, node.getOutputs());
     return true;
   }
   if (getSwitchWidth(node) != 0) {
     used.insert(inputs.back().get());
     inputs = inputs.drop_back();
-  } else if (!llvm::is_contained<StringRef>(
-                 {"Enter", "Exit", "Identity", "Merge", "NextIteration"}, op)) {
+  } else if (!hasTrait(node, Trait::Forwards) ||
+             hasTrait(node, Trait::Switch | Trait::SwitchN)) {
     return false;
   }
   for (OpOperand &input : inputs)
@@ -70,18 +68,14 @@ bool VariableUses::addForwarding(graph::NodeOp node) {
 /// Whether `node` gives the value of a reference variable, not the variable.
 static bool dereferences(graph::NodeOp node) {
   return node.getOp() == "Identity" && node.getInputs().size() == 1 &&
-         getPlainOp(getSource(node.getInputs().front()))
-             .starts_with("Variable");
+         hasTrait(getSource(node.getInputs().front()),
+                  Trait::ReferenceVariable);
 }
 
 /// Whether `op` gives the same whatever the elements of its inputs are.
 static bool ignoresElements(Operation *op) {
-  auto node = dyn_cast<graph::NodeOp>(op);
-  return node && llvm::is_contained<StringRef>(
-                     {"DisableCopyOnRead", "IsVariableInitialized", "OnesLike",
-                      "Rank", "Shape", "ShapeN", "Size", "VarIsInitializedOp",
-                      "VariableShape", "ZerosLike"},
-                     node.getOp());
+  return hasTrait(dyn_cast<graph::NodeOp>(op),
+                  Trait::InspectsVariable | Trait::ReadsOnlyShapes);
 }
 
 /// Whether `node` reads a variable only for such ops.

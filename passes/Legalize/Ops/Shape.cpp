@@ -4,6 +4,7 @@
 #include "Builders/Expr.h"
 #include "Builders/Sizes.h"
 
+#include "xlac/Dialect/Graph/Traits.h"
 #include "xlac/Reference/Evaluate.h"
 
 #include "mlir/Dialect/Utils/IndexingUtils.h"
@@ -88,7 +89,7 @@ static bool isOnlyFetched(Value tensor) {
   while (!copies.empty()) {
     for (OpOperand &use : copies.pop_back_val().getUses()) {
       auto user = dyn_cast<graph::NodeOp>(use.getOwner());
-      if (user && user.getOp() != "Identity" && user.getOp() != "IdentityN")
+      if (user && !hasTrait(user, Trait::CopiesInputs))
         return false;
       if (user && use.getOperandNumber() < user.getOutputs().size())
         copies.push_back(user.getOutputs()[use.getOperandNumber()]);

@@ -9,10 +9,6 @@
 
 namespace xlac {
 
-/// The op of `node`, with RefSwitch as Switch, RefEnter as Enter and so on.
-/// Empty for a null node, which is what defines an argument.
-StringRef getPlainOp(graph::NodeOp node);
-
 /// The node that gives `value`; null for an argument.
 inline graph::NodeOp getSource(mlir::Value value) {
   return value.getDefiningOp<graph::NodeOp>();
@@ -34,18 +30,12 @@ bool isTf1ControlFlow(graph::NodeOp node);
 
 bool isVariable(graph::NodeOp node);
 
-/// Whether `node` calls the function in its attribute `f`.
-bool isCall(graph::NodeOp node);
-
 /// The number of outputs among which `node` chooses, if it is a well-formed
 /// Switch or _SwitchN; otherwise 0.
 unsigned getSwitchWidth(graph::NodeOp node);
 
 /// Whether `node` is an Enter whose value serves every iteration.
 bool isInvariantEnter(graph::NodeOp node);
-
-/// Whether it may matter when and how often `node` runs.
-bool mayUseState(graph::NodeOp node);
 
 graph::NodeOp createNode(mlir::OpBuilder &builder, mlir::Location loc,
                          StringRef op, mlir::ValueRange inputs,

@@ -70,3 +70,4 @@ add_xlac_library(XlacLegalize
   LINK XlacCoreDialect XlacGraphDialect XlacReference
 )
 target_include_directories(XlacLegalize PRIVATE .)
+target_link_libraries(XlacLegalize PRIVATE fmt::fmt)

@@ -6,6 +6,9 @@
 
 #include "mlir/Dialect/Func/IR/FuncOps.h"
 #include "mlir/IR/Iterators.h"
+#include "llvm/Support/DebugLog.h"
+
+#define DEBUG_TYPE "legalize"
 
 namespace xlac {
 #define GEN_PASS_DEF_LEGALIZEPASS
@@ -45,11 +48,17 @@ static SmallVector<DictionaryAttr> getNameAttrs(ArrayAttr names) {
 }
 
 /// Removes what served only to compute shapes, and outputs that nothing reads.
-static void eraseUnusedOps(func::FuncOp function) {
-  function.walk<WalkOrder::PostOrder, ReverseIterator>([](Operation *op) {
-    if (op->getNumResults() == 1 && op->getNumRegions() == 0 && op->use_empty())
+/// Returns the number of ops removed.
+static unsigned eraseUnusedOps(func::FuncOp function) {
+  unsigned count = 0;
+  function.walk<WalkOrder::PostOrder, ReverseIterator>([&](Operation *op) {
+    if (op->getNumResults() == 1 && op->getNumRegions() == 0 &&
+        op->use_empty()) {
       op->erase();
+      ++count;
+    }
   });
+  return count;
 }
 
 /// Fills the empty `function` with the lowered nodes of `main`.
@@ -111,16 +120,19 @@ struct LegalizePass : xlac::impl::LegalizePassBase<LegalizePass> {
     // written. Each counts as frozen until a write proves otherwise.
     OwningOpRef<func::FuncOp> function;
     VariableSet written;
-    size_t numWritten = 0;
-    do {
-      numWritten = written.size();
+    for (;; ++numRestarts) {
+      size_t numWritten = written.size();
       function = func::FuncOp::create(main.getLoc(), CoreDialect::entryName,
                                       FunctionType::get(&getContext(), {}, {}));
       if (failed(lowerMain(main, *function, written, trace)))
         return signalPassFailure();
-    } while (written.size() != numWritten);
+      if (written.size() == numWritten)
+        break;
+      LDBG() << "lowering again, with " << written.size()
+             << " written variables";
+    }
     if (!trace)
-      eraseUnusedOps(*function);
+      numErased += eraseUnusedOps(*function);
 
     for (auto graph :
          llvm::make_early_inc_range(module.getOps<graph::FuncOp>()))

@@ -8,6 +8,9 @@
 #include "xlac/Support/Constants.h"
 
 #include "mlir/IR/Iterators.h"
+#include "llvm/Support/DebugLog.h"
+
+#define DEBUG_TYPE "skip-roundings"
 
 namespace xlac {
 #define GEN_PASS_DEF_SKIPROUNDINGSPASS
@@ -213,26 +216,30 @@ Value Rules::apply(Operation *op, CoreBuilder &b) {
              : Value();
 }
 
-/// Gives whether any rule applied. Erases nothing, as the evaluator demands.
-static bool applyRules(ModuleOp module) {
+/// Returns the number of rewrites. Erases no op, since the evaluator remembers
+/// values by their ops.
+static unsigned applyRules(ModuleOp module) {
   Rules rules;
-  bool hasChanged = false;
+  unsigned count = 0;
   module.walk([&](Operation *op) {
     OpBuilder builder(op);
     CoreBuilder b(builder, op->getLoc());
     if (Value better = rules.apply(op, b)) {
       op->getResult(0).replaceAllUsesWith(better);
-      hasChanged = true;
+      LDBG() << "rewrote " << op->getName() << " at " << op->getLoc();
+      ++count;
     }
   });
-  return hasChanged;
+  return count;
 }
 
 namespace {
 struct SkipRoundingsPass
     : xlac::impl::SkipRoundingsPassBase<SkipRoundingsPass> {
   void runOnOperation() override {
-    if (!applyRules(getOperation()))
+    unsigned count = applyRules(getOperation());
+    numRewritten += count;
+    if (count == 0)
       return;
     getOperation().walk<WalkOrder::PostOrder, ReverseIterator>(
         [](Operation *op) {

@@ -127,7 +127,7 @@ FailureOr<Values> Legalizer::lowerNode(graph::NodeOp op, Values inputs) {
   if (!definition)
     return emitError(op.getLoc())
            << "the op " << op.getOp()
-           << " is not supported; docs/ops.md lists those that are";
+           << " is not supported; docs/reference/ops.md lists those that are";
 
   if (std::optional<Unreadable> constant = findUnreadableConstant(op))
     return Values(op.getOutputs().size(), state.wrap(*constant));

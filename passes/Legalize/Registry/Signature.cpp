@@ -62,14 +62,63 @@ TypeSet TypeSet::parse(StringRef text) {
   return set;
 }
 
-std::string TypeSet::format() const {
+SmallVector<StringRef> TypeSet::getNames() const {
   SmallVector<StringRef> names;
   for (DType type : getAllTypes())
     if (contains(type))
       names.push_back(getName(type));
+  return names;
+}
+
+std::string TypeSet::format() const {
+  SmallVector<StringRef> names = getNames();
   StringRef last = names.pop_back_val();
   return names.empty() ? last.str()
                        : llvm::join(names, ", ") + " or " + last.str();
+}
+
+static constexpr std::pair<InputKind, llvm::StringLiteral> inputKeywords[] = {
+    {InputKind::Tensor, "tensor"},
+    {InputKind::Any, "any"},
+    {InputKind::List, "list"},
+    {InputKind::Array, "array"},
+    {InputKind::Variable, "variable"}};
+
+static constexpr std::pair<AttrKind, llvm::StringLiteral> attrKeywords[] = {
+    {AttrKind::Bool, "bool"},          {AttrKind::Int, "int"},
+    {AttrKind::Float, "float"},        {AttrKind::String, "string"},
+    {AttrKind::Type, "type"},          {AttrKind::Shape, "shape"},
+    {AttrKind::Tensor, "tensor"},      {AttrKind::Function, "function"},
+    {AttrKind::Count, "count"},        {AttrKind::Ints, "ints"},
+    {AttrKind::Floats, "floats"},      {AttrKind::Strings, "strings"},
+    {AttrKind::Types, "types"},        {AttrKind::Shapes, "shapes"},
+    {AttrKind::Functions, "functions"}};
+
+template <typename Kind>
+using Keywords = ArrayRef<std::pair<Kind, llvm::StringLiteral>>;
+
+template <typename Kind>
+static StringRef findKeyword(Keywords<Kind> keywords, Kind kind) {
+  for (auto [candidate, word] : keywords)
+    if (candidate == kind)
+      return word;
+  llvm_unreachable("every kind has a keyword");
+}
+
+template <typename Kind>
+static std::optional<Kind> findKind(Keywords<Kind> keywords, StringRef word) {
+  for (auto [kind, candidate] : keywords)
+    if (candidate == word)
+      return kind;
+  return std::nullopt;
+}
+
+StringRef legalize::getKeyword(InputKind kind) {
+  return findKeyword<InputKind>(inputKeywords, kind);
+}
+
+StringRef legalize::getKeyword(AttrKind kind) {
+  return findKeyword<AttrKind>(attrKeywords, kind);
 }
 
 Attribute AttrSpec::getDefault(MLIRContext *context) const {
@@ -114,22 +163,7 @@ static AttrSpec parseAttr(StringRef text) {
     spec.choices = splitAt(kind, ' ');
     llvm::replace(spec.choices, StringRef("\"\""), StringRef());
   } else {
-    auto known = llvm::StringSwitch<std::optional<AttrKind>>(kind)
-                     .Case("bool", AttrKind::Bool)
-                     .Case("int", AttrKind::Int)
-                     .Case("float", AttrKind::Float)
-                     .Case("string", AttrKind::String)
-                     .Case("shape", AttrKind::Shape)
-                     .Case("tensor", AttrKind::Tensor)
-                     .Case("function", AttrKind::Function)
-                     .Case("count", AttrKind::Count)
-                     .Case("ints", AttrKind::Ints)
-                     .Case("floats", AttrKind::Floats)
-                     .Case("strings", AttrKind::Strings)
-                     .Case("types", AttrKind::Types)
-                     .Case("shapes", AttrKind::Shapes)
-                     .Case("functions", AttrKind::Functions)
-                     .Default(std::nullopt);
+    std::optional<AttrKind> known = findKind<AttrKind>(attrKeywords, kind);
     expect(known.has_value(), text);
     spec.kind = *known;
     spec.types = TypeSet::parse("any");
@@ -169,11 +203,7 @@ static InputSpec parseInput(StringRef text, MutableArrayRef<AttrSpec> attrs) {
     return spec;
   }
   spec.isMutable = type.consume_front("mutable ");
-  spec.kind = llvm::StringSwitch<InputKind>(type)
-                  .Case("list", InputKind::List)
-                  .Case("array", InputKind::Array)
-                  .Case("variable", InputKind::Variable)
-                  .Default(spec.kind);
+  spec.kind = findKind<InputKind>(inputKeywords, type).value_or(spec.kind);
   if (spec.kind != InputKind::Tensor && spec.kind != InputKind::Any)
     return spec;
   spec.typeAttr = type;

@@ -44,6 +44,9 @@ public:
 
   bool contains(DType type) const { return members[llvm::to_underlying(type)]; }
 
+  /// The names of the members, in the order of DType.
+  SmallVector<StringRef> getNames() const;
+
   /// For messages: "f16, f32 or f64".
   std::string format() const;
 
@@ -52,6 +55,9 @@ private:
 };
 
 enum class InputKind : uint8_t { Tensor, Any, List, Array, Variable };
+
+/// The word for `kind` in a signature.
+StringRef getKeyword(InputKind kind);
 
 struct InputSpec {
   StringRef name;
@@ -84,6 +90,8 @@ enum class AttrKind : uint8_t {
   Shapes,
   Functions,
 };
+
+StringRef getKeyword(AttrKind kind);
 
 struct AttrSpec {
   StringRef name;

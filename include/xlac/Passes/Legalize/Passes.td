@@ -36,6 +36,12 @@ def LegalizePass : Pass<"legalize", "::mlir::ModuleOp"> {
     Option<"trace", "trace", "bool", "false",
            "Keep the ops that only decided a shape, marked with their readers">
   ];
+  let statistics = [
+    Statistic<"numRestarts", "num-restarts",
+              "Times that a newly found write of a variable restarted lowering">,
+    Statistic<"numErased", "num-erased",
+              "Ops that only decided a shape, or that nothing read">
+  ];
 }
 
 def SkipRoundingsPass : Pass<"skip-roundings", "::mlir::ModuleOp"> {
@@ -66,6 +72,9 @@ def SkipRoundingsPass : Pass<"skip-roundings", "::mlir::ModuleOp"> {
     ```
   }];
   let dependentDialects = ["::xlac::core::CoreDialect"];
+  let statistics = [
+    Statistic<"numRewritten", "num-rewritten", "Formulas that were rewritten">
+  ];
 }
 
 def CheckRowsPass : Pass<"check-rows", "::mlir::ModuleOp"> {
@@ -96,15 +105,24 @@ def CheckRowsPass : Pass<"check-rows", "::mlir::ModuleOp"> {
 }
 
 def PrintSupportedOpsPass : Pass<"print-supported-ops", "::mlir::ModuleOp"> {
-  let summary = "Print the tables of docs/ops.md";
+  let summary = "Print the op registry";
   let description = [{
-    Takes any module and leaves it unchanged. Writes a Markdown table for each
-    family of ops that `legalize` takes to standard output, with rows such as:
+    Takes any module and leaves it unchanged. Writes the ops that `legalize`
+    takes to standard output. As Markdown, they are the tables of
+    docs/reference/ops.md, one for each family, with rows such as:
 
     ```
     | Tanh | `x: T` | `T: {float c64}` |
     ```
+
+    As JSON, they are `{"version": 1, "ops": [...]}`. Each op has its `name`,
+    `family` and `traits`, and its `inputs` and `attributes` with every set of
+    types spelt out.
   }];
+  let options = [
+    Option<"format", "format", "std::string", [{"markdown"}],
+           "markdown or json">
+  ];
 }
 
 #endif // XLAC_PASSES_LEGALIZE_PASSES_TD

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterable
 
 from .graph import Graph
-from .signatures import SIGNATURES
+from .signatures import signatures
 
 LEFT_OUT = {
     "it rounds to codes whose step it derives from the data or from 2^32, so no operand is safely far from a tie": [
@@ -29,12 +29,12 @@ def report(graphs: Iterable[Graph]) -> bool:
         kinds.update(f"fetches of {x.dtype.name}" for x in graph.fetches)
     for kind, count in sorted(kinds.items()):
         print(f"{kind}: {count}")
-    used = ops.keys() & SIGNATURES.keys()
-    print(f"{len(used)} of {len(SIGNATURES)} supported ops are used")
+    used = ops.keys() & signatures().keys()
+    print(f"{len(used)} of {len(signatures())} supported ops are used")
     print(f"also used: {' '.join(sorted(ops.keys() - used))}")
     for reason, names in LEFT_OUT.items():
         print(f"left out, since {reason}: {' '.join(sorted(names))}")
     # An op is wrong to be missing without a reason, and to be used with one.
-    wrong = (SIGNATURES.keys() - used) ^ {name for names in LEFT_OUT.values() for name in names}
+    wrong = (signatures().keys() - used) ^ {name for names in LEFT_OUT.values() for name in names}
     print(f"unaccounted for: {' '.join(sorted(wrong)) or 'none'}")
     return not wrong

@@ -55,9 +55,3 @@ FLOAT = (F32, F64, F16, BF16)
 REAL = FLOAT + INT
 NUMBER = (*REAL, C64)
 ANY = (*NUMBER, BOOL)
-
-SETS = {
-    **{t.name: (t,) for t in ANY},
-    **{"signed": SIGNED, "unsigned": UNSIGNED, "int": INT, "index": INDEX},
-    **{"float": FLOAT, "real": REAL, "number": NUMBER, "any": ANY, "string": ()},
-}

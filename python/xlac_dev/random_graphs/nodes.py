@@ -15,7 +15,7 @@ from .data import facts_of, random_array
 from .dtypes import BF16, F32, I32, INDEX, DType
 from .facts import Facts
 from .graph import Node, Scope, Shape, Tensor, Value
-from .signatures import SIGNATURES
+from .signatures import signatures
 
 Result = tuple[DType, Sequence[int], Facts]
 
@@ -23,7 +23,7 @@ Result = tuple[DType, Sequence[int], Facts]
 def implied_attributes(op: str, inputs: Sequence[Value]) -> dict[str, object]:
     """The types and the count that follow from a node's inputs."""
     attributes: dict[str, object] = {}
-    if signature := SIGNATURES.get(op):
+    if signature := signatures().get(op):
         position, spread = 0, len(inputs) - len(signature.inputs) + 1
         for attribute, many in signature.inputs:
             if attribute and (spread or not many):

@@ -1,10 +1,15 @@
-"""The signatures of the supported ops, from the tables that the registry prints into docs/reference/ops.md."""
+"""The signatures of the supported ops, which xlac-opt prints from the op registry as JSON."""
 
-import re
+import functools
+import json
+import subprocess
 from dataclasses import dataclass
+from typing import Any
 
-from .. import ROOT
-from .dtypes import ANY, SETS, DType
+from .dtypes import ANY, DType
+
+COMMAND = ("xlac-opt", "--print-supported-ops=format=json", "/dev/null", "-o", "/dev/null")
+FORMAT_VERSION = 1
 
 
 @dataclass
@@ -12,28 +17,28 @@ class Signature:
     inputs: list[tuple[str, bool]]
     """For each input, the attribute that holds its type, or "", and whether it is any number of tensors."""
     types: dict[str, tuple[DType, ...]]
+    """For each attribute that is a type, those of its values that the generator can make."""
     count: str
-    """The attribute that counts the tensors of such an input."""
+    """The attribute that counts the tensors of a variadic input, or ""."""
 
 
-def parse(inputs: str, attributes: str) -> Signature:
-    types = {
-        name: tuple(t for t in ANY if any(t in SETS[word] for word in words.split()))
-        for name, words in re.findall(r"(\w+)\??: \{(.*?)\}", attributes)
-    }
-    found = re.findall(r"\w+: (\{.*?\}|[\w ]+)(?:\[.*?\])?(\.\.\.)?", inputs)
-    count = re.search(r"(\w+): count", attributes)
-    return Signature([(t if t in types else "", bool(many)) for t, many in found], types, count[1] if count else "")
+def parse(op: dict[str, Any]) -> Signature:
+    attributes = op["attributes"]
+    types = {a["name"]: tuple(t for t in ANY if t.name in a["types"]) for a in attributes if a["kind"] == "type"}
+    inputs = [(x["type_attribute"] if x["type_attribute"] in types else "", x["variadic"]) for x in op["inputs"]]
+    return Signature(inputs, types, next((a["name"] for a in attributes if a["kind"] == "count"), ""))
 
 
-def read_signatures() -> dict[str, Signature]:
-    tables = (ROOT / "docs/reference/ops.md").read_text().partition("\n## Tables\n")[2]
-    rows = [line.split("|")[1:4] for line in tables.splitlines() if line.startswith("| ") and line[:5] != "| Op "]
-    return {op.strip(): parse(inputs, attributes) for ops, inputs, attributes in rows for op in ops.split(",")}
-
-
-SIGNATURES = read_signatures()
+@functools.cache
+def signatures() -> dict[str, Signature]:
+    try:
+        registry = json.loads(subprocess.check_output(COMMAND))
+    except (OSError, subprocess.CalledProcessError) as error:
+        raise SystemExit(f"the generator needs a working xlac-opt on the path: {error}") from None
+    if registry["version"] != FORMAT_VERSION:
+        raise SystemExit(f"xlac-opt lists its ops in version {registry['version']} of the format, not {FORMAT_VERSION}")
+    return {op["name"]: parse(op) for op in registry["ops"]}
 
 
 def types_of(op: str, attribute: str = "T") -> tuple[DType, ...]:
-    return SIGNATURES[op].types[attribute]
+    return signatures()[op].types[attribute]

@@ -6,7 +6,7 @@
 #include "xlac/Driver/Report/Amounts.h"
 #include "xlac/Driver/Report/Report.h"
 #include "xlac/Driver/Support/Diagnostics.h"
-#include "xlac/Passes/Graph/Unsupported.h"
+#include "xlac/Passes/Cluster/Unsupported.h"
 #include "xlac/Support/Format.h"
 #include "xlac/TensorFlow/CostGraph.h"
 

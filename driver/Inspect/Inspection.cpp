@@ -12,7 +12,7 @@
 #include "xlac/Driver/Support/Diagnostics.h"
 #include "xlac/Passes/Graph/Clustering.h"
 #include "xlac/Passes/Graph/Passes.h"
-#include "xlac/Passes/Graph/Unsupported.h"
+#include "xlac/Passes/Cluster/Unsupported.h"
 #include "xlac/Passes/Legalize/Passes.h"
 #include "xlac/Support/Location.h"
 #include "xlac/TensorFlow/Import.h"

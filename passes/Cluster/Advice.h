@@ -3,7 +3,7 @@
 #ifndef XLAC_PASSES_CLUSTER_ADVICE_H
 #define XLAC_PASSES_CLUSTER_ADVICE_H
 
-#include "xlac/Passes/Graph/Unsupported.h"
+#include "xlac/Passes/Cluster/Unsupported.h"
 
 namespace xlac {
 

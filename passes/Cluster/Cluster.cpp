@@ -2,7 +2,7 @@
 
 #include "Advice.h"
 #include "xlac/Passes/Graph/Passes.h"
-#include "xlac/Passes/Graph/Unsupported.h"
+#include "xlac/Passes/Cluster/Unsupported.h"
 #include "xlac/Support/Location.h"
 
 #include "llvm/ADT/MapVector.h"

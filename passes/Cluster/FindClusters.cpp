@@ -7,7 +7,7 @@
 #include "Deadness.h"
 #include "xlac/Passes/Graph/Nodes.h"
 #include "xlac/Passes/Graph/Reachability.h"
-#include "xlac/Passes/Graph/Unsupported.h"
+#include "xlac/Passes/Cluster/Unsupported.h"
 #include "xlac/Support/Location.h"
 
 #include "llvm/ADT/SetVector.h"

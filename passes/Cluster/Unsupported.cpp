@@ -1,6 +1,6 @@
 //===- Unsupported.cpp - The nodes that cannot be compiled ----------------===//
 
-#include "xlac/Passes/Graph/Unsupported.h"
+#include "xlac/Passes/Cluster/Unsupported.h"
 
 #include "xlac/Dialect/Graph/Traits.h"
 #include "xlac/Passes/Graph/Nodes.h"

@@ -6,7 +6,7 @@ add_xlac_library(XlacGraph
   ../Cluster/ExplainClusters.cpp
   ../Cluster/FindClusters.cpp
   ../Cluster/PartialShapes.cpp
-  ../Cluster/Partition.cpp
+  ../Cluster/FindCompilableClusters.cpp
   ../Cluster/TrialLegalization.cpp
   ../Cluster/Unsupported.cpp
   ControlFlow/Branches.cpp
@@ -17,11 +17,11 @@ add_xlac_library(XlacGraph
   ControlFlow/OutlineLoops.cpp
   ControlFlow/Outliner.cpp
   ControlFlow/ResolveCalls.cpp
-  Phase.cpp
+  ../Cluster/Phase.cpp
   Prune/DefaultFetches.cpp
   Prune/DropMessages.cpp
   Prune/Feeds.cpp
-  Prune/Prune.cpp
+  Prune/SelectTensors.cpp
   Prune/Selection.cpp
   Utils/Calls.cpp
   Utils/Demand.cpp
@@ -29,7 +29,7 @@ add_xlac_library(XlacGraph
   Utils/Reachability.cpp
   Variables/CheckVariables.cpp
   Variables/FirstValues.cpp
-  Variables/FoldFirstValues.cpp
+  Partition/FoldFirstValues.cpp
   Variables/InitOp.cpp
   Variables/RestoreOps.cpp
   Variables/SavedValues.cpp

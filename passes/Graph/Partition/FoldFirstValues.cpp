@@ -7,7 +7,7 @@
 
 #include "FoldFirstValues.h"
 
-#include "FirstValues.h"
+#include "../Variables/FirstValues.h"
 #include "xlac/Dialect/Graph/Traits.h"
 #include "xlac/Passes/Graph/Feeds.h"
 #include "xlac/Passes/Graph/Nodes.h"

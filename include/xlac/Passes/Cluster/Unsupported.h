@@ -1,7 +1,7 @@
 //===- Unsupported.h - The nodes that cannot be compiled ------------------===//
 
-#ifndef XLAC_PASSES_GRAPH_UNSUPPORTED_H
-#define XLAC_PASSES_GRAPH_UNSUPPORTED_H
+#ifndef XLAC_PASSES_CLUSTER_UNSUPPORTED_H
+#define XLAC_PASSES_CLUSTER_UNSUPPORTED_H
 
 #include "xlac/Passes/Graph/Nodes.h"
 #include "xlac/Passes/Graph/Reachability.h"
@@ -29,4 +29,4 @@ LogicalResult checkMustCompile(mlir::ModuleOp module,
 
 } // namespace xlac
 
-#endif // XLAC_PASSES_GRAPH_UNSUPPORTED_H
+#endif // XLAC_PASSES_CLUSTER_UNSUPPORTED_H

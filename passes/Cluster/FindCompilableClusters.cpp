@@ -2,7 +2,7 @@
 
 #include "xlac/Passes/Graph/Partition.h"
 
-#include "../Graph/Variables/FoldFirstValues.h"
+#include "../Graph/Partition/FoldFirstValues.h"
 #include "../Graph/Variables/RestoreOps.h"
 #include "TrialLegalization.h"
 #include "xlac/Formats/Input.h"

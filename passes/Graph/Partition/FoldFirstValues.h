@@ -1,7 +1,7 @@
 //===- FoldFirstValues.h - First values for the remaining graph -----------===//
 
-#ifndef XLAC_PASSES_GRAPH_VARIABLES_FOLDFIRSTVALUES_H
-#define XLAC_PASSES_GRAPH_VARIABLES_FOLDFIRSTVALUES_H
+#ifndef XLAC_PASSES_GRAPH_PARTITION_FOLDFIRSTVALUES_H
+#define XLAC_PASSES_GRAPH_PARTITION_FOLDFIRSTVALUES_H
 
 #include "xlac/Dialect/Graph/GraphOps.h"
 
@@ -14,4 +14,4 @@ LogicalResult settleVariables(graph::FuncOp entry);
 
 } // namespace xlac
 
-#endif // XLAC_PASSES_GRAPH_VARIABLES_FOLDFIRSTVALUES_H
+#endif // XLAC_PASSES_GRAPH_PARTITION_FOLDFIRSTVALUES_H

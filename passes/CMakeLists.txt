@@ -1,4 +1,5 @@
 add_subdirectory(Graph)
+add_subdirectory(Cluster)
 add_subdirectory(Legalize)
 add_subdirectory(Simplify)
 add_subdirectory(Fusion)
@@ -6,5 +7,5 @@ add_subdirectory(Schedule)
 
 add_xlac_library(XlacPasses
   Phases.cpp
-  LINK XlacGraph XlacLegalize XlacSimplify XlacFusion XlacSchedule
+  LINK XlacCluster XlacLegalize XlacSimplify XlacFusion XlacSchedule
 )

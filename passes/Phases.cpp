@@ -4,6 +4,7 @@
 
 #include "xlac/Dialect/Core/CoreOps.h"
 #include "xlac/Dialect/Graph/GraphOps.h"
+#include "xlac/Passes/Cluster/Passes.h"
 #include "xlac/Passes/Fusion/Passes.h"
 #include "xlac/Passes/Graph/Passes.h"
 #include "xlac/Passes/Legalize/Passes.h"
@@ -88,6 +89,8 @@ void xlac::registerDialects(mlir::DialectRegistry &registry) {
 
 void xlac::registerPasses() {
   registerGraphPasses();
+  registerPrunePipeline();
+  registerClusterPasses();
   registerLegalizePasses();
   registerSimplifyPasses();
   registerFusionPasses();

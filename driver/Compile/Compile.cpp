@@ -41,10 +41,6 @@ static Error checkPartitionUsage(const CompileOptions &options) {
   if (options.isForCuda())
     return usageError(
         "--partition compiles for a CPU; leave --target cuda out");
-  if (!options.dumpFolder.empty())
-    return usageError(
-        "--dump-ir follows one entry point; to see a part, give its tensors to "
-        "--feed and --fetch instead of using --partition");
   return Error::success();
 }
 

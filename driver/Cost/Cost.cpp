@@ -154,7 +154,7 @@ splitAtUnsupportedOps(Compilation &compilation, const Options &options) {
     return std::nullopt;
   mlir::ModuleOp module = compilation.getModule();
   Culprits culprits(module, UnsupportedNodes(module));
-  for (graph::NodeOp node : llvm::make_first_range(parts->partition.outside))
+  for (graph::NodeOp node : parts->getOutside())
     if (culprits.find(node) && !isTf1ControlFlow(node))
       return parts;
   return std::nullopt;

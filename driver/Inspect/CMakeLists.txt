@@ -1,5 +1,5 @@
 add_xlac_library(XlacDriverInspect
   Inspect.cpp
   Inspection.cpp
-  LINK XlacDriverPipeline
+  LINK XlacDriverPartition
 )

@@ -8,11 +8,14 @@
 #include "Inspection.h"
 
 #include "xlac/Dialect/Core/CoreOps.h"
+#include "xlac/Dialect/Graph/Clusters.h"
 #include "xlac/Dialect/Graph/Cuts.h"
+#include "xlac/Driver/Partition/PartitionedModel.h"
 #include "xlac/Driver/Support/Diagnostics.h"
-#include "xlac/Passes/Graph/Clustering.h"
-#include "xlac/Passes/Graph/Passes.h"
+#include "xlac/Driver/Support/OutputFiles.h"
+#include "xlac/Passes/Cluster/Passes.h"
 #include "xlac/Passes/Cluster/Unsupported.h"
+#include "xlac/Passes/Graph/Passes.h"
 #include "xlac/Passes/Legalize/Passes.h"
 #include "xlac/Support/Location.h"
 #include "xlac/TensorFlow/Import.h"
@@ -36,21 +39,22 @@ public:
   ArrayRef<std::string> getFirstPart() const { return firstPart; }
   /// The fetches before the node that legalization has refused, if it has.
   ArrayRef<std::string> getBeforeFault() const { return beforeFault; }
+  /// Whether some node cannot be compiled, for its op or by legalization.
+  bool needsPartition() const { return hasRefusedNode; }
 
 private:
-  bool runPasses(function_ref<void(OpPassManager &)> build);
   void addPorts();
   bool addNeededOps();
   void addClusters();
   void addExactTypes();
   void legalize();
-  std::string getName(Value tensor);
 
   ModuleOp module;
   graph::FuncOp entry;
   int64_t minClusterSize;
   Inspection &inspection;
   std::vector<std::string> firstPart, beforeFault;
+  bool hasRefusedNode = false;
 };
 } // namespace
 
@@ -80,7 +84,8 @@ static std::vector<Inspection::Tensor> toTensors(DictionaryAttr keys) {
   return tensors;
 }
 
-bool Inspector::runPasses(function_ref<void(OpPassManager &)> build) {
+static bool runPasses(ModuleOp module,
+                      function_ref<void(OpPassManager &)> build) {
   auto passes = PassManager::on<ModuleOp>(module.getContext());
   passes.enableVerifier(false);
   build(passes);
@@ -111,39 +116,87 @@ bool Inspector::addNeededOps() {
   return areSupported;
 }
 
-std::string Inspector::getName(Value tensor) {
-  if (auto argument = dyn_cast<BlockArgument>(tensor))
-    return inspection.inputs[argument.getArgNumber()].name;
-  return graph::getCutName(tensor);
+/// The name by which options know a tensor that enters or leaves a cluster.
+static std::string getOptionName(graph::FuncOp entry,
+                                 const graph::Cluster::Port &port) {
+  if (auto feed = dyn_cast<BlockArgument>(port.tensor))
+    return cast<StringAttr>(entry.getFeedsAttr()[feed.getArgNumber()]).str();
+  StringRef name = port.name;
+  name.consume_back(":0");
+  return name.str();
 }
 
-void Inspector::addClusters() {
-  ClusterOptions options;
-  options.minSize = minClusterSize;
-  FailureOr<Clustering> clustering = Clustering::of(entry, options);
-  if (failed(clustering))
-    return;
-  auto nameOf = [](graph::NodeOp node) {
-    return getNodeName(node.getLoc()).str();
-  };
-  for (const Cluster &cluster : clustering->clusters) {
+/// Replaces the clusters of `inspection` with those of a clustered `module`.
+static void readClusters(ModuleOp module, Inspection &inspection) {
+  inspection.clusters.clear();
+  inspection.outside.clear();
+  inspection.boundaries.clear();
+  auto entry = module.lookupSymbol<graph::FuncOp>(graph::entryName);
+  for (graph::Cluster &cluster : graph::getClusters(entry)) {
     Inspection::Cluster &row = inspection.clusters.emplace_back();
-    for (graph::NodeOp node : cluster.nodes)
-      row.nodes.push_back(nameOf(node));
-    for (Value input : cluster.inputs)
-      row.inputs.push_back(getName(input));
-    for (Value output : cluster.outputs)
-      row.outputs.push_back(getName(output));
-    if (firstPart.empty() && !cluster.inputs.empty() &&
-        llvm::all_of(cluster.inputs, llvm::IsaPred<BlockArgument>))
-      for (Value output : cluster.outputs)
-        if (graph::isCuttable(output))
-          firstPart.push_back(getName(output));
+    for (graph::NodeOp node : cluster.getNodes())
+      row.nodes.emplace_back(getNodeName(node.getLoc()));
+    for (const graph::Cluster::Port &input : cluster.getInputs())
+      row.inputs.push_back(getOptionName(entry, input));
+    for (const graph::Cluster::Port &output : cluster.getOutputs())
+      row.outputs.push_back(getOptionName(entry, output));
+    if (ArrayAttr edges = cluster.launch.getBoundariesAttr())
+      for (auto edge : edges.getAsRange<graph::BoundaryAttr>())
+        inspection.boundaries.push_back(
+            {edge.getFrom().str(), edge.getTo().str(), edge.getReason().str()});
   }
-  for (auto &[node, reason] : clustering->outside)
-    inspection.outside.push_back({nameOf(node), reason});
-  for (auto &[from, to, reason] : clustering->boundaries)
-    inspection.boundaries.push_back({nameOf(from), nameOf(to), reason});
+  for (graph::NodeOp node : entry.getOps<graph::NodeOp>())
+    if (StringAttr reason = graph::getReasonOutside(node))
+      inspection.outside.push_back(
+          {getNodeName(node.getLoc()).str(), reason.str()});
+}
+
+/// The tensors to fetch of the first cluster that needs only the feeds.
+static std::vector<std::string> findFirstPart(ModuleOp module) {
+  std::vector<std::string> fetches;
+  for (graph::Cluster &cluster : graph::getClusters(
+           module.lookupSymbol<graph::FuncOp>(graph::entryName))) {
+    ValueRange inputs = cluster.launch.getInputs();
+    if (inputs.empty() || !llvm::all_of(inputs, llvm::IsaPred<BlockArgument>))
+      continue;
+    for (const graph::Cluster::Port &output : cluster.getOutputs())
+      if (Value tensor = cluster.getReturned(output.tensor);
+          graph::isCuttable(tensor))
+        fetches.push_back(graph::getCutName(tensor));
+    if (!fetches.empty())
+      break;
+  }
+  return fetches;
+}
+
+/// Splits a copy of the graph, since the graph itself is to be compiled whole.
+void Inspector::addClusters() {
+  OwningOpRef<ModuleOp> copy = module.clone();
+  ClusterPassOptions options;
+  options.mode = ClusterMode::Split;
+  options.minSize = minClusterSize;
+  if (!runPasses(*copy, [&](OpPassManager &passes) {
+        passes.addPass(createClusterPass(options));
+      }))
+    return;
+  readClusters(*copy, inspection);
+  firstPart = findFirstPart(*copy);
+}
+
+/// Replaces the clusters with the parts that `--partition` compiles, unless it
+/// cannot take the model. It reads a model in its own way, and so anew.
+static void addParts(Options options, std::vector<std::string> fetches,
+                     Inspection &inspection) {
+  if (isStream(options.model))
+    return;
+  options.partition = true;
+  options.fetches = std::move(fetches);
+  options.dumpFolder.clear();
+  Compilation compilation(options, {});
+  compilation.getDiagnostics().hold();
+  if (llvm::expectedToOptional(
+          runPartitioning(compilation, options, /*assumesShapes=*/true)))
+    readClusters(compilation.getModule(), inspection);
 }
 
 /// Legalization has found the type of every output.
@@ -163,13 +216,13 @@ void Inspector::legalize() {
     blamed.insert(said.getLocation());
     return failure();
   });
-  if (runPasses(buildLegalizePhase))
+  if (runPasses(module, buildLegalizePhase))
     return addExactTypes();
   // The graph is gone if only a later pass of the phase has failed.
-  auto func = module.lookupSymbol<graph::FuncOp>(graph::entryName);
-  if (!func)
+  if (!module.lookupSymbol<graph::FuncOp>(graph::entryName))
     return;
-  for (graph::NodeOp node : func.getOps<graph::NodeOp>())
+  hasRefusedNode = true;
+  for (graph::NodeOp node : graph::getClusters(entry).front().getNodes())
     if (blamed.contains(node.getLoc()) && !node.getOutputs().empty() &&
         beforeFault.empty())
       beforeFault = graph::findCutBefore(node);
@@ -177,31 +230,33 @@ void Inspector::legalize() {
 
 void Inspector::run(Selection selection) {
   selection.isTentative = true;
-  if (!runPasses([&](OpPassManager &passes) {
-        passes.addPass(createPrunePass(selection));
+  if (!runPasses(module, [&](OpPassManager &passes) {
+        buildPrunePipeline(passes, selection);
         passes.addPass(createDropMessagesPass());
         passes.addPass(createFoldBranchesPass());
         passes.addPass(createResolveCallsPass());
       }))
     return;
   addPorts();
-  runPasses([](OpPassManager &passes) {
+  runPasses(module, [](OpPassManager &passes) {
     passes.addPass(createCheckVariablesPass());
   });
 
   // Unless all of it compiles, TF1 control flow stays with TensorFlow.
-  bool areSupported = addNeededOps();
-  if (!areSupported)
+  hasRefusedNode = !addNeededOps();
+  if (hasRefusedNode)
     addClusters();
-  bool mustStop = !inspection.problems.empty();
-  if (!runPasses([](OpPassManager &passes) {
+  bool mustStop = hasRefusedNode || !inspection.problems.empty();
+  if (!runPasses(module, [](OpPassManager &passes) {
         passes.addPass(createFunctionalizePass());
-        passes.addPass(createClusterPass());
-      }) ||
-      !areSupported)
+      }))
     return;
-  addClusters();
-  if (!mustStop)
+  if (!hasRefusedNode)
+    addClusters();
+  if (runPasses(
+          module,
+          [](OpPassManager &passes) { passes.addPass(createClusterPass()); }) &&
+      !mustStop)
     legalize();
 }
 
@@ -289,6 +344,8 @@ Expected<Inspection> Inspection::of(Compilation &compilation,
   if (fetches.empty())
     for (const Tensor &output : inspection.outputs)
       fetches.push_back(output.name);
+  if (inspector.needsPartition())
+    addParts(options, fetches, inspection);
   if (llvm::any_of(llvm::make_second_range(inspection.ops),
                    [](const Op &op) { return !op.unsupported.empty(); })) {
     inspection.partitionCommand = suggestCommand(inspection, options, fetches);

@@ -7,6 +7,7 @@
 #include "xlac/Driver/Partition/PartitionedModel.h"
 #include "xlac/Driver/Report/Report.h"
 #include "xlac/Support/Error.h"
+#include "xlac/Support/Format.h"
 #include "xlac/Support/Location.h"
 
 using namespace mlir;
@@ -21,50 +22,55 @@ static std::string quote(StringRef name) {
 }
 
 /// The comment that starts the header: how the parts fit into the graph.
-static void describe(const Partition &partition, StringRef model,
-                     llvm::raw_ostream &os) {
-  graph::FuncOp entry = partition.entry;
-  os << "/* " << model
-     << ": partitioned by xlac. Each part is an entry point of its own, and\n"
-        "   comes after those that it depends on.\n\n";
+static std::string describe(const PartitionedModel &parts, StringRef model) {
+  std::string text = fmt::format("/* {}: partitioned by xlac. Each part is an "
+                                 "entry point of its own, and\n"
+                                 "   comes after those that it depends on.\n\n",
+                                 model);
+  DenseMap<Value, StringRef> compiledNames;
+  for (const graph::Cluster &cluster : parts.clusters)
+    for (const graph::Cluster::Port &output : cluster.getOutputs())
+      compiledNames[output.tensor] = output.name;
   auto listKeys = [&](StringRef kind, ArrayAttr keys, ValueRange tensors) {
     for (auto [key, tensor] :
          llvm::zip_first(keys.getAsValueRange<StringAttr>(), tensors))
-      os << "   " << kind << ' ' << quote(key) << " is "
-         << quote(getTensorName(tensor)) << '\n';
+      text += fmt::format("   {} {} is {}\n", kind, quote(key),
+                          compiledNames.contains(tensor)
+                              ? quote(compiledNames.at(tensor))
+                              : quote(graph::getTensorName(tensor)));
   };
+  graph::FuncOp entry = parts.entry;
   listKeys("feed", entry.getFeedsAttr(), entry.getBody()->getArguments());
   listKeys("fetch", entry.getFetchesAttr(),
            entry.getBody()->getTerminator()->getOperands());
 
-  auto listPorts = [&](StringRef verb, ArrayRef<Part::Port> ports) {
-    for (auto [tensor, type] : ports)
-      os << "     " << verb << ' ' << quote(getTensorName(tensor)) << ": "
-         << formatType(getDType(type), type.getShape()) << '\n';
+  auto listPorts = [&](StringRef verb, ArrayRef<graph::Cluster::Port> ports) {
+    for (auto [tensor, name, type] : ports)
+      text += fmt::format("     {} {}: {}\n", verb, quote(name),
+                          formatType(getDType(type), type.getShape()));
   };
-  for (auto [index, part] : llvm::enumerate(partition.parts)) {
-    os << "\n   " << getPartName(model, index) << '\n';
-    listPorts("takes", part.inputs);
-    listPorts("gives", part.outputs);
+  for (auto [index, cluster] : llvm::enumerate(parts.clusters)) {
+    text += fmt::format("\n   {}\n", getPartName(model, index));
+    listPorts("takes", cluster.getInputs());
+    listPorts("gives", cluster.getOutputs());
   }
 
-  if (!partition.outside.empty())
-    os << "\n   Not compiled:\n";
-  for (graph::NodeOp node : entry.getOps<graph::NodeOp>())
-    if (const auto *found = partition.outside.find(node);
-        found != partition.outside.end())
-      os << "     " << quote(getNodeName(node.getLoc())) << " ("
-         << escapeForComment(node.getOp())
-         << "): " << escapeForComment(found->second) << '\n';
-  os << "*/\n\n#define " << model.upper() << "_PART_COUNT "
-     << partition.parts.size() << '\n';
+  SmallVector<graph::NodeOp> outside = parts.getOutside();
+  if (!outside.empty())
+    text += "\n   Not compiled:\n";
+  for (graph::NodeOp node : outside)
+    text += fmt::format("     {} ({}): {}\n", quote(getNodeName(node.getLoc())),
+                        escapeForComment(node.getOp()),
+                        escapeForComment(graph::getReasonOutside(node)));
+  return text + fmt::format("*/\n\n#define {}_PART_COUNT {}\n", model.upper(),
+                            parts.clusters.size());
 }
 
 static Error compileParts(Compilation &compilation,
                           const PartitionedModel &parts, StringRef model,
                           Linker &linker, CompiledParts &compiled) {
   llvm::raw_string_ostream header(compiled.header);
-  describe(parts.partition, model, header);
+  header << describe(parts, model);
   for (auto [index, module] : llvm::enumerate(parts.modules)) {
     StringRef name = compiled.names.emplace_back(getPartName(model, index));
     auto write = [&](llvm::raw_fd_ostream &os) {
@@ -90,18 +96,19 @@ static Error linkParts(Linker &linker, const CompiledParts &compiled,
   return linker.run(inputs, code);
 }
 
-static void noteParts(const Partition &partition) {
-  size_t compiled = 0, parts = partition.parts.size();
-  for (const Part &part : partition.parts)
-    compiled += part.nodes.size();
-  Location loc = partition.entry->getLoc();
+static void noteParts(const PartitionedModel &model) {
+  size_t compiled = 0, parts = model.clusters.size();
+  size_t outside = model.getOutside().size();
+  for (const graph::Cluster &cluster : model.clusters)
+    compiled += cluster.getNodes().size();
+  Location loc = model.entry->getLoc();
   if (parts == 0)
     emitWarning(loc, "no node could be compiled; the header says why");
   else
-    emitRemark(loc) << "compiled " << compiled << " of "
-                    << compiled + partition.outside.size() << " nodes in "
-                    << parts << (parts == 1 ? " part" : " parts")
-                    << (partition.outside.empty()
+    emitRemark(loc) << "compiled " << compiled << " of " << compiled + outside
+                    << " nodes in " << parts
+                    << (parts == 1 ? " part" : " parts")
+                    << (outside == 0
                             ? ""
                             : "; the header says why the others are left");
 }
@@ -112,7 +119,6 @@ Error xlac::addPartitionOutputs(Compilation &compilation,
   Expected<PartitionedModel> parts = PartitionedModel::of(compilation, options);
   if (!parts)
     return parts.takeError();
-  const Partition &partition = parts->partition;
   if (options.wantsReports()) {
     Expected<cost::Estimate> predicted = parts->estimate(options);
     if (!predicted)
@@ -134,9 +140,8 @@ Error xlac::addPartitionOutputs(Compilation &compilation,
 
   if (Error error = files.addFallible(
           getSibling(options.output, "tf.pb"), [&](llvm::raw_ostream &os) {
-            return writeRemainder(*compilation.getSource(), partition.entry,
-                                  partition.parts, partition.constants,
-                                  partition.loading, *op, os);
+            return writeRemainder(*compilation.getSource(), parts->entry,
+                                  parts->loading, *op, os);
           }))
     return error;
   if (Error error = files.addFallible(
@@ -146,7 +151,7 @@ Error xlac::addPartitionOutputs(Compilation &compilation,
     return error;
   if (Error error = linkParts(**linker, compiled, format, code))
     return error;
-  noteParts(partition);
+  noteParts(*parts);
   return files.add(getSibling(options.output, "h"),
                    [&](llvm::raw_ostream &os) { os << compiled.header; });
 }

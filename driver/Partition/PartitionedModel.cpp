@@ -2,6 +2,8 @@
 
 #include "xlac/Driver/Partition/PartitionedModel.h"
 
+#include "xlac/Passes/Cluster/ExtractCluster.h"
+#include "xlac/Passes/Graph/Loading.h"
 #include "xlac/Support/Error.h"
 #include "xlac/Support/Location.h"
 
@@ -9,35 +11,44 @@ using namespace mlir;
 using namespace xlac;
 using namespace xlac::cost;
 
-static Expected<Partition> split(Compilation &compilation,
-                                 const Options &options) {
-  PartitionOptions settings;
-  settings.minSize = options.minClusterSize;
+static graph::FuncOp getGraph(Compilation &compilation) {
+  return compilation.getModule().lookupSymbol<graph::FuncOp>(graph::entryName);
+}
+
+Expected<Loading> xlac::runPartitioning(Compilation &compilation,
+                                        const Options &options,
+                                        bool assumesShapes) {
+  // A malformed option is a usage error, which a pass cannot report.
   for (StringRef option : options.shapes)
-    if (Error error =
-            parseShapeOption(option).moveInto(settings.shapes.emplace_back()))
+    if (Error error = parseShapeOption(option).takeError())
       return error;
   if (Error error = compilation.runThrough(Phase::Import))
     return error;
   if (!compilation.getSource())
     return refusal("--partition writes a GraphDef and so needs one, but '" +
                    options.model + "' is MLIR; name the original model");
-  settings.quantizedNodes = findQuantizedNodes(*compilation.getSource());
-  FailureOr<Partition> partition = Partition::of(
-      compilation.getModule(), compilation.getSelection(), settings);
-  if (failed(partition))
-    return refusal("");
-  return std::move(*partition);
+  Loading loading = findLoading(getGraph(compilation));
+  compilation.getSelection().partition = PartitionOptions{
+      .minSize = options.minClusterSize,
+      .shapes = options.shapes,
+      .quantizedNodes = findQuantizedNodes(*compilation.getSource()),
+      .assumesShapes = assumesShapes};
+  if (Error error = compilation.runThrough(Phase::Graph))
+    return error;
+  return loading;
 }
 
 Expected<PartitionedModel> PartitionedModel::of(Compilation &compilation,
                                                 const Options &options) {
   PartitionedModel parts;
-  if (Error error = split(compilation, options).moveInto(parts.partition))
+  if (Error error =
+          runPartitioning(compilation, options).moveInto(parts.loading))
     return error;
+  parts.entry = getGraph(compilation);
+  parts.clusters = graph::getClusters(parts.entry);
   SymbolTable symbols(compilation.getModule());
-  for (const Part &part : parts.partition.parts) {
-    parts.modules.push_back(parts.partition.extract(part, symbols));
+  for (const graph::Cluster &cluster : parts.clusters) {
+    parts.modules.push_back(extractCluster(cluster.function, symbols));
     if (Error error = compilation.runPhases(*parts.modules.back(), Phase::Graph,
                                             lastPhase))
       return error;
@@ -45,25 +56,9 @@ Expected<PartitionedModel> PartitionedModel::of(Compilation &compilation,
   return parts;
 }
 
-/// The nodes outside of the parts, by how many parts must run before them.
-static std::vector<SmallVector<graph::NodeOp>>
-findGaps(const Partition &partition) {
-  DenseMap<Operation *, size_t> partsBefore;
-  for (auto [index, part] : llvm::enumerate(partition.parts))
-    for (graph::NodeOp node : part.nodes)
-      partsBefore[node] = index + 1;
-  std::vector<SmallVector<graph::NodeOp>> gaps(partition.parts.size() + 1);
-  graph::FuncOp entry = partition.entry;
-  for (graph::NodeOp node : entry.getOps<graph::NodeOp>()) {
-    if (!partition.outside.contains(node))
-      continue;
-    size_t count = 0;
-    for (Value operand : node->getOperands())
-      count = std::max(count, partsBefore.lookup(operand.getDefiningOp()));
-    partsBefore[node] = count;
-    gaps[count].push_back(node);
-  }
-  return gaps;
+SmallVector<graph::NodeOp> PartitionedModel::getOutside() const {
+  return llvm::filter_to_vector(entry->getRegion(0).getOps<graph::NodeOp>(),
+                                graph::getReasonOutside);
 }
 
 static void addUncompiled(graph::NodeOp node, DenseMap<Value, Writers> &writers,
@@ -84,25 +79,26 @@ static void addUncompiled(graph::NodeOp node, DenseMap<Value, Writers> &writers,
 Expected<Estimate> PartitionedModel::estimate(const Options &options) const {
   Estimate whole;
   DenseMap<Value, Writers> writers;
-  for (auto [index, gap] : llvm::enumerate(findGaps(partition))) {
-    for (graph::NodeOp node : gap)
+  size_t index = 0;
+  for (Operation &op : entry->getRegion(0).front()) {
+    if (auto node = dyn_cast<graph::NodeOp>(op);
+        node && graph::getReasonOutside(node))
       addUncompiled(node, writers, whole);
-    if (index == modules.size())
-      break;
+    auto launch = dyn_cast<graph::LaunchOp>(op);
+    if (!launch)
+      continue;
     Expected<Estimate> cluster =
-        cost::estimate(*modules[index], *options.device, options.threads);
+        cost::estimate(*modules[index++], *options.device, options.threads);
     if (!cluster)
       return cluster.takeError();
-    const Part &part = partition.parts[index];
-    auto feeds = llvm::map_to_vector(part.inputs, [&](const Part::Port &port) {
-      return writers.lookup(port.tensor);
-    });
+    auto feeds = llvm::map_to_vector(
+        launch.getInputs(), [&](Value input) { return writers.lookup(input); });
     std::vector<Writers> results = whole.append(std::move(*cluster), feeds);
-    for (auto [port, result] : llvm::zip_equal(part.outputs, results))
-      writers[port.tensor] = result;
+    for (auto [result, output] : llvm::zip_first(results, op.getResults()))
+      writers[output] = result;
   }
   whole.findCriticalPath();
-  if (size_t count = partition.outside.size())
+  if (size_t count = getOutside().size())
     whole.guesses.push_back(
         count == 1 ? "1 node is not compiled; its time is not counted"
                    : std::to_string(count) +

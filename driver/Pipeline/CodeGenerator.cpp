@@ -92,7 +92,9 @@ createCpuGenerator(const Options &options, StringRef gpuFlag) {
   auto generator = std::make_unique<CpuGenerator>();
   generator->threads = options.threads;
   cpu::CompileOptions &settings = generator->settings;
-  settings.dumpFolder = options.dumpFolder;
+  // The parts of a partition would write over each other's files.
+  if (!options.partition)
+    settings.dumpFolder = options.dumpFolder;
   settings.jobs = options.jobs;
   settings.progress = [](size_t done, size_t all) {
     progress::set(Twine(done) + " of " + Twine(all) + " kernels compiled");

@@ -8,6 +8,7 @@ add_xlac_library(XlacCoreDialect
 )
 
 add_xlac_library(XlacGraphDialect
+  Graph/Clusters.cpp
   Graph/Cuts.cpp
   Graph/GraphDialect.cpp
   Graph/Traits.cpp

@@ -1,15 +1,19 @@
-//===- Cluster.cpp - Check that the graph forms one cluster ---------------===//
+//===- Cluster.cpp - Outline the parts of a graph that compile ------------===//
 
 #include "Advice.h"
-#include "xlac/Passes/Graph/Passes.h"
+#include "FindClusters.h"
+#include "OutlineClusters.h"
+#include "xlac/Dialect/Core/CoreOps.h"
+#include "xlac/Passes/Cluster/Passes.h"
 #include "xlac/Passes/Cluster/Unsupported.h"
 #include "xlac/Support/Location.h"
 
+#include "mlir/Dialect/Func/IR/FuncOps.h"
 #include "llvm/ADT/MapVector.h"
 
 namespace xlac {
 #define GEN_PASS_DEF_CLUSTERPASS
-#include "xlac/Passes/Graph/Passes.h.inc"
+#include "xlac/Passes/Cluster/Passes.h.inc"
 } // namespace xlac
 
 using namespace mlir;
@@ -17,7 +21,10 @@ using namespace xlac;
 
 namespace {
 struct ClusterPass : xlac::impl::ClusterPassBase<ClusterPass> {
+  using Base::Base;
   void runOnOperation() override;
+
+  FailureOr<ClusterPlan> makePlan(graph::FuncOp entry);
 };
 
 struct Occurrences {
@@ -39,32 +46,63 @@ static void describe(InFlightDiagnostic &error, Occurrences found) {
   error << ")";
 }
 
-void ClusterPass::runOnOperation() {
-  UnsupportedNodes isUnsupported(getOperation());
+/// Reports the unsupported nodes of all functions in one error.
+static LogicalResult checkSupported(ModuleOp module) {
+  UnsupportedNodes isUnsupported(module);
   llvm::MapVector<StringAttr, Occurrences> unsupported;
-  getOperation().walk([&](graph::NodeOp node) {
+  module.walk([&](graph::NodeOp node) {
     if (isUnsupported(node))
       ++unsupported.insert({node.getOpAttr(), {node}}).first->second.count;
   });
   if (unsupported.empty())
-    return markAllAnalysesPreserved();
+    return success();
 
-  Culprits culprits(getOperation(), isUnsupported);
-  (void)checkMustCompile(getOperation(), culprits);
-  std::string suggested = explainDataDependentShape(getOperation(), culprits);
+  Culprits culprits(module, isUnsupported);
+  (void)checkMustCompile(module, culprits);
+  std::string suggested = explainDataDependentShape(module, culprits);
   if (graph::NodeOp call =
-          unsupported.lookup(StringAttr::get(&getContext(), "XlaCallModule"))
+          unsupported
+              .lookup(StringAttr::get(module.getContext(), "XlaCallModule"))
               .first)
     emitError(
         call.getLoc(),
         "XlaCallModule holds a StableHLO program instead of TensorFlow ops, as "
         "a model exported from JAX does; export it with TensorFlow's own ops, "
         "in Keras by setting KERAS_BACKEND=tensorflow");
-  InFlightDiagnostic error = emitError(getOperation().getLoc());
+  InFlightDiagnostic error = emitError(module.getLoc());
   error << (unsupported.size() == 1 ? "unsupported op: " : "unsupported ops: ");
   llvm::interleave(
       unsupported, [&](const auto &entry) { describe(error, entry.second); },
       [&] { error << ", "; });
-  advise(error, getOperation(), culprits, suggested);
-  signalPassFailure();
+  advise(error, module, culprits, suggested);
+  return error;
+}
+
+FailureOr<ClusterPlan> ClusterPass::makePlan(graph::FuncOp entry) {
+  if (mode == ClusterMode::Split)
+    return findClusters(entry, minSize);
+  return findCompilableClusters(
+      entry, {.minSize = minSize,
+              .shapes = {shapes.begin(), shapes.end()},
+              .quantizedNodes = {quantizedNodes.begin(), quantizedNodes.end()},
+              .assumesShapes = assumesShapes});
+}
+
+void ClusterPass::runOnOperation() {
+  if (mode == ClusterMode::Whole && failed(checkSupported(getOperation())))
+    return signalPassFailure();
+  FailureOr<graph::FuncOp> entry = getSelectedEntry(getOperation());
+  if (failed(entry))
+    return signalPassFailure();
+  if (mode == ClusterMode::Whole) {
+    ++numClusters;
+    return outlineWholeGraph(*entry);
+  }
+
+  FailureOr<ClusterPlan> plan = makePlan(*entry);
+  if (failed(plan))
+    return signalPassFailure();
+  numClusters += plan->groups.size();
+  numOutside += plan->outside.size();
+  outlineClusters(*entry, *plan);
 }

@@ -1,13 +1,13 @@
-//===- FindClusters.cpp - The parts of a graph that compile together ------===//
+//===- FindClusters.cpp - Choosing the nodes that compile together --------===//
 
-#include "xlac/Dialect/Graph/Traits.h"
-#include "xlac/Passes/Graph/Clustering.h"
+#include "FindClusters.h"
 
 #include "AcyclicGroups.h"
 #include "Deadness.h"
+#include "xlac/Dialect/Graph/Traits.h"
+#include "xlac/Passes/Cluster/Unsupported.h"
 #include "xlac/Passes/Graph/Nodes.h"
 #include "xlac/Passes/Graph/Reachability.h"
-#include "xlac/Passes/Cluster/Unsupported.h"
 #include "xlac/Support/Location.h"
 
 #include "llvm/ADT/SetVector.h"
@@ -26,7 +26,7 @@ class Merger {
 public:
   /// `nodes` are all but the constants, in dependency order.
   Merger(ArrayRef<graph::NodeOp> nodes,
-         const DenseMap<Operation *, unsigned> &deadness, Clustering &result);
+         const DenseMap<Operation *, unsigned> &deadness, ClusterPlan &result);
 
   void run();
 
@@ -41,7 +41,7 @@ private:
 
   ArrayRef<graph::NodeOp> nodes;
   const DenseMap<Operation *, unsigned> &deadness;
-  Clustering &result;
+  ClusterPlan &result;
   std::vector<SmallVector<unsigned, 2>> predecessors;
   AcyclicGroups groups;
   /// Of each group; null if it has none.
@@ -66,7 +66,7 @@ findPredecessors(ArrayRef<graph::NodeOp> nodes) {
 
 Merger::Merger(ArrayRef<graph::NodeOp> nodes,
                const DenseMap<Operation *, unsigned> &deadness,
-               Clustering &result)
+               ClusterPlan &result)
     : nodes(nodes), deadness(deadness), result(result),
       predecessors(findPredecessors(nodes)), groups(predecessors) {
   for (graph::NodeOp node : nodes)
@@ -136,16 +136,16 @@ void Merger::run() {
   for (unsigned group : groups.getGroups())
     if (isInside(group))
       clusterOf.try_emplace(group, clusterOf.size());
-  result.clusters.assign(clusterOf.size(), {});
+  result.groups.assign(clusterOf.size(), {});
   for (auto [vertex, node] : llvm::enumerate(nodes))
     if (isInside(vertex))
-      result.clusters[clusterOf.at(groups.find(vertex))].nodes.push_back(node);
+      result.groups[clusterOf.at(groups.find(vertex))].nodes.push_back(node);
 }
 
 /// Why `node` itself cannot be in a cluster; empty if it can.
 static std::string findObstacle(graph::NodeOp node, const Culprits &unsupported,
-                                const ClusterOptions &options) {
-  if (auto found = options.excluded.find(node); found != options.excluded.end())
+                                const Exclusions &excluded) {
+  if (auto found = excluded.find(node); found != excluded.end())
     return found->second;
   if (hasFlag(node, "_XlaCompile", false) &&
       !hasFlag(node, "_XlaMustCompile", true))
@@ -213,9 +213,9 @@ static bool isConstant(graph::NodeOp node,
 /// A variable lives in the state of one cluster or else in TensorFlow, which
 /// keeps its accesses in the graph's order. Returns whether a node was put out.
 static bool excludeSharedVariables(ArrayRef<graph::NodeOp> nodes,
-                                   Clustering &result) {
-  DenseMap<Operation *, const Cluster *> clusterOf;
-  for (const Cluster &cluster : result.clusters)
+                                   ClusterPlan &result) {
+  DenseMap<Operation *, const ClusterPlan::Group *> clusterOf;
+  for (const ClusterPlan::Group &cluster : result.groups)
     for (graph::NodeOp node : cluster.nodes)
       clusterOf[node] = &cluster;
   size_t before = result.outside.size();
@@ -234,8 +234,8 @@ static bool excludeSharedVariables(ArrayRef<graph::NodeOp> nodes,
   return result.outside.size() > before;
 }
 
-static void dropSmallClusters(int64_t minSize, Clustering &result) {
-  llvm::erase_if(result.clusters, [&](const Cluster &cluster) {
+static void dropSmallClusters(int64_t minSize, ClusterPlan &result) {
+  llvm::erase_if(result.groups, [&](const ClusterPlan::Group &cluster) {
     int64_t size = 0;
     for (graph::NodeOp node : cluster.nodes) {
       if (hasFlag(node, "_XlaCompile", true) ||
@@ -251,22 +251,22 @@ static void dropSmallClusters(int64_t minSize, Clustering &result) {
           "its cluster has a size of {0}, and the least is {1}", size, minSize);
     return true;
   });
-  llvm::erase_if(result.boundaries, [&](const Boundary &boundary) {
+  llvm::erase_if(result.boundaries, [&](const ClusterPlan::Boundary &boundary) {
     return result.outside.contains(boundary.from) ||
            result.outside.contains(boundary.to);
   });
 }
 
-static void findTensors(Cluster &cluster,
-                        const DenseSet<Operation *> &constants) {
+static void findInterface(ClusterPlan::Group &cluster,
+                          const DenseSet<Operation *> &constants) {
   DenseSet<Operation *> own(cluster.nodes.begin(), cluster.nodes.end());
   llvm::SetVector<Value> inputs;
   for (graph::NodeOp node : cluster.nodes) {
-    for (Value input : node.getInputs())
+    for (Value input : node->getOperands())
       if (Operation *source = input.getDefiningOp();
           !own.contains(source) && !constants.contains(source))
         inputs.insert(input);
-    for (Value output : node.getOutputs())
+    for (Value output : node->getResults())
       if (llvm::any_of(output.getUsers(),
                        [&](Operation *user) { return !own.contains(user); }))
         cluster.outputs.push_back(output);
@@ -274,17 +274,17 @@ static void findTensors(Cluster &cluster,
   cluster.inputs.assign(inputs.begin(), inputs.end());
 }
 
-FailureOr<Clustering> Clustering::of(graph::FuncOp func,
-                                     const ClusterOptions &options) {
+FailureOr<ClusterPlan> xlac::findClusters(graph::FuncOp func, int64_t minSize,
+                                          const Exclusions &excluded) {
   auto module = func->getParentOfType<ModuleOp>();
   Culprits unsupported(module, UnsupportedNodes(module));
   if (failed(checkMustCompile(module, unsupported)))
     return failure();
 
-  Clustering result;
+  ClusterPlan result;
   std::vector<graph::NodeOp> nodes;
   for (graph::NodeOp node : func.getRegion().getOps<graph::NodeOp>()) {
-    std::string obstacle = findObstacle(node, unsupported, options);
+    std::string obstacle = findObstacle(node, unsupported, excluded);
     if (obstacle.empty() && isConstant(node, result.constants)) {
       result.constants.insert(node);
       continue;
@@ -298,13 +298,13 @@ FailureOr<Clustering> Clustering::of(graph::FuncOp func,
   do
     Merger(nodes, deadness, result).run();
   while (excludeSharedVariables(nodes, result));
-  dropSmallClusters(options.minSize, result);
+  dropSmallClusters(minSize, result);
 
   for (auto &[node, reason] : result.outside)
     if (hasFlag(node, "_XlaMustCompile", true))
       return emitError(node.getLoc())
              << "it has _XlaMustCompile, but " << reason;
-  for (Cluster &cluster : result.clusters)
-    findTensors(cluster, result.constants);
+  for (ClusterPlan::Group &cluster : result.groups)
+    findInterface(cluster, result.constants);
   return result;
 }

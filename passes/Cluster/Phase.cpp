@@ -1,10 +1,32 @@
-//===- Phase.cpp - The order of the phase's passes ------------------------===//
+//===- Phase.cpp - The order of the graph phase's passes ------------------===//
 
+#include "xlac/Passes/Cluster/Passes.h"
 #include "xlac/Passes/Graph/Passes.h"
 
-void xlac::buildGraphPhase(mlir::OpPassManager &passes,
-                           const Selection &selection) {
-  passes.addPass(createPrunePass(selection));
+using namespace mlir;
+using namespace xlac;
+
+/// Messages and control flow stay as they are, for TensorFlow to run.
+static void buildPartition(OpPassManager &passes, const Selection &selection,
+                           const PartitionOptions &partition) {
+  passes.addPass(createBlankUnreadableFunctionsPass());
+  buildPrunePipeline(passes, selection);
+  passes.addPass(createResolveCallsPass());
+  passes.addPass(createPreparePartitionPass());
+
+  ClusterPassOptions options;
+  options.mode = ClusterMode::Partition;
+  options.minSize = partition.minSize;
+  llvm::append_range(options.shapes, partition.shapes);
+  llvm::append_range(options.quantizedNodes, partition.quantizedNodes);
+  options.assumesShapes = partition.assumesShapes;
+  passes.addPass(createClusterPass(options));
+}
+
+void xlac::buildGraphPhase(OpPassManager &passes, const Selection &selection) {
+  if (selection.partition)
+    return buildPartition(passes, selection, *selection.partition);
+  buildPrunePipeline(passes, selection);
   passes.addPass(createDropMessagesPass());
   passes.addPass(createFoldBranchesPass());
   passes.addPass(createResolveCallsPass());

@@ -2,11 +2,11 @@
 
 #include "TrialLegalization.h"
 
+#include "xlac/Dialect/Graph/Clusters.h"
 #include "xlac/Dialect/Graph/Traits.h"
 #include "xlac/Formats/Input.h"
 #include "xlac/Passes/Graph/Nodes.h"
 #include "xlac/Support/Location.h"
-#include "xlac/TensorFlow/Remainder.h"
 
 using namespace mlir;
 using namespace xlac;
@@ -14,41 +14,44 @@ using namespace xlac;
 /// Enough for a shape or for paddings, which a reader needs at compile time.
 static constexpr int64_t maxKnownElements = 64;
 
-Trial::Trial(graph::FuncOp func, const Clustering &clustering,
-             const llvm::StringSet<> &quantizedNodes, Findings &findings)
-    : func(func), clustering(clustering), quantizedNodes(quantizedNodes),
-      findings(findings), probe(func) {
-  for (const Cluster &cluster : clustering.clusters)
+TrialLegalization::TrialLegalization(graph::FuncOp func,
+                                     const ClusterPlan &plan,
+                                     const PartitionOptions &options,
+                                     Findings &findings)
+    : func(func), plan(plan),
+      quantizedNodes(llvm::from_range, options.quantizedNodes),
+      assumesShapes(options.assumesShapes), findings(findings), probe(func) {
+  for (const ClusterPlan::Group &cluster : plan.groups)
     for (graph::NodeOp node : cluster.nodes)
       clusterOf[node] = &cluster;
 }
 
-void Trial::exclude(Operation *node, const Twine &reason) {
-  if (clusterOf.erase(node) || clustering.constants.contains(node))
+void TrialLegalization::exclude(Operation *node, const Twine &reason) {
+  if (clusterOf.erase(node) || plan.constants.contains(node))
     findings.excluded.try_emplace(node, reason.str());
 }
 
 /// What follows from shapes holds only where a launch has checked them, so a
 /// value that TensorFlow computes never counts as known.
-ElementsAttr Trial::getKnownValue(Value tensor) {
+ElementsAttr TrialLegalization::getKnownValue(Value tensor) {
   graph::NodeOp source = getSource(tensor);
   RankedTensorType type = probe.getType(tensor);
   if (!type || type.getNumElements() > maxKnownElements ||
-      (!clusterOf.contains(source) && !clustering.constants.contains(source) &&
+      (!clusterOf.contains(source) && !plan.constants.contains(source) &&
        !hasTrait(source, Trait::Constant)))
     return {};
   return probe.getValue(tensor);
 }
 
-bool Trial::isHidden(Value input, graph::NodeOp reader) {
+bool TrialLegalization::isHidden(Value input, graph::NodeOp reader) {
   Operation *source = input.getDefiningOp();
-  const Cluster *cluster = clusterOf.lookup(source);
-  return !clustering.constants.contains(source) &&
+  const ClusterPlan::Group *cluster = clusterOf.lookup(source);
+  return !plan.constants.contains(source) &&
          (!cluster || cluster != clusterOf.lookup(reader)) &&
          !getKnownValue(input);
 }
 
-std::optional<Shape> Trial::getInts(Value tensor) {
+std::optional<Shape> TrialLegalization::getInts(Value tensor) {
   auto value = dyn_cast_if_present<DenseIntElementsAttr>(
       static_cast<Attribute>(getKnownValue(tensor)));
   if (!value)
@@ -68,7 +71,7 @@ static std::optional<DType> findStatedType(Value tensor) {
   return std::nullopt;
 }
 
-void Trial::assumeIfStatic(Value tensor) {
+void TrialLegalization::assumeIfStatic(Value tensor) {
   auto shape = findings.shapes.find(tensor);
   if (shape == findings.shapes.end() ||
       llvm::errorToBool(checkShape(shape->second)))
@@ -82,17 +85,19 @@ void Trial::assumeIfStatic(Value tensor) {
 }
 
 /// Returns whether legalization takes `node`.
-bool Trial::lower(graph::NodeOp node) {
+bool TrialLegalization::lower(graph::NodeOp node) {
   for (Value input : node.getInputs()) {
     if (probe.knows(input))
       continue;
+    if (assumesShapes)
+      return false;
     if (clusterOf.contains(node) && !starved.contains(input.getDefiningOp()))
       findings.unknown.insert(input);
     if (clusterOf.contains(node) || findings.excluded.contains(node) ||
         starved.contains(input.getDefiningOp()))
       starved.insert(node);
-    exclude(node,
-            "the shape or type of '" + getTensorName(input) + "' is unknown");
+    exclude(node, "the shape or type of '" + graph::getTensorName(input) +
+                      "' is unknown");
     return false;
   }
   std::string refusal =
@@ -104,7 +109,7 @@ bool Trial::lower(graph::NodeOp node) {
   return refusal.empty();
 }
 
-void Trial::visit(graph::NodeOp node) {
+void TrialLegalization::visit(graph::NodeOp node) {
   if (lower(node)) {
     for (Value output : node.getOutputs()) {
       if (RankedTensorType type = probe.getType(output)) {
@@ -130,9 +135,8 @@ void Trial::visit(graph::NodeOp node) {
 }
 
 /// Empty if a launch can take and give `tensor`, or if it is not known.
-StringRef Trial::describeUncarriable(Value tensor) const {
-  if (!probe.knows(tensor) ||
-      clustering.constants.contains(tensor.getDefiningOp()))
+StringRef TrialLegalization::describeUncarriable(Value tensor) const {
+  if (!probe.knows(tensor) || plan.constants.contains(tensor.getDefiningOp()))
     return "";
   RankedTensorType type = probe.getType(tensor);
   if (!type)
@@ -147,7 +151,7 @@ StringRef Trial::describeUncarriable(Value tensor) const {
 
 /// Excludes both ends of `tensor`, which cannot cross a boundary, and goes on
 /// through their other such tensors.
-void Trial::excludeAround(Value tensor, DenseSet<Value> &done) {
+void TrialLegalization::excludeAround(Value tensor, DenseSet<Value> &done) {
   SmallVector<Value> worklist = {tensor};
   while (!worklist.empty()) {
     Value next = worklist.pop_back_val();
@@ -159,7 +163,7 @@ void Trial::excludeAround(Value tensor, DenseSet<Value> &done) {
     for (Operation *end : ends) {
       if (!clusterOf.contains(end))
         continue;
-      exclude(end, "'" + getTensorName(next) + "' is " + what +
+      exclude(end, "'" + graph::getTensorName(next) + "' is " + what +
                        ", which cannot enter or leave a compiled part");
       llvm::append_range(worklist, cast<graph::NodeOp>(end).getInputs());
       llvm::append_range(worklist, cast<graph::NodeOp>(end).getOutputs());
@@ -167,7 +171,7 @@ void Trial::excludeAround(Value tensor, DenseSet<Value> &done) {
   }
 }
 
-void Trial::run() {
+void TrialLegalization::run() {
   for (Value feed : func.getBody()->getArguments())
     assumeIfStatic(feed);
   for (graph::NodeOp node : func.getOps<graph::NodeOp>())

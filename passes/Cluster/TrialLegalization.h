@@ -3,8 +3,8 @@
 #ifndef XLAC_PASSES_CLUSTER_TRIALLEGALIZATION_H
 #define XLAC_PASSES_CLUSTER_TRIALLEGALIZATION_H
 
+#include "FindClusters.h"
 #include "PartialShapes.h"
-#include "xlac/Passes/Graph/Clustering.h"
 #include "xlac/Passes/Legalize/Probe.h"
 
 #include "llvm/ADT/SetVector.h"
@@ -12,22 +12,22 @@
 
 namespace xlac {
 
-/// What has been learnt of a graph. It grows from one clustering to the next.
+/// What has been learnt of a graph. It grows from one plan to the next.
 struct Findings {
   /// These may be given beforehand, for tensors that legalization cannot reach.
   DenseMap<mlir::Value, Shape> shapes;
   DenseMap<mlir::Value, DType> types;
-  DenseMap<mlir::Operation *, std::string> excluded;
+  Exclusions excluded;
   /// The tensors whose unknown type or shape first keeps a reader outside.
   llvm::SetVector<mlir::Value> unknown;
 };
 
 /// Legalizes a whole function as its clusters would see it, and adds to the
 /// findings each node that cannot stay in its cluster.
-class Trial {
+class TrialLegalization {
 public:
-  Trial(graph::FuncOp func, const Clustering &clustering,
-        const llvm::StringSet<> &quantizedNodes, Findings &findings);
+  TrialLegalization(graph::FuncOp func, const ClusterPlan &plan,
+                    const PartitionOptions &options, Findings &findings);
 
   void run();
 
@@ -51,12 +51,13 @@ private:
   void excludeAround(mlir::Value tensor, DenseSet<mlir::Value> &done);
 
   graph::FuncOp func;
-  const Clustering &clustering;
-  const llvm::StringSet<> &quantizedNodes;
+  const ClusterPlan &plan;
+  llvm::StringSet<> quantizedNodes;
+  bool assumesShapes;
   Findings &findings;
   Probe probe;
   /// A node leaves this when it is excluded.
-  DenseMap<mlir::Operation *, const Cluster *> clusterOf;
+  DenseMap<mlir::Operation *, const ClusterPlan::Group *> clusterOf;
   /// The nodes that lack the type or the shape of an input.
   DenseSet<mlir::Operation *> starved;
 };

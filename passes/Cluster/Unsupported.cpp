@@ -26,21 +26,33 @@ static DenseSet<Operation *> findFedShapes(ModuleOp module) {
     return found;
   DenseSet<Value> varying(llvm::from_range, entry.getBody()->getArguments());
   auto varies = [&](Value input) { return varying.contains(input); };
-  for (graph::NodeOp node : entry.getRegion().getOps<graph::NodeOp>()) {
+  auto passOn = [&](ValueRange inputs, ValueRange outputs) {
+    for (auto [input, output] : llvm::zip(inputs, outputs))
+      if (varies(input))
+        varying.insert(output);
+  };
+  auto visit = [&](graph::NodeOp node) {
     ValueRange inputs = node.getInputs();
-    if (node.getOp() == "IdentityN") {
-      for (auto [input, output] : llvm::zip(inputs, node.getOutputs()))
-        if (varies(input))
-          varying.insert(output);
-      continue;
-    }
+    if (node.getOp() == "IdentityN")
+      return passOn(inputs, node.getOutputs());
     if (llvm::none_of(inputs, varies) || !getFunctionAttributes(node).empty() ||
         hasTrait(node, Trait::ReadsOnlyShapes))
-      continue;
+      return;
     varying.insert_range(node.getOutputs());
     if (hasDataDependentShape(node) &&
         (node.getOp() != "DynamicPartition" || varies(inputs.back())))
       found.insert(node);
+  };
+  SymbolTable symbols(module);
+  for (Operation &op : *entry.getBody()) {
+    if (auto node = dyn_cast<graph::NodeOp>(op)) {
+      visit(node);
+    } else if (auto launch = dyn_cast<graph::LaunchOp>(op)) {
+      auto cluster = symbols.lookup<graph::FuncOp>(launch.getCallee());
+      passOn(launch.getInputs(), cluster.getBody()->getArguments());
+      llvm::for_each(cluster.getOps<graph::NodeOp>(), visit);
+      passOn(getReturn(cluster).getValues(), launch->getResults());
+    }
   }
   return found;
 }

@@ -1,14 +1,4 @@
 add_xlac_library(XlacGraph
-  ../Cluster/AcyclicGroups.cpp
-  ../Cluster/Advice.cpp
-  ../Cluster/Cluster.cpp
-  ../Cluster/Deadness.cpp
-  ../Cluster/ExplainClusters.cpp
-  ../Cluster/FindClusters.cpp
-  ../Cluster/PartialShapes.cpp
-  ../Cluster/FindCompilableClusters.cpp
-  ../Cluster/TrialLegalization.cpp
-  ../Cluster/Unsupported.cpp
   ControlFlow/Branches.cpp
   ControlFlow/FoldBranches.cpp
   ControlFlow/Functionalize.cpp
@@ -17,10 +7,16 @@ add_xlac_library(XlacGraph
   ControlFlow/OutlineLoops.cpp
   ControlFlow/Outliner.cpp
   ControlFlow/ResolveCalls.cpp
-  ../Cluster/Phase.cpp
+  Partition/BlankUnreadableFunctions.cpp
+  Partition/FoldFirstValues.cpp
+  Partition/Loading.cpp
+  Partition/PreparePartition.cpp
   Prune/DefaultFetches.cpp
   Prune/DropMessages.cpp
   Prune/Feeds.cpp
+  Prune/Pipeline.cpp
+  Prune/RemoveUnneeded.cpp
+  Prune/Replacer.cpp
   Prune/SelectTensors.cpp
   Prune/Selection.cpp
   Utils/Calls.cpp
@@ -29,8 +25,8 @@ add_xlac_library(XlacGraph
   Utils/Reachability.cpp
   Variables/CheckVariables.cpp
   Variables/FirstValues.cpp
-  Partition/FoldFirstValues.cpp
   Variables/InitOp.cpp
+  Variables/LoadVariables.cpp
   Variables/RestoreOps.cpp
   Variables/SavedValues.cpp
   Variables/VariableUses.cpp

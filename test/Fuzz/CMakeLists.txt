@@ -21,7 +21,7 @@ target_include_directories(XlacFuzzGraph SYSTEM PRIVATE
   ${PROJECT_BINARY_DIR}/lib/TensorFlow)
 
 if(XLAC_SANITIZE)
-  foreach(library XlacDevices XlacFormats XlacGraph XlacLegalize
+  foreach(library XlacDevices XlacFormats XlacGraph XlacCluster XlacLegalize
       XlacTensorFlowFormats)
     target_compile_options(${library} PRIVATE
       -fsanitize-coverage=inline-8bit-counters,pc-table,trace-cmp)

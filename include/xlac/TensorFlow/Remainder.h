@@ -17,18 +17,6 @@ namespace proto {
 class GraphDef;
 } // namespace proto
 
-/// Nodes of `@main` that are compiled to one entry point.
-struct Part {
-  struct Port {
-    mlir::Value tensor;
-    mlir::RankedTensorType type;
-  };
-
-  /// In dependency order.
-  SmallVector<graph::NodeOp> nodes;
-  SmallVector<Port> inputs, outputs;
-};
-
 /// How TensorFlow would fill the tables of a model. Pruning drops the nodes
 /// that do so.
 struct Loading {
@@ -44,20 +32,14 @@ struct Loading {
 /// The node of the remaining graph that sets its variables and tables.
 inline constexpr llvm::StringLiteral initNodeName = "xlac/init";
 
-/// `node:1`, for the output of a node or for a feed.
-std::string getTensorName(mlir::Value tensor);
-
 /// The nodes whose outputs may have a type such as `qint8`, which the graph
 /// dialect does not tell from the integer that stores it.
-llvm::StringSet<> findQuantizedNodes(const proto::GraphDef &source);
+std::vector<std::string> findQuantizedNodes(const proto::GraphDef &source);
 
 /// Writes the binary GraphDef that computes what `entry` does, with a node of
-/// the op `launchOp` in place of each of `parts`. `entry` was imported from
-/// `source` and pruned for a partition. Of `constants`, which have no effects,
-/// only those stay that another remaining node reads.
+/// the op `launchOp` for each launch. `entry` was imported from `source`, and
+/// has been through the graph phase for a partition.
 Error writeRemainder(const proto::GraphDef &source, graph::FuncOp entry,
-                     ArrayRef<Part> parts,
-                     const DenseSet<mlir::Operation *> &constants,
                      const Loading &loading, StringRef launchOp,
                      llvm::raw_ostream &os);
 

@@ -14,8 +14,7 @@ using namespace xlac;
 
 bool graph::isNameable(NodeOp node) {
   auto func = dyn_cast_if_present<FuncOp>(node->getParentOp());
-  return func && func.getSymName() == entryName &&
-         !isa<CallSiteLoc>(node.getLoc());
+  return func && func.isTopLevel() && !isa<CallSiteLoc>(node.getLoc());
 }
 
 /// The type that `node` states for an output which it only hands on; else null.

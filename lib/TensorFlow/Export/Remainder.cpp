@@ -10,6 +10,7 @@
 #include "InitNode.h"
 #include "Proto/Protos.h"
 #include "Proto/Tensors.h"
+#include "xlac/Dialect/Graph/Clusters.h"
 #include "xlac/Dialect/Graph/Traits.h"
 #include "xlac/Support/Constants.h"
 #include "xlac/Support/Error.h"
@@ -24,14 +25,12 @@ using namespace xlac;
 namespace {
 class RemainderBuilder {
 public:
-  RemainderBuilder(const proto::GraphDef &source, graph::FuncOp entry,
-                   ArrayRef<Part> parts,
-                   const DenseSet<Operation *> &constants);
+  RemainderBuilder(const proto::GraphDef &source, graph::FuncOp entry);
 
   Expected<proto::GraphDef> build(const Loading &loading, StringRef launchOp);
 
 private:
-  void chooseNodes();
+  void chooseNames();
   std::string getInput(Value value) const;
   void connect(proto::NodeDef &node, ValueRange inputs, ValueRange after) const;
   void addFeeds();
@@ -42,39 +41,24 @@ private:
 
   const proto::GraphDef &source;
   graph::FuncOp entry;
-  ArrayRef<Part> parts;
-  const DenseSet<Operation *> &constants;
+  std::vector<graph::Cluster> parts;
   DenseMap<StringRef, const proto::NodeDef *> originals;
-  /// The number of each compiled node's part, and of each tensor among the
-  /// outputs of its part.
-  DenseMap<Operation *, size_t> partOf;
-  DenseMap<Value, size_t> slots;
-  /// The nodes that remain, each with its name.
+  /// The name of each node and launch of `entry`.
   DenseMap<Operation *, std::string> names;
   proto::GraphDef result;
   SmallVector<FirstValue> firstValues;
 };
 } // namespace
 
-std::string xlac::getTensorName(Value tensor) {
-  auto output = dyn_cast<OpResult>(tensor);
-  return (getNodeName(tensor.getLoc()) + ":" +
-          Twine(output ? output.getResultNumber() : 0))
-      .str();
-}
-
-llvm::StringSet<> xlac::findQuantizedNodes(const proto::GraphDef &source) {
-  llvm::StringSet<> found;
+std::vector<std::string>
+xlac::findQuantizedNodes(const proto::GraphDef &source) {
+  std::vector<std::string> found;
   for (const proto::NodeDef &node : source.node())
     for (const auto &entry : node.attr())
       if (isQuantized(entry.value().type()) ||
           llvm::any_of(entry.value().list().type(), isQuantized))
-        found.insert(node.name());
+        found.push_back(node.name());
   return found;
-}
-
-static std::string getLaunchName(size_t index) {
-  return (addedScope + "part_" + Twine(index)).str();
 }
 
 static void setShape(proto::TensorShapeProto &shape, ArrayRef<int64_t> sizes) {
@@ -83,55 +67,41 @@ static void setShape(proto::TensorShapeProto &shape, ArrayRef<int64_t> sizes) {
 }
 
 RemainderBuilder::RemainderBuilder(const proto::GraphDef &source,
-                                   graph::FuncOp entry, ArrayRef<Part> parts,
-                                   const DenseSet<Operation *> &constants)
-    : source(source), entry(entry), parts(parts), constants(constants) {
+                                   graph::FuncOp entry)
+    : source(source), entry(entry), parts(graph::getClusters(entry)) {
   for (const proto::NodeDef &node : source.node())
     originals[node.name()] = &node;
-  for (auto [index, part] : llvm::enumerate(parts)) {
-    for (graph::NodeOp node : part.nodes)
-      partOf[node] = index;
-    for (auto [slot, output] : llvm::enumerate(part.outputs))
-      slots[output.tensor] = slot;
-  }
 }
 
-void RemainderBuilder::chooseNodes() {
-  auto nodes = llvm::to_vector(entry.getOps<graph::NodeOp>());
-  Operation *terminator = entry.getBody()->getTerminator();
+void RemainderBuilder::chooseNames() {
   llvm::StringSet<> taken;
   for (Value feed : entry.getBody()->getArguments())
     taken.insert(getNodeName(feed.getLoc()));
-  for (graph::NodeOp node : nodes)
+  entry->getParentOp()->walk([&](graph::NodeOp node) {
     if (node->hasAttr(originalAttrName))
       taken.insert(getNodeName(node.getLoc()));
+  });
 
+  auto nodes = llvm::to_vector(entry.getOps<graph::NodeOp>());
   for (graph::NodeOp node : llvm::reverse(nodes)) {
-    bool isRead = llvm::any_of(node->getUses(), [&](OpOperand &use) {
-      return use.getOwner() == terminator ||
-             (use.get() != node.getControl() && names.contains(use.getOwner()));
-    });
-    if (partOf.contains(node) || (constants.contains(node) && !isRead))
-      continue;
     // A constant that stands in for a node has its name, if that is gone.
     std::string name = getNodeName(node.getLoc()).str();
     if (!node->hasAttr(originalAttrName) && !taken.insert(name).second)
       name = (addedScope + "value_" + Twine(names.size())).str();
     names[node] = std::move(name);
   }
+  for (auto [index, part] : llvm::enumerate(parts))
+    names[part.launch] = (addedScope + "part_" + Twine(index)).str();
 }
 
 std::string RemainderBuilder::getInput(Value value) const {
   auto output = dyn_cast<OpResult>(value);
   if (!output)
     return getNodeName(value.getLoc()).str();
-  auto part = partOf.find(output.getOwner());
-  bool isCompiled = part != partOf.end();
-  std::string name =
-      isCompiled ? getLaunchName(part->second) : names.at(output.getOwner());
+  const std::string &name = names.at(output.getOwner());
   if (isa<graph::ControlType>(value.getType()))
     return "^" + name;
-  size_t index = isCompiled ? slots.at(value) : output.getResultNumber();
+  unsigned index = output.getResultNumber();
   return index == 0 ? name : name + ":" + std::to_string(index);
 }
 
@@ -142,9 +112,8 @@ void RemainderBuilder::connect(proto::NodeDef &node, ValueRange inputs,
     node.add_input(getInput(input));
   llvm::StringSet<> edges;
   for (Value edge : after)
-    if (!constants.contains(edge.getDefiningOp()))
-      if (std::string name = getInput(edge); edges.insert(name).second)
-        node.add_input(name);
+    if (std::string name = getInput(edge); edges.insert(name).second)
+      node.add_input(name);
 }
 
 void RemainderBuilder::addFeeds() {
@@ -193,53 +162,63 @@ void RemainderBuilder::addOriginal(graph::NodeOp node) {
 }
 
 void RemainderBuilder::addLaunch(size_t index, StringRef op) {
-  const Part &part = parts[index];
-  SmallVector<Value> inputs, after;
-  for (graph::NodeOp node : part.nodes)
-    for (Value edge : node.getAfter())
-      if (partOf.lookup_or(edge.getDefiningOp(), parts.size()) != index)
-        after.push_back(edge);
-
-  proto::NodeDef &launch = addNode(result, getLaunchName(index), op);
+  graph::Cluster &part = parts[index];
+  proto::NodeDef &launch = addNode(result, names.at(part.launch), op);
   addAttr(launch, "part").set_i(index);
   proto::AttrValue::ListValue *types = addAttr(launch, "Tin").mutable_list();
-  for (auto [tensor, type] : part.inputs) {
-    inputs.push_back(tensor);
-    types->add_type(toDataType(getDType(type)));
-  }
+  for (const graph::Cluster::Port &input : part.getInputs())
+    types->add_type(toDataType(getDType(input.type)));
   types = addAttr(launch, "Tout").mutable_list();
   auto *shapes = addAttr(launch, "_output_shapes").mutable_list();
-  for (auto [tensor, type] : part.outputs) {
-    types->add_type(toDataType(getDType(type)));
-    setShape(*shapes->add_shape(), type.getShape());
+  for (const graph::Cluster::Port &output : part.getOutputs()) {
+    types->add_type(toDataType(getDType(output.type)));
+    setShape(*shapes->add_shape(), output.type.getShape());
   }
-  connect(launch, inputs, after);
+  connect(launch, part.launch.getInputs(), part.launch.getAfter());
 }
 
 /// A compiled node that is fetched leaves a node with its name.
 void RemainderBuilder::addFetches() {
-  llvm::MapVector<Operation *, unsigned> outputCounts;
-  for (Value fetch : entry.getBody()->getTerminator()->getOperands()) {
-    if (!partOf.contains(fetch.getDefiningOp()))
-      continue;
-    unsigned &count = outputCounts[fetch.getDefiningOp()];
-    if (isa<graph::TensorType>(fetch.getType()))
-      count = std::max(count, cast<OpResult>(fetch).getResultNumber() + 1);
+  // From the results of launches to those of compiled nodes, and back.
+  DenseMap<Value, OpResult> compiled;
+  DenseMap<Value, graph::Cluster::Port> ports;
+  for (const graph::Cluster &part : parts) {
+    for (Value given : part.launch->getResults())
+      compiled[given] = cast<OpResult>(part.getReturned(given));
+    for (const graph::Cluster::Port &output : part.getOutputs())
+      ports[part.getReturned(output.tensor)] = output;
   }
-  for (auto [node, count] : outputCounts) {
+
+  struct Fetched {
+    unsigned outputCount = 0;
+    Value control;
+  };
+  llvm::MapVector<Operation *, Fetched> nodes;
+  for (Value fetch : entry.getBody()->getTerminator()->getOperands()) {
+    OpResult output = compiled.lookup(fetch);
+    if (!output)
+      continue;
+    auto &[count, control] = nodes[output.getOwner()];
+    if (isa<graph::ControlType>(fetch.getType()))
+      control = fetch;
+    else
+      count = std::max(count, output.getResultNumber() + 1);
+  }
+
+  for (const auto &[node, fetched] : nodes) {
     proto::NodeDef &alias =
         addNode(result, getNodeName(node->getLoc()), "NoOp");
+    unsigned count = fetched.outputCount;
     if (count == 0) {
-      connect(alias, {}, node->getResults().back());
+      connect(alias, {}, fetched.control);
       continue;
     }
-    ValueRange outputs = node->getResults().take_front(count);
-    connect(alias, outputs, {});
     alias.set_op(count == 1 ? "Identity" : "IdentityN");
     proto::AttrValue &types = addAttr(alias, "T");
-    for (Value output : outputs) {
-      proto::DataType type = toDataType(
-          getDType(parts[partOf.at(node)].outputs[slots.at(output)].type));
+    for (Value output : node->getResults().take_front(count)) {
+      const graph::Cluster::Port &port = ports.at(output);
+      alias.add_input(getInput(port.tensor));
+      proto::DataType type = toDataType(getDType(port.type));
       if (count == 1)
         types.set_type(type);
       else
@@ -250,11 +229,9 @@ void RemainderBuilder::addFetches() {
 
 Expected<proto::GraphDef> RemainderBuilder::build(const Loading &loading,
                                                   StringRef launchOp) {
-  chooseNodes();
+  chooseNames();
   addFeeds();
   for (graph::NodeOp node : entry.getOps<graph::NodeOp>()) {
-    if (!names.contains(node))
-      continue;
     if (node->hasAttr(originalAttrName))
       addOriginal(node);
     else
@@ -272,8 +249,6 @@ Expected<proto::GraphDef> RemainderBuilder::build(const Loading &loading,
 }
 
 Error xlac::writeRemainder(const proto::GraphDef &source, graph::FuncOp entry,
-                           ArrayRef<Part> parts,
-                           const DenseSet<Operation *> &constants,
                            const Loading &loading, StringRef launchOp,
                            llvm::raw_ostream &os) {
   for (const proto::NodeDef &node : source.node())
@@ -283,8 +258,7 @@ Error xlac::writeRemainder(const proto::GraphDef &source, graph::FuncOp entry,
                      "', which --partition needs; partition the original "
                      "model, or rename the node");
   Expected<proto::GraphDef> graph =
-      RemainderBuilder(source, entry, parts, constants)
-          .build(loading, launchOp);
+      RemainderBuilder(source, entry).build(loading, launchOp);
   if (!graph)
     return graph.takeError();
   if (graph->ByteSizeLong() > INT_MAX)

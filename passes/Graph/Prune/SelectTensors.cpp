@@ -1,25 +1,17 @@
-//===- Prune.cpp - Cut the graph down to what the fetches need ------------===//
+//===- SelectTensors.cpp - Choose a graph's feeds, fetches and constants --===//
 
-#include "../ControlFlow/FoldBranches.h"
-#include "../Utils/Demand.h"
 #include "../Utils/NameList.h"
-#include "../Variables/FirstValues.h"
 #include "DefaultFetches.h"
-#include "xlac/Dialect/Graph/Traits.h"
+#include "Replacer.h"
 #include "xlac/Formats/Input.h"
 #include "xlac/Passes/Graph/Calls.h"
-#include "xlac/Passes/Graph/Feeds.h"
 #include "xlac/Passes/Graph/Nodes.h"
 #include "xlac/Passes/Graph/Passes.h"
 #include "xlac/Passes/Graph/Reachability.h"
-#include "xlac/Support/Constants.h"
 #include "xlac/Support/Location.h"
-#include "xlac/TensorFlow/Import.h"
-
-#include "mlir/IR/Builders.h"
 
 namespace xlac {
-#define GEN_PASS_DEF_PRUNEPASS
+#define GEN_PASS_DEF_SELECTTENSORSPASS
 #include "xlac/Passes/Graph/Passes.h.inc"
 } // namespace xlac
 
@@ -33,9 +25,8 @@ public:
   Selector(graph::FuncOp func, const Selection &selection)
       : func(func), body(func.getRegion().front()), builder(func.getContext()),
         inputs(takeKeys(inputsAttrName)), outputs(takeKeys(outputsAttrName)),
-        nodes(func, /*opensCalls=*/!selection.isForPartition),
-        isTentative(selection.isTentative),
-        isForPartition(selection.isForPartition) {}
+        nodes(func, /*opensCalls=*/!selection.partition),
+        replacer(func, selection.partition.has_value()) {}
 
   LogicalResult select(const Selection &selection);
 
@@ -47,13 +38,7 @@ private:
   FailureOr<std::vector<std::string>> chooseFetches(const Selection &selection);
   std::string suggestNames(StringRef name, bool hasKeys);
   LogicalResult addFetches(ArrayRef<std::string> fetches);
-  LogicalResult addFeed(const NamedTensor &tensor, const Feed &feed);
   LogicalResult addConstant(const FixedTensor &constant);
-  LogicalResult feedPlaceholders(ArrayRef<StringAttr> names, bool mayFeed);
-  void replace(graph::NodeOp node, unsigned output, Value value);
-  void dropControlEdges();
-  LogicalResult keepLiveNodes();
-  bool skipIdleNodes();
 
   graph::FuncOp func;
   Block &body;
@@ -62,29 +47,23 @@ private:
   DictionaryAttr inputs;
   DictionaryAttr outputs;
   NodeTable nodes;
-  /// The tensors that a feed or a constant stands in for.
-  llvm::DenseSet<std::pair<Operation *, unsigned>> replaced;
-  /// The control results of replaced placeholders, which have nothing to run.
-  llvm::DenseSet<Value> satisfied;
-  SmallVector<Attribute> feedNames;
-  SmallVector<Type> feedTypes;
-  bool isTentative;
-  bool isForPartition;
-  SmallVector<Attribute> declaredFeeds;
+  Replacer replacer;
 };
 
-class PrunePass : public xlac::impl::PrunePassBase<PrunePass> {
+class SelectTensorsPass
+    : public xlac::impl::SelectTensorsPassBase<SelectTensorsPass> {
 public:
   using Base::Base;
-  explicit PrunePass(Selection selection) : selection(std::move(selection)) {}
+  explicit SelectTensorsPass(Selection selection)
+      : selection(std::move(selection)) {}
 
   void runOnOperation() override {
-    if (failed(prune(getOperation())))
+    if (failed(select(getOperation())))
       signalPassFailure();
   }
 
 private:
-  LogicalResult prune(ModuleOp module);
+  LogicalResult select(ModuleOp module);
 
   /// Takes the place of the pass's options.
   std::optional<Selection> selection;
@@ -204,95 +183,20 @@ LogicalResult Selector::addFetches(ArrayRef<std::string> fetches) {
   return success();
 }
 
-void Selector::replace(graph::NodeOp node, unsigned output, Value value) {
-  if (!replaced.insert({node, output}).second)
-    return;
-  if (hasTrait(node, Trait::ResourceVariable))
-    node.getInputsMutable().assign(value);
-  else if (output < node.getOutputs().size())
-    node.getOutputs()[output].replaceAllUsesWith(value);
-  if (hasTrait(node, Trait::DeclaresFeed))
-    satisfied.insert(node.getControl());
-  else if (node->hasAttr(addedAttrName))
-    node->setAttr(replacedAttrName, builder.getUnitAttr());
-}
-
-LogicalResult Selector::addFeed(const NamedTensor &tensor, const Feed &feed) {
-  graph::NodeOp node = tensor.node;
-  Type type = isForPartition ? Type(getPartialFeedType(tensor, feed))
-                             : getFeedType(tensor, feed).value_or(nullptr);
-  if (isTentative)
-    declaredFeeds.push_back(describeFeed(
-        tensor,
-        feed.shape ? cast_if_present<RankedTensorType>(type) : nullptr));
-  else if (!type)
-    return failure();
-  replace(
-      node, tensor.output,
-      body.addArgument(builder.getType<graph::TensorType>(), node.getLoc()));
-  feedNames.push_back(builder.getStringAttr(feed.name));
-  feedTypes.push_back(type ? type : builder.getNoneType());
-  return success();
-}
-
 LogicalResult Selector::addConstant(const FixedTensor &constant) {
   FailureOr<NamedTensor> tensor = find("--const", constant.name, inputs);
   if (failed(tensor))
     return failure();
-  auto [node, output, info] = *tensor;
-  if (replaced.contains({node, output}))
+  graph::NodeOp node = tensor->node;
+  if (replacer.isReplaced(*tensor))
     return emitError(node.getLoc(), "--const gives it a value, but so does a "
                                     "--feed or another --const; drop one");
   FailureOr<ElementsAttr> value = getFixedValue(*tensor, constant);
   if (failed(value))
     return failure();
   builder.setInsertionPoint(node);
-  replace(node, output, createConstant(builder, node.getLoc(), *value));
+  replacer.replace(*tensor, createConstant(builder, node.getLoc(), *value));
   return success();
-}
-
-void Selector::dropControlEdges() {
-  auto dropFrom = [&](auto op) {
-    auto isSatisfied = [&](Value edge) { return satisfied.contains(edge); };
-    if (llvm::any_of(op.getAfter(), isSatisfied))
-      op.getAfterMutable().assign(llvm::to_vector(
-          llvm::make_filter_range(op.getAfter(), std::not_fn(isSatisfied))));
-  };
-  llvm::for_each(body.getOps<graph::NodeOp>(), dropFrom);
-  dropFrom(cast<graph::ReturnOp>(body.getTerminator()));
-}
-
-/// Feeds the placeholders that are left, in the order of `names`, or else
-/// reports them.
-LogicalResult Selector::feedPlaceholders(ArrayRef<StringAttr> names,
-                                         bool mayFeed) {
-  llvm::DenseMap<StringRef, graph::NodeOp> needed;
-  for (graph::NodeOp node : body.getOps<graph::NodeOp>())
-    if (isPlaceholder(node))
-      needed.try_emplace(getNodeName(node.getLoc()), node);
-
-  // Every placeholder is tried, so that one run shows all options to add.
-  bool isComplete = true;
-  for (StringAttr name : names) {
-    graph::NodeOp node = needed.lookup(name);
-    if (!node)
-      continue;
-    Feed feed;
-    feed.name = name.str();
-    unsigned lastOutput = std::max<size_t>(node.getOutputs().size(), 1) - 1;
-    if (!mayFeed)
-      emitError(node.getLoc())
-          << "the fetches need this placeholder; add " << suggestFeed(node)
-          << ", or fix it with --const " << feed.name << "=VALUE";
-    isComplete &= (mayFeed || isTentative) &&
-                  succeeded(addFeed({node, lastOutput, {}}, feed));
-  }
-  if (!isComplete)
-    return failure();
-  if (needed.empty())
-    return success();
-  dropControlEdges();
-  return keepNeededNodes(func);
 }
 
 /// The feeds that were given, or else the signature's inputs that are not
@@ -333,39 +237,6 @@ Selector::chooseFetches(const Selection &selection) {
   return fetches;
 }
 
-/// Drops the control edges from NoOps that wait for nothing, which makes more
-/// of them such. The nodes are in dependency order. Returns whether there was
-/// one.
-bool Selector::skipIdleNodes() {
-  for (graph::NodeOp node : body.getOps<graph::NodeOp>())
-    if (node.getOp() == "NoOp" &&
-        llvm::all_of(node->getOperands(),
-                     [&](Value edge) { return satisfied.contains(edge); }))
-      satisfied.insert(node.getControl());
-  if (satisfied.empty())
-    return false;
-  dropControlEdges();
-  satisfied.clear();
-  return true;
-}
-
-/// A placeholder that only a dead branch or an unused result reads needs no
-/// feed. A partition keeps calls and branches whole, as TensorFlow may run
-/// them.
-LogicalResult Selector::keepLiveNodes() {
-  if (isForPartition)
-    return keepNeededNodes(func);
-  cutUndemanded(func);
-  if (failed(keepNeededNodes(func)))
-    return failure();
-  FailureOr<bool> hasFolded =
-      foldBranches(func, SymbolTable(func->getParentOp()));
-  if (failed(hasFolded) || !*hasFolded)
-    return hasFolded;
-  cutUndemanded(func);
-  return keepNeededNodes(func);
-}
-
 LogicalResult Selector::select(const Selection &selection) {
   FailureOr<std::vector<Feed>> feeds = chooseFeeds(selection);
   if (failed(feeds))
@@ -379,63 +250,35 @@ LogicalResult Selector::select(const Selection &selection) {
     return failure();
 
   for (const Feed &feed : *feeds)
-    if (failed(addFeed(*find("--feed", feed.name, inputs), feed)))
+    if (failed(replacer.addFeed(*find("--feed", feed.name, inputs), feed)))
       return failure();
   for (const FixedTensor &constant : selection.constants)
     if (failed(addConstant(constant)))
       return failure();
-  dropControlEdges();
-  satisfied.clear();
+  replacer.finish();
   nodes.openCalls({body.getTerminator()});
-  SmallVector<StringAttr> placeholders;
-  for (graph::NodeOp node : body.getOps<graph::NodeOp>())
-    if (isPlaceholder(node))
-      placeholders.push_back(builder.getStringAttr(getNodeName(node.getLoc())));
-  if (failed(addFirstValues(func, /*keepsCallsWhole=*/isForPartition)) ||
-      failed(keepLiveNodes()) ||
-      failed(feedPlaceholders(placeholders, selection.feeds.empty())))
-    return failure();
-  bool hasSkipped = !isForPartition && !isTentative && skipIdleNodes();
-  if ((bypassFedResources(func) || hasSkipped) && failed(keepNeededNodes(func)))
-    return failure();
-  func->removeAttr(checkpointAttrName);
-  func->removeAttr(restoreAttrName);
-  func.setFeedsAttr(builder.getArrayAttr(feedNames));
-  func.setFeedTypesAttr(builder.getTypeArrayAttr(feedTypes));
-  if (isTentative)
-    func->setAttr(declaredFeedsAttrName, builder.getArrayAttr(declaredFeeds));
   return success();
 }
 
-static llvm::DenseSet<DenseResourceElementsAttr> findBlobs(ModuleOp module) {
-  llvm::DenseSet<DenseResourceElementsAttr> blobs;
-  AttrTypeWalker walker;
-  walker.addWalk([&](DenseResourceElementsAttr blob) { blobs.insert(blob); });
-  module.walk([&](graph::NodeOp node) { walker.walk(node.getAttrs()); });
-  return blobs;
-}
-
-LogicalResult PrunePass::prune(ModuleOp module) {
+LogicalResult SelectTensorsPass::select(ModuleOp module) {
   auto entry = module.lookupSymbol<graph::FuncOp>(graph::entryName);
-  if (!entry || entry.getFetches() || entry.getRegion().getNumArguments() != 0)
+  if (!entry || entry.getFetches() || entry.getFeeds() ||
+      entry.getFeedTypes() || entry.getRegion().getNumArguments() != 0)
     return emitError(module.getLoc(), "expected a graph.func @main that has "
                                       "not been pruned");
-  if (!selection)
+  if (!selection) {
     if (Error error =
             Selection::parse(*feeds, *fetches, *constants).moveInto(selection))
       return emitError(module.getLoc(), toString(std::move(error)));
-
-  llvm::DenseSet<DenseResourceElementsAttr> before = findBlobs(module);
-  if (failed(Selector(entry, *selection).select(*selection)) ||
-      failed(keepNeededFunctions(module, entry)))
-    return failure();
-  llvm::DenseSet<DenseResourceElementsAttr> after = findBlobs(module);
-  for (DenseResourceElementsAttr blob : before)
-    if (!after.contains(blob))
-      releaseBlob(blob);
-  return success();
+    if (partition)
+      selection->partition.emplace();
+  }
+  if (selection->isTentative)
+    entry->setAttr(declaredFeedsAttrName, ArrayAttr::get(&getContext(), {}));
+  return Selector(entry, *selection).select(*selection);
 }
 
-std::unique_ptr<Pass> xlac::createPrunePass(const Selection &selection) {
-  return std::make_unique<PrunePass>(selection);
+std::unique_ptr<Pass>
+xlac::createSelectTensorsPass(const Selection &selection) {
+  return std::make_unique<SelectTensorsPass>(selection);
 }

@@ -10,6 +10,19 @@
 using namespace mlir;
 using namespace xlac;
 
+FailureOr<graph::FuncOp> xlac::getSelectedEntry(ModuleOp module) {
+  auto entry = module.lookupSymbol<graph::FuncOp>(graph::entryName);
+  if (!entry || !entry.getFeeds() || !entry.getFeedTypes() ||
+      !entry.getFetches() ||
+      entry.getFeeds()->size() != entry.getBody()->getNumArguments() ||
+      entry.getFeedTypes()->size() != entry.getBody()->getNumArguments() ||
+      !entry.getOps<graph::LaunchOp>().empty())
+    return emitError(module.getLoc(),
+                     "expected a graph.func @main that has its feeds and "
+                     "fetches, and has not been clustered");
+  return entry;
+}
+
 graph::NodeOp xlac::setOutputCount(graph::NodeOp node, unsigned count) {
   if (node.getOutputs().size() == count)
     return node;
@@ -80,8 +93,11 @@ static FailureOr<SmallVector<Operation *>> sortNeeded(Operation *terminator) {
         stack.pop_back();
         continue;
       }
-      auto source =
-          op->getOperand(nextOperand++).getDefiningOp<graph::NodeOp>();
+      Value operand = op->getOperand(nextOperand++);
+      if (operand.getDefiningOp<graph::LaunchOp>())
+        return emitError(op->getLoc(),
+                         "expected a graph that has not been clustered");
+      graph::NodeOp source = getSource(operand);
       if (!source)
         continue;
       if (closesLoop(source)) {

@@ -176,11 +176,20 @@ FailureOr<Values> Legalizer::lowerBody(graph::FuncOp function,
     return found;
   };
 
-  for (auto op : order->sort(function)) {
+  for (Operation *next : order->sort(function)) {
+    if (auto launch = dyn_cast<graph::LaunchOp>(next)) {
+      Values inputs = XLAC_TRY(lookUp(launch, launch.getInputs()));
+      Values outputs = XLAC_TRY(
+          lowerBody(symbols.lookup<graph::FuncOp>(launch.getCallee()), inputs));
+      for (auto [to, from] : llvm::zip_first(outputs, launch->getResults()))
+        lowered[from] = to;
+      continue;
+    }
+    auto op = cast<graph::NodeOp>(next);
     Values inputs = XLAC_TRY(lookUp(op, op.getInputs()));
     FailureOr<Values> outputs = lowerNode(op, std::move(inputs));
     if (failed(outputs)) {
-      if (function.getSymName() == graph::entryName)
+      if (function.isTopLevel())
         suggestStopping(op);
       return failure();
     }

@@ -38,23 +38,26 @@ bool NodeOrder::mayWrite(graph::NodeOp node, size_t depth) {
   });
 }
 
-SmallVector<graph::NodeOp> NodeOrder::sort(graph::FuncOp function) {
+SmallVector<Operation *> NodeOrder::sort(graph::FuncOp function) {
   // Writers have odd stages, and all other nodes even ones.
   DenseMap<Operation *, size_t> stages;
-  SmallVector<SmallVector<graph::NodeOp, 0>> byStage;
-  for (auto node : function.getOps<graph::NodeOp>()) {
+  SmallVector<SmallVector<Operation *, 0>> byStage;
+  for (Operation &op : *function.getBody()) {
+    auto node = dyn_cast<graph::NodeOp>(op);
+    if (!node && !isa<graph::LaunchOp>(op))
+      continue;
     size_t stage = 0;
-    for (Value operand : node->getOperands())
+    for (Value operand : op.getOperands())
       stage = std::max(stage, stages.lookup(operand.getDefiningOp()));
-    stage += stage % 2 + (mayWrite(node, 0) ? 1 : 0);
+    stage += stage % 2 + (node && mayWrite(node, 0) ? 1 : 0);
     if (stage != 0)
-      stages[node] = stage;
+      stages[&op] = stage;
     if (stage >= byStage.size())
       byStage.resize(stage + 1);
-    byStage[stage].push_back(node);
+    byStage[stage].push_back(&op);
   }
-  SmallVector<graph::NodeOp> nodes;
-  for (ArrayRef<graph::NodeOp> stage : byStage)
-    llvm::append_range(nodes, stage);
-  return nodes;
+  SmallVector<Operation *> ops;
+  for (ArrayRef<Operation *> stage : byStage)
+    llvm::append_range(ops, stage);
+  return ops;
 }

@@ -15,9 +15,10 @@ public:
   NodeOrder(mlir::SymbolTable &symbols, size_t maxCallDepth)
       : symbols(symbols), maxCallDepth(maxCallDepth) {}
 
-  /// The nodes of `function`, which are in dependency order, with each one
-  /// that may write a variable as late as it can be.
-  SmallVector<graph::NodeOp> sort(graph::FuncOp function);
+  /// The nodes and launches of `function`, which are in dependency order, with
+  /// each node that may write a variable as late as it can be. A cluster that
+  /// writes a variable holds all its uses, so a launch need not move.
+  SmallVector<mlir::Operation *> sort(graph::FuncOp function);
 
 private:
   bool mayWrite(graph::NodeOp node, size_t depth);

@@ -96,8 +96,8 @@ static bool isOnlyFetched(Value tensor) {
     }
   }
   return tensor.getParentRegion()
-             ->getParentOfType<graph::FuncOp>()
-             .getSymName() == graph::entryName;
+      ->getParentOfType<graph::FuncOp>()
+      .isTopLevel();
 }
 
 static Outputs lowerSqueeze(Node &node) {

@@ -13,7 +13,7 @@
 namespace xlac {
 
 // What a model holds besides its graph is in these attributes of `@main`, until
-// the `prune` pass has used them.
+// the passes of `prune` have used them.
 
 /// The signature's inputs and outputs: dictionaries from its keys to
 /// `{name = "x:0", dtype = f32, shape = #graph.shape<[-1]>}`. A sparse or

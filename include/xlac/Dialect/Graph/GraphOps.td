@@ -148,8 +148,8 @@ def Graph_LaunchOp : Op<Graph_Dialect, "launch", [AttrSizedOperandSegments,
   let results = (outs
       Variadic<AnyTypeOf<[Graph_TensorType, Graph_ControlType]>>:$results);
   let assemblyFormat = [{
-    $callee `(` $inputs `)` (`after` `(` $after^ `)`)? `->`
-    ` ` `(` type($results) `)` attr-dict
+    $callee `(` $inputs `)` (`after` `(` $after^ `)`)?
+    (`->` ` ` `(` type($results)^ `)`)? attr-dict
   }];
   let hasVerifier = 1;
 }

@@ -15,10 +15,15 @@ namespace xlac {
 #define GEN_PASS_REGISTRATION
 #include "xlac/Passes/Graph/Passes.h.inc"
 
-std::unique_ptr<mlir::Pass> createPrunePass(const Selection &selection);
+std::unique_ptr<mlir::Pass> createSelectTensorsPass(const Selection &selection);
 
-/// Adds the passes of the phase to a pass manager for a module.
-void buildGraphPhase(mlir::OpPassManager &passes, const Selection &selection);
+/// Adds `select-tensors`, `load-variables` and `remove-unneeded`, which take a
+/// module from its import to a pruned one.
+void buildPrunePipeline(mlir::OpPassManager &passes,
+                        const Selection &selection);
+
+/// Makes those three known to the pipeline parser as `prune`.
+void registerPrunePipeline();
 
 } // namespace xlac
 

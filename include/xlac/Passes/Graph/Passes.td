@@ -5,39 +5,30 @@
 
 include "mlir/Pass/PassBase.td"
 
-def PrunePass : Pass<"prune", "::mlir::ModuleOp"> {
-  let summary = "Choose feeds and fetches, and keep the nodes between them";
+// The first three passes together are the pipeline `prune`, which takes the
+// options of `select-tensors`. A module that has been through them is *pruned*.
+
+def SelectTensorsPass : Pass<"select-tensors", "::mlir::ModuleOp"> {
+  let summary = "Choose the feeds, the fetches and the fixed tensors";
   let description = [{
-    Expects a module as it is imported. The graph and its functions may hold
-    unknown ops and malformed nodes where no fetch needs them. The keys of
-    `@main`'s signature name tensors, and are the default feeds and fetches.
+    Expects a module as it is imported. The keys of `@main`'s signature name
+    tensors, and are the default feeds and fetches.
 
     Afterwards `@main` has an argument of static type for each feed and a result
-    for each fetch, even one that is unused or repeated, and each constant is a
-    `Const` node. Every node and function that is left is needed, and no node
-    has an output beyond its last used one. Nodes are in dependency order, apart
-    from the edges out of `NextIteration`. `@main` has been through
-    `fold-branches`, since that decides which placeholders are needed.
+    for each fetch, even one that is unused or repeated, and each fixed tensor is
+    a `Const` node. A `VarHandleOp` that is fed or fixed takes that value as its
+    input. No node is removed.
 
-    The calls of `@main` are opened, nested ones too: a function's nodes join the
-    graph as `call/node`, which is how options name them, and the call becomes
-    an `IdentityN`. Of that, and of an `If`, a `Case` or a `While`, only the
-    results that are used and the effects are needed. Each other input or result
-    is a `Const` of the type `DT_INVALID`.
+    The calls that the fetches need are opened, nested ones too: a function's
+    nodes join the graph as `call/node`, which is how options name them, and the
+    call becomes an `IdentityN`. With `partition`, calls stay closed and a feed
+    may keep an unknown shape.
 
-    A variable that has a first value takes it as its one input: what a
-    SavedModel's init op leaves in it, or else a `Const` node from the
-    checkpoint that `@main` names, or else the value that its initialiser
-    assigns. The first and the last kind are marked for `check-variables`,
-    unless `@main` has `graph.initialize_variables`. A `VarHandleOp` that is
-    fixed takes that constant, and the reads of one that is fed take the feed.
-
-    With `fetch=y`:
+    With `feed=x fetch=y`:
 
     ```mlir
     graph.func @main {
       %y, %1 = graph.node "Neg"(%x) {} -> 1 loc("y")
-      %2 = graph.node "Print"(%y) {} -> 0 loc("log")
       %x, %0 = graph.node "Placeholder"()
           {dtype = f32, shape = #graph.shape<[2]>} -> 1 loc("x")
       graph.return ()
@@ -49,8 +40,10 @@ def PrunePass : Pass<"prune", "::mlir::ModuleOp"> {
     ```mlir
     graph.func @main attributes
         {feed_types = [tensor<2xf32>], feeds = ["x"], fetches = ["y"]} {
-    ^bb0(%x: !graph.tensor):
-      %y, %1 = graph.node "Neg"(%x) {} -> 1 loc("y")
+    ^bb0(%fed: !graph.tensor):
+      %y, %1 = graph.node "Neg"(%fed) {} -> 1 loc("y")
+      %x, %0 = graph.node "Placeholder"()
+          {dtype = f32, shape = #graph.shape<[2]>} -> 1 loc("x")
       graph.return (%y)
     }
     ```
@@ -60,6 +53,73 @@ def PrunePass : Pass<"prune", "::mlir::ModuleOp"> {
     ListOption<"fetches", "fetch", "std::string", "Outputs, as xlac's --fetch">,
     ListOption<"constants", "const", "std::string",
                "Fixed tensors, as xlac's --const">,
+    Option<"partition", "partition", "bool", "false",
+           "TensorFlow runs some of the graph">,
+  ];
+}
+
+def LoadVariablesPass : Pass<"load-variables", "::mlir::ModuleOp"> {
+  let summary = "Give each variable that the fetches need its first value";
+  let description = [{
+    Expects a module after `select-tensors`. Afterwards a needed variable that
+    has a first value takes it as its one input: what a SavedModel's init op
+    leaves in it, or else a `Const` node from the checkpoint that `@main` names,
+    or else the value that its initialiser assigns. The first and the last kind
+    are marked for `check-variables`, unless `@main` has
+    `graph.initialize_variables`.
+
+    ```mlir
+    %v, %0 = graph.node "VarHandleOp"() {} -> 1 loc("v")
+    %1 = graph.node "AssignVariableOp"(%v, %zero) {} -> 0 loc("v/Assign")
+    ```
+
+    gives the variable its initialiser:
+
+    ```mlir
+    %v, %0 = graph.node "VarHandleOp"(%zero) {} -> 1
+        {graph.unsaved = "initializer"} loc("v")
+    ```
+  }];
+  let options = [
+    Option<"partition", "partition", "bool", "false",
+           "Load a variable even if only an unused result of a call reads it">,
+  ];
+}
+
+def RemoveUnneededPass : Pass<"remove-unneeded", "::mlir::ModuleOp"> {
+  let summary = "Keep only the nodes and functions that the fetches need";
+  let description = [{
+    Expects a module after `load-variables`. The graph and its functions may
+    hold unknown ops and malformed nodes where no fetch needs them.
+
+    Afterwards every node and function that is left is needed, and no node has
+    an output beyond its last used one. Nodes are in dependency order, apart
+    from the edges out of `NextIteration`. A placeholder that is needed has
+    become a feed, and the reads of a variable that is fed take the feed.
+
+    `@main` has been through `fold-branches`, since that decides which
+    placeholders are needed. Of an opened call, an `If`, a `Case` or a `While`,
+    only the results that are used and the effects are needed. Each other input
+    or result is a `Const` of the type `DT_INVALID`.
+
+    ```mlir
+    %2 = graph.node "Print"(%y) {} -> 0 loc("log")
+    %y, %1 = graph.node "Neg"(%x) {} -> 1 loc("y")
+    graph.return (%y)
+    ```
+
+    becomes
+
+    ```mlir
+    %y, %1 = graph.node "Neg"(%x) {} -> 1 loc("y")
+    graph.return (%y)
+    ```
+  }];
+  let options = [
+    Option<"addsFeeds", "add-feeds", "bool", "true",
+           "Feed the needed placeholders, which are otherwise errors">,
+    Option<"partition", "partition", "bool", "false",
+           "Keep calls and branches whole, as TensorFlow may run them">,
   ];
 }
 
@@ -128,10 +188,11 @@ def ResolveCallsPass : Pass<"resolve-calls", "::mlir::ModuleOp"> {
 def CheckVariablesPass : Pass<"check-variables", "::mlir::ModuleOp"> {
   let summary = "Refuse a model that would run on untrained weights";
   let description = [{
-    Expects a module after `resolve-calls`, and removes the marks that `prune`
-    puts on variables without a saved value. Such a variable may start from its
-    initialiser only if the model writes it, and from an initialiser or an init
-    op only if that draws no random numbers. One error names all others:
+    Expects a module after `resolve-calls`, and removes the marks that
+    `load-variables` puts on variables without a saved value. Such a variable may
+    start from its initialiser only if the model writes it, and from an
+    initialiser or an init op only if that draws no random numbers. One error
+    names all others:
 
     ```
     there is no saved value for the variables 'kernel', 'bias', so the model ...
@@ -168,40 +229,57 @@ def FunctionalizePass : Pass<"functionalize", "::mlir::ModuleOp"> {
   }];
 }
 
-def ClusterPass : Pass<"cluster", "::mlir::ModuleOp"> {
-  let summary = "Check that all nodes can be compiled together";
+def BlankUnreadableFunctionsPass
+    : Pass<"blank-unreadable-functions", "::mlir::ModuleOp"> {
+  let summary = "Leave to TensorFlow the functions that could not be read";
   let description = [{
-    Expects a pruned module, and leaves it unchanged. Afterwards every node, in
-    any function, has an op that legalization knows, so `@main` is one cluster.
-    Otherwise one error lists all other ops:
+    Expects a module as it is imported. TensorFlow may well run a function that
+    the importer cannot read, so a partition does not refuse it. Afterwards no
+    function of the library has a defect. One that had consists of a node that
+    no cluster takes.
 
-    ```
-    unsupported ops: DecodeJpeg (1 node, 'decode'), Foo (2 nodes, such as 'a')
+    ```mlir
+    graph.func @f attributes {graph.defect = "it returns nothing for 'y'"} {
+      graph.return ()
+    }
     ```
 
-    If one of them has a shape that depends on data, as `Where` does, an error
-    before that says so and names the last tensors that can be fetched. For
-    a node with `_XlaMustCompile`, another gives the calls that lead to the op.
-    Notes give the options that compile the parts before and after the ops.
+    becomes
+
+    ```mlir
+    graph.func @f {
+      %0 = graph.node "(unreadable)"() {} -> 0 loc("f")
+      graph.return () after(%0)
+    }
+    ```
   }];
 }
 
-def ExplainClustersPass : Pass<"explain-clusters", "::mlir::ModuleOp"> {
-  let summary = "Print the clusters of a graph, and why they end where they do";
+def PreparePartitionPass : Pass<"prepare-partition", "::mlir::ModuleOp"> {
+  let summary = "Make the graph one that a GraphDef can hold again";
   let description = [{
-    Expects a pruned module, and leaves it unchanged. It prints what
-    `Clustering.h` finds:
+    Expects a module after `prune=partition` and `resolve-calls`. It refuses an
+    untrained model as `check-variables` does, and a node that is both fed and
+    needed.
 
+    Afterwards the first value of each variable is a `Const` node. After its
+    fetches, `@main` also returns the earlier outputs of each fetched node,
+    without which a later one could not keep its name.
+
+    ```mlir
+    %first, %0 = graph.node "Neg"(%one) {} -> 1
+    %v, %1 = graph.node "VarHandleOp"(%first) {} -> 1
     ```
-    cluster 0: a
-    cluster 1: c
-    outside b: Foo is not supported
-    between a and c: a path between them runs through 'b'
+
+    becomes
+
+    ```mlir
+    %first, %0 = graph.node "Const"() {value = dense<-1.0> : tensor<f32>} -> 1
+    %v, %1 = graph.node "VarHandleOp"(%first) {} -> 1
     ```
   }];
-  let options = [
-    Option<"minSize", "min-size", "int64_t", "1", "The fewest nodes in a cluster">
-  ];
+  let dependentDialects = ["::xlac::core::CoreDialect",
+                           "::mlir::func::FuncDialect"];
 }
 
 #endif // XLAC_PASSES_GRAPH_PASSES_TD

@@ -9,6 +9,10 @@
 
 namespace xlac {
 
+/// `@main`, if it has its feeds and fetches and has not been clustered.
+/// Otherwise this reports an error.
+FailureOr<graph::FuncOp> getSelectedEntry(mlir::ModuleOp module);
+
 /// `root`, and the nodes that it depends on.
 DenseSet<mlir::Operation *> findNeeded(mlir::Operation *root);
 

@@ -37,6 +37,15 @@ struct FixedTensor {
   std::string literal;
 };
 
+/// How to split a graph of which TensorFlow is to run some nodes. The fields
+/// are options of the `cluster` pass.
+struct PartitionOptions {
+  int64_t minSize = 1;
+  std::vector<std::string> shapes;
+  std::vector<std::string> quantizedNodes;
+  bool assumesShapes = false;
+};
+
 /// Empty lists of feeds or fetches ask for the defaults.
 struct Selection {
   std::vector<Feed> feeds;
@@ -48,9 +57,9 @@ struct Selection {
   /// unknown type. The module then has `declaredFeedsAttrName`, and is not for
   /// legalizing if there was such an error.
   bool isTentative = false;
-  /// Whether TensorFlow is to run some of the graph. Then a feed may keep an
+  /// Set if TensorFlow is to run some of the graph. Then a feed may keep an
   /// unknown shape, and no branch is folded.
-  bool isForPartition = false;
+  std::optional<PartitionOptions> partition;
 
   /// From the arguments of `--feed`, `--fetch` and `--const`. Reads the files
   /// that they name.

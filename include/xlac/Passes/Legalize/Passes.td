@@ -8,10 +8,11 @@ include "mlir/Pass/PassBase.td"
 def LegalizePass : Pass<"legalize", "::mlir::ModuleOp"> {
   let summary = "Turn TensorFlow's nodes into core ops of static shape";
   let description = [{
-    Expects `graph.func @main` as `prune` leaves it; a module without one is
-    left alone. Replaces all graph functions by one `func.func @main` of core
-    ops, whose arguments and results carry their names in `core.name`. Called
-    functions are lowered inline.
+    Expects `graph.func @main` as the graph phase leaves it; a module without one
+    is left alone. Replaces all graph functions by one `func.func @main` of core
+    ops, whose arguments and results carry their names in `core.name`. Launched
+    clusters and called functions are lowered inline, so nodes that are in
+    `@main` itself compile just as well.
 
     Every op has the location of its node, and constants share their weights
     with the graph. Operands that decide a shape are evaluated here and then

@@ -1,14 +1,4 @@
-// RUN: not xlac-opt %s --split-input-file --cluster 2>%t | FileCheck %s
-// RUN: FileCheck %s --check-prefix=ERROR < %t
-
-// CHECK: graph.node "Neg"
-graph.func @main {
-^bb0(%x: !graph.tensor):
-  %y, %0 = graph.node "Neg"(%x) {} -> 1 loc("y")
-  graph.return (%y)
-}
-
-// -----
+// RUN: not xlac-opt %s --split-input-file --cluster 2>&1 | FileCheck %s --check-prefix=ERROR
 
 // ERROR: error: unsupported ops: Foo (3 nodes, such as 'a'), Bar (1 node, 'e' in function 'callee');
 graph.func @main {
@@ -67,4 +57,11 @@ graph.func @main {
 graph.func @main {
   %y, %0 = graph.node "XlaCallModule"() {} -> 1 loc("jax")
   graph.return (%y)
+}
+
+// -----
+
+// ERROR: error: expected a graph.func @main that has its feeds and fetches, and has not been clustered
+graph.func @main {
+  graph.return ()
 }

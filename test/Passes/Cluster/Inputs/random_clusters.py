@@ -2,6 +2,7 @@
 
 import itertools
 import random
+import re
 import subprocess
 import sys
 from collections import namedtuple
@@ -21,7 +22,7 @@ def make_graph(seed):
 
 
 def to_mlir(nodes):
-    lines = ["graph.func @main {", "^bb0(%x: !graph.tensor):"]
+    lines = ['graph.func @main attributes {feeds = ["x"], feed_types = [none], fetches = []} {', "^bb0(%x: !graph.tensor):"]
     for number, node in enumerate(nodes):
         op, inputs = "AddN" if node.supported else "Foo", "".join(f", %v{i}" for i in node.inputs)
         scope = f'_XlaScope = "{node.scope}"' if node.scope else ""
@@ -63,10 +64,12 @@ def check(nodes, clusters):
 def main(count):
     for seed in range(int(count)):
         nodes = make_graph(seed)
-        command = ["xlac-opt", "--explain-clusters", "-o", "/dev/null"]
-        lines = subprocess.run(command, input=to_mlir(nodes), text=True, capture_output=True, check=True).stdout
+        command = ["xlac-opt", "--cluster=mode=split", "--mlir-print-debuginfo", "--mlir-print-local-scope"]
+        text = subprocess.run(command, input=to_mlir(nodes), text=True, capture_output=True, check=True).stdout
         print("seed", seed)
-        check(nodes, [list(map(int, line.split()[2:])) for line in lines.splitlines() if line.startswith("cluster")])
+        entry, *functions = text.split("graph.func @cluster_")
+        assert re.findall(r"launch @cluster_(\d+)", entry) == [str(index) for index in range(len(functions))]
+        check(nodes, [list(map(int, re.findall(r'graph.node .* loc\("(\d+)"\)', body))) for body in functions])
 
 
 if __name__ == "__main__":

@@ -3,7 +3,7 @@
 #include "Trace.h"
 
 #include "xlac/Analysis/Indexing.h"
-#include "xlac/Analysis/Rounds.h"
+#include "xlac/Analysis/TripCount.h"
 #include "xlac/Support/Location.h"
 
 using namespace mlir;

@@ -9,7 +9,7 @@
 #include "Trials.h"
 
 #include "Inputs.h"
-#include "xlac/Analysis/Rounds.h"
+#include "xlac/Analysis/TripCount.h"
 #include "xlac/Analysis/Work.h"
 #include "xlac/Reference/Evaluate.h"
 #include "xlac/Support/Error.h"

@@ -4,7 +4,7 @@ add_xlac_library(XlacAnalysis
   Groups.cpp
   Index.cpp
   Indexing.cpp
-  Rounds.cpp
+  TripCount.cpp
   Weights.cpp
   Work.cpp
   LINK XlacCoreDialect

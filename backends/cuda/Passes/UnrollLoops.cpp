@@ -1,6 +1,6 @@
 //===- UnrollLoops.cpp - The unroll-loops pass ----------------------------===//
 
-#include "xlac/Analysis/Rounds.h"
+#include "xlac/Analysis/TripCount.h"
 #include "xlac/Backends/Cuda/Passes.h"
 #include "xlac/Passes/Simplify/Matching.h"
 #include "xlac/Passes/Simplify/Passes.h"

@@ -2,7 +2,7 @@
 
 #include "Order.h"
 
-#include "xlac/Analysis/Rounds.h"
+#include "xlac/Analysis/TripCount.h"
 
 #include <map>
 

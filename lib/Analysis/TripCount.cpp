@@ -1,6 +1,6 @@
-//===- Rounds.cpp - How often a loop runs ---------------------------------===//
+//===- TripCount.cpp - How often a loop runs ------------------------------===//
 
-#include "xlac/Analysis/Rounds.h"
+#include "xlac/Analysis/TripCount.h"
 
 #include "llvm/ADT/SetVector.h"
 

@@ -1,7 +1,7 @@
-//===- Rounds.h - How often a loop runs -----------------------------------===//
+//===- TripCount.h - How often a loop runs --------------------------------===//
 
-#ifndef XLAC_ANALYSIS_ROUNDS_H
-#define XLAC_ANALYSIS_ROUNDS_H
+#ifndef XLAC_ANALYSIS_TRIPCOUNT_H
+#define XLAC_ANALYSIS_TRIPCOUNT_H
 
 #include "xlac/Dialect/Core/CoreOps.h"
 
@@ -22,4 +22,4 @@ Rounds countRounds(core::WhileOp loop);
 
 } // namespace xlac
 
-#endif // XLAC_ANALYSIS_ROUNDS_H
+#endif // XLAC_ANALYSIS_TRIPCOUNT_H

@@ -1,8 +1,16 @@
 add_xlac_library(XlacCoreDialect
   Core/CoreBuilder.cpp
   Core/CoreDialect.cpp
-  Core/CoreOps.cpp
   Core/Inference.cpp
+  Core/Ops/Combining.cpp
+  Core/Ops/Control.cpp
+  Core/Ops/Elementwise.cpp
+  Core/Ops/Kernels.cpp
+  Core/Ops/Layouts.cpp
+  Core/Ops/Movement.cpp
+  Core/Ops/Sources.cpp
+  Core/Ops/Verification.cpp
+  Core/Ops/Views.cpp
   Core/Seed.cpp
   LINK XlacSupport
 )

@@ -1,0 +1,44 @@
+//===- Verification.h - Checks that several verifiers share ---------------===//
+
+#ifndef XLAC_LIB_DIALECT_CORE_OPS_VERIFICATION_H
+#define XLAC_LIB_DIALECT_CORE_OPS_VERIFICATION_H
+
+#include "xlac/Dialect/Core/Inference.h"
+
+namespace xlac::core {
+
+/// Strings can be moved and fingerprinted, and nothing else.
+LogicalResult verifyStrings(mlir::Operation *op);
+
+LogicalResult verifyResult(mlir::Operation *op, DType type,
+                           ArrayRef<int64_t> shape);
+
+LogicalResult verifyAxis(mlir::Operation *op, int64_t axis, mlir::Value tensor);
+
+LogicalResult verifyAscendingDims(mlir::Operation *op, ArrayRef<int64_t> dims,
+                                  mlir::Value tensor);
+
+/// Checks that `values` has `count` entries, none below `least`.
+LogicalResult verifyList(mlir::Operation *op, StringRef name,
+                         ArrayRef<int64_t> values, int64_t count,
+                         int64_t least);
+
+LogicalResult refuseType(mlir::Operation *op, StringRef what,
+                         mlir::Value tensor);
+
+bool isIndexType(DType type);
+
+/// Checks that `combiner` is one of `allowed` and suits the type of `input`.
+LogicalResult verifyCombiner(mlir::Operation *op, Combiner combiner,
+                             mlir::Value input, ArrayRef<Combiner> allowed);
+
+LogicalResult verifySliding(mlir::Operation *op, mlir::Value input,
+                            ArrayRef<int64_t> window, const Sliding &sliding);
+
+LogicalResult refuseOperands(mlir::Operation *op);
+
+LogicalResult verifyCondition(mlir::Operation *op, mlir::Value condition);
+
+} // namespace xlac::core
+
+#endif // XLAC_LIB_DIALECT_CORE_OPS_VERIFICATION_H

@@ -12,6 +12,8 @@ if(NOT CMAKE_BUILD_TYPE)
   add_compile_options(-O2)
 endif()
 add_compile_options(-Wall -Wextra -Wno-unused-parameter)
+# A new enumerator must not fall silently through a switch.
+add_compile_options(-Werror=switch)
 add_link_options(-fuse-ld=lld)
 
 option(XLAC_SANITIZE "Build with ASan and UBSan, and build the fuzzers" OFF)

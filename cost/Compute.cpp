@@ -18,10 +18,10 @@ using namespace xlac;
 using namespace xlac::core;
 using namespace xlac::cost;
 
-/// The op that `kernel` is built around, if it is a fusion of `kind`.
-static Operation *findHero(Operation *kernel, FusionKind kind) {
+/// The op that `kernel` is built around, or null.
+static Operation *findHero(Operation *kernel) {
   auto fusion = dyn_cast<FusionOp>(kernel);
-  return fusion && fusion.getKind() == kind ? getHero(fusion) : nullptr;
+  return fusion ? getHero(fusion) : nullptr;
 }
 
 /// The products that the register tiles of a contraction compute.
@@ -51,13 +51,14 @@ static Compute estimateOnCpu(Operation *kernel, const Device &device,
   OwningOpRef<ModuleOp> code = ModuleOp::create(kernel->getLoc());
   cpu::KernelInfo info = cpu::emitKernel(kernel, name, target, *code);
 
-  Operation *sort = findHero(kernel, FusionKind::Sort);
+  Operation *op = findHero(kernel);
+  auto sort = llvm::dyn_cast_if_present<SortOp>(op);
   double cycles =
-      sort ? estimateSortCycles(cast<SortOp>(sort))
+      sort ? estimateSortCycles(sort)
            : estimateCodeCycles(code->lookupSymbol(name), info.units, target);
   // Tiles are chosen by their products alone; the code adds epilogues,
   // transforms and awkward operands. Both count on two FMAs a cycle.
-  if (Operation *op = findHero(kernel, FusionKind::Contraction)) {
+  if (op && isContraction(op)) {
     cycles = std::max(cycles, cpu::estimateTileCycles(getProducts(op), target));
     cycles *= 2 / device.fmasPerCycle;
   }
@@ -72,7 +73,7 @@ static Compute estimateOnGpu(Operation *kernel, const Device &device) {
   });
   double cycles = getWork(kernel).flops / device.cores /
                   (isWide ? device.f64FmasPerCycle : device.fmasPerCycle);
-  if (Operation *op = findHero(kernel, FusionKind::Contraction))
+  if (Operation *op = findHero(kernel); op && isContraction(op))
     cycles =
         std::max(cycles / 2,
                  cuda::estimateTileCycles(ContractionShape::of(op),

@@ -28,9 +28,7 @@ static bool computesWithFloats(Operation *kernel) {
   auto isFloatTensor = [](Type type) { return isFloat(getDType(type)); };
   return kernel
       ->walk([&](Operation *op) {
-        bool computes = isa<UnaryOp, BinaryOp, CompareOp, ConvertOp, ReduceOp,
-                            ScanOp, SortOp, WindowOp, DotOp, ConvOp>(op);
-        return computes &&
+        return isArithmetic(op) &&
                        (llvm::any_of(op->getOperandTypes(), isFloatTensor) ||
                         llvm::any_of(op->getResultTypes(), isFloatTensor))
                    ? WalkResult::interrupt()

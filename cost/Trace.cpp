@@ -109,18 +109,18 @@ void Tracer::addIf(IfOp op, Context context) {
 }
 
 void Tracer::addWhile(WhileOp op, Context context) {
-  Rounds rounds = countRounds(op);
+  TripCount trips = getTripCount(op);
   // TensorFlow gives a loop without a limit the greatest that fits an int32.
   constexpr int64_t noLimit = INT32_MAX;
-  bool isBounded = rounds.most && (rounds.isExact || *rounds.most < noLimit);
-  int64_t count = isBounded ? *rounds.most : 1;
+  bool isBounded = trips.most && (trips.isExact || *trips.most < noLimit);
+  int64_t count = isBounded ? *trips.most : 1;
   if (!isBounded)
     guess(op, "the rounds of the loop are not known; one is counted");
-  else if (!rounds.isExact)
+  else if (!trips.isExact)
     guess(op, "data may end the loop early; its limit of " + Twine(count) +
                   " rounds is counted");
 
-  context.isInaccurate |= !rounds.isExact;
+  context.isInaccurate |= !trips.isExact;
   context.conditions = sources.lookup(op.getOperand(0));
   ++context.loopDepth;
   for (auto [input, argument] :

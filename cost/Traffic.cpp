@@ -18,7 +18,7 @@ using namespace xlac::cost;
 /// The elements of the result of `fusion` that it writes, if it is a scatter
 /// that leaves the others where they are.
 static std::optional<int64_t> findUpdates(FusionOp fusion) {
-  if (!fusion || !isInPlace(fusion))
+  if (!fusion || !fusion.getInPlace())
     return std::nullopt;
   auto scatter = cast<ScatterOp>(getHero(fusion));
   return std::min(getNumElements(scatter.getUpdates()),
@@ -31,13 +31,13 @@ static void appendReadBytes(FusionOp fusion, SmallVectorImpl<int64_t> &bytes) {
   DenseMap<Value, int64_t> needed;
   std::optional<int64_t> updates = findUpdates(fusion);
   for (Operation &op : llvm::reverse(*fusion.getBody())) {
-    bool readsPerResult =
-        isElementwise(&op) || isView(&op) || isa<GatherOp, PadOp>(op);
+    auto reader = dyn_cast<TensorOpInterface>(op);
     for (OpOperand &use : op.getOpOperands()) {
       int64_t size = getNumElements(use.get()), count = size;
-      if (readsPerResult)
-        count = needed.lookup(op.getResult(0));
-      else if (updates && isa<ScatterOp>(op) && use.getOperandNumber() == 0)
+      if (reader)
+        count = reader.getElementsRead(use.getOperandNumber(),
+                                       needed.lookup(op.getResult(0)));
+      if (updates && isa<ScatterOp>(op) && use.getOperandNumber() == 0)
         count = *updates;
       int64_t &total = needed[use.get()];
       total = std::min(size, total + count);

@@ -2,6 +2,7 @@
 
 #include "xlac/Backends/Common/Executable.h"
 
+#include "xlac/Analysis/Contraction.h"
 #include "xlac/Analysis/Work.h"
 #include "xlac/Dialect/Core/CoreOps.h"
 #include "xlac/Support/Location.h"
@@ -11,11 +12,19 @@
 using namespace mlir;
 using namespace xlac;
 
+/// Users see all kernels that multiply matrices under one name.
+static StringRef getKindName(core::FusionOp fusion) {
+  Operation *hero = core::getHero(fusion);
+  return stringifyEnum(hero && isContraction(hero)
+                           ? core::FusionKind::Contraction
+                           : fusion.getKind());
+}
+
 KernelProfile KernelProfile::of(Operation *op, double seconds) {
   KernelProfile profile;
   auto fusion = dyn_cast<core::FusionOp>(op);
   profile.description =
-      fusion ? stringifyEnum(fusion.getKind()) : op->getName().stripDialect();
+      fusion ? getKindName(fusion) : op->getName().stripDialect();
   if (op->getNumResults() > 0)
     profile.description += " " + formatType(op->getResult(0));
 
@@ -24,7 +33,7 @@ KernelProfile KernelProfile::of(Operation *op, double seconds) {
   op->walk([&](Operation *nested) { ops.push_back(nested); });
   llvm::SetVector<StringRef> nodes;
   for (Operation *nested : ops)
-    if (isa<core::ConvOp, core::DotOp, core::ReduceOp, core::WindowOp>(nested))
+    if (core::takesEpilogue(nested))
       nodes.insert_range(getNodeNames(nested->getLoc()));
   nodes.insert_range(getNodeNames(op->getLoc()));
   for (StringRef node : nodes)

@@ -3,7 +3,6 @@
 #include "Batching.h"
 
 #include "xlac/Backends/Common/Batch.h"
-#include "xlac/Backends/Cpu/Passes.h"
 #include "xlac/Cost/Estimate.h"
 #include "xlac/Driver/Pipeline/Devices.h"
 #include "xlac/Passes/Legalize/Passes.h"
@@ -129,10 +128,10 @@ static Expected<OwningOpRef<ModuleOp>> lower(Compilation &compilation,
     return error;
   func::FuncOp function = getEntry(**module);
   if (layouts)
-    function->setAttr(cpu::layoutsAttrName, layouts);
+    function->setAttr(core::CoreDialect::layoutsAttrName, layouts);
   if (Error error = compilation.runPhases(**module, Phase::Simplify, lastPhase))
     return error;
-  layouts = function->getAttr(cpu::layoutsAttrName);
+  layouts = function->getAttr(core::CoreDialect::layoutsAttrName);
   return module;
 }
 

@@ -60,8 +60,8 @@ static double getTotalWork(Block &block) {
   double total = 0;
   for (Operation &op : block.without_terminator()) {
     if (auto loop = dyn_cast<core::WhileOp>(op)) {
-      std::optional<int64_t> rounds = countRounds(loop).most;
-      total += rounds ? *rounds * getTotalWork(*loop.getBody()) : HUGE_VAL;
+      std::optional<int64_t> trips = getTripCount(loop).most;
+      total += trips ? *trips * getTotalWork(*loop.getBody()) : HUGE_VAL;
     } else if (isa<core::IfOp>(op)) {
       for (Region &region : op.getRegions())
         total += getTotalWork(region.front());

@@ -9,6 +9,11 @@ xlac_tablegen(Dialect/Core/CoreOps.td
   Dialect/Core/CoreOps.cpp.inc -gen-op-defs
 )
 
+xlac_tablegen(Dialect/Core/CoreInterfaces.td
+  Dialect/Core/CoreInterfaces.h.inc -gen-op-interface-decls
+  Dialect/Core/CoreInterfaces.cpp.inc -gen-op-interface-defs
+)
+
 xlac_tablegen(Dialect/Graph/GraphOps.td
   Dialect/Graph/GraphDialect.h.inc -gen-dialect-decls
   Dialect/Graph/GraphDialect.cpp.inc -gen-dialect-defs

@@ -7,8 +7,8 @@ using namespace xlac;
 using namespace xlac::core;
 
 bool xlac::isContraction(Operation *op) {
-  auto conv = dyn_cast<ConvOp>(op);
-  return conv ? !conv.isDepthwise() : isa<DotOp>(op);
+  FusionKind kind = getFusionKind(op);
+  return kind == FusionKind::Contraction || kind == FusionKind::Winograd;
 }
 
 ContractionShape ContractionShape::of(Operation *op) {

@@ -6,19 +6,8 @@ using namespace mlir;
 using namespace xlac;
 using namespace xlac::core;
 
-bool xlac::isView(Operation *op) {
-  return isa<BroadcastOp, ReshapeOp, SliceOp, TransposeOp>(op);
-}
-
 bool xlac::keepsOffsets(Operation *op) {
   return isElementwise(op) || isa<ReshapeOp>(op);
-}
-
-bool xlac::isGenerator(Operation *op) {
-  if (auto constant = dyn_cast<ConstantOp>(op))
-    return isa<SplatElementsAttr>(constant.getValue()) &&
-           !constant.getValue().empty();
-  return isa<IotaOp>(op);
 }
 
 Index xlac::getOperandOffset(IndexSpace &space, Operation *op,
@@ -28,17 +17,11 @@ Index xlac::getOperandOffset(IndexSpace &space, Operation *op,
 
   ArrayRef<int64_t> shape = getShape(op->getOperand(0));
   Coordinates result = space.delinearize(offset, getShape(op->getResult(0)));
-  Coordinates operand(shape.size());
-  for (size_t dim = 0; dim < shape.size(); ++dim) {
-    if (auto broadcast = dyn_cast<BroadcastOp>(op)) {
-      operand[dim] = shape[dim] == 1 ? 0 : result[broadcast.getDims()[dim]];
-    } else if (auto transpose = dyn_cast<TransposeOp>(op)) {
-      operand[transpose.getPermutation()[dim]] = result[dim];
-    } else {
-      auto slice = cast<SliceOp>(op);
-      operand[dim] =
-          result[dim] * slice.getStrides()[dim] + slice.getStarts()[dim];
-    }
+  Coordinates operand;
+  for (int64_t dim : llvm::seq(std::ssize(shape))) {
+    std::optional<DimMap> map = cast<TensorOpInterface>(op).mapDim(0, dim);
+    assert(map && "a view maps every dimension");
+    operand.push_back(result[map->resultDim] * map->stride + map->start);
   }
   return space.linearize(operand, shape);
 }

@@ -72,7 +72,7 @@ static std::pair<Value, int64_t> splitOffset(Value scalar) {
 }
 
 namespace {
-/// `first` in the first round, and `step` more in each later one.
+/// `first` in the first iteration, and `step` more in each later one.
 struct Progression {
   int64_t first, step;
 };
@@ -94,10 +94,10 @@ static std::optional<Progression> findProgression(Value scalar, WhileOp loop) {
   return Progression{*start + offset, step};
 }
 
-/// The number, from 1, of the first round at whose end the two do not compare
-/// so.
-static std::optional<int64_t> findLastRound(Predicate predicate,
-                                            Progression lhs, Progression rhs) {
+/// The number, from 1, of the first iteration at whose end `predicate` does not
+/// hold between the two.
+static std::optional<int64_t>
+findLastIteration(Predicate predicate, Progression lhs, Progression rhs) {
   // The loop goes on while a gap is left, which shrinks by `step`.
   int64_t gap = rhs.first - lhs.first, step = lhs.step - rhs.step;
   if (predicate == Predicate::Eq ||
@@ -117,14 +117,15 @@ static std::optional<int64_t> findLastRound(Predicate predicate,
   return llvm::divideCeilSigned(gap, step) + 1;
 }
 
-static std::optional<int64_t> findLastRound(CompareOp test, WhileOp loop) {
+static std::optional<int64_t> findLastIteration(CompareOp test, WhileOp loop) {
   if (!test || !isCounterType(test.getLhs()))
     return std::nullopt;
   auto lhs = findProgression(test.getLhs(), loop),
        rhs = findProgression(test.getRhs(), loop);
   if (!lhs || !rhs)
     return std::nullopt;
-  std::optional<int64_t> last = findLastRound(test.getPredicate(), *lhs, *rhs);
+  std::optional<int64_t> last =
+      findLastIteration(test.getPredicate(), *lhs, *rhs);
   // A counter may have 32 bits, and would then wrap around.
   auto fits = [&](Progression counter) {
     double end = counter.first + (*last - 1.0) * counter.step;
@@ -134,12 +135,12 @@ static std::optional<int64_t> findLastRound(CompareOp test, WhileOp loop) {
   return last && fits(*lhs) && fits(*rhs) ? last : std::nullopt;
 }
 
-Rounds xlac::countRounds(WhileOp loop) {
+TripCount xlac::getTripCount(WhileOp loop) {
   std::optional<int64_t> enters = findConstant(loop.getOperand(0));
   if (enters == 0)
     return {0, true};
 
-  Rounds rounds = {std::nullopt, enters.has_value()};
+  TripCount trips = {std::nullopt, enters.has_value()};
   llvm::SetVector<Value> terms;
   terms.insert(findOrigin(loop.getBody()->getTerminator()->getOperand(0)));
   for (size_t next = 0; next < terms.size(); ++next) {
@@ -150,14 +151,14 @@ Rounds xlac::countRounds(WhileOp loop) {
       terms.insert(findOrigin(both.getRhs()));
     } else if (auto holds = findConstant(term)) {
       if (*holds == 0)
-        rounds.most = 1;
+        trips.most = 1;
     } else if (auto last =
-                   findLastRound(term.getDefiningOp<CompareOp>(), loop)) {
-      rounds.most = std::min(*last, rounds.most.value_or(*last));
+                   findLastIteration(term.getDefiningOp<CompareOp>(), loop)) {
+      trips.most = std::min(*last, trips.most.value_or(*last));
     } else {
-      rounds.isExact = false;
+      trips.isExact = false;
     }
   }
-  rounds.isExact &= rounds.most.has_value();
-  return rounds;
+  trips.isExact &= trips.most.has_value();
+  return trips;
 }

@@ -1,6 +1,8 @@
 add_xlac_library(XlacCoreDialect
+  Core/Attributes.cpp
   Core/CoreBuilder.cpp
   Core/CoreDialect.cpp
+  Core/CoreInterfaces.cpp
   Core/Inference.cpp
   Core/Ops/Combining.cpp
   Core/Ops/Control.cpp

@@ -4,73 +4,124 @@
 
 #include "Ops.h"
 
+#include "xlac/Dialect/Core/Visit.h"
 #include "xlac/Support/Constants.h"
 #include "xlac/Support/Winograd.h"
-
-#include "llvm/ADT/TypeSwitch.h"
 
 using namespace mlir;
 using namespace xlac;
 using namespace xlac::core;
 using namespace xlac::reference;
 
-void reference::compute(Operation *operation, ArrayRef<Tensor> in,
-                        Tensor &out) {
-  llvm::TypeSwitch<Operation *>(operation)
-      .Case([&](IotaOp op) { iota(op.getAxis(), out); })
-      .Case([&](UnaryOp op) { unary(op.getKind(), in[0], out); })
-      .Case([&](BinaryOp op) { binary(op.getKind(), in[0], in[1], out); })
-      .Case(
-          [&](CompareOp op) { compare(op.getPredicate(), in[0], in[1], out); })
-      .Case([&](SelectOp) { select(in[0], in[1], in[2], out); })
-      .Case([&](BitcastOp) {
-        llvm::copy(in[0].getBytes(), out.getMutableBytes().begin());
-      })
-      .Case([&](BroadcastOp op) { broadcast(in[0], op.getDims(), out); })
-      .Case([&](TransposeOp op) { transpose(in[0], op.getPermutation(), out); })
-      .Case([&](SliceOp op) {
-        slice(in[0], op.getStarts(), op.getStrides(), out);
-      })
-      .Case([&](PadOp op) {
-        pad(in[0], in[1], op.getLow(), op.getInterior(), out);
-      })
-      .Case([&](ConcatOp op) { concat(in, op.getAxis(), out); })
-      .Case([&](GatherOp op) {
-        gather(in[0], in[1], op.getAxis(), op.getBatchDims(), out);
-      })
-      .Case([&](ScatterOp op) {
-        scatter(op.getCombiner(), in[0], in[1], in[2], out);
-      })
-      .Case([&](UnpackOp op) {
-        unpack(in[0], op.getBatchDims(), op.getGroups(), out);
-      })
-      .Case([&](FromWinogradOp) { fromWinograd(in[0], out); })
-      .Case([&](ReduceOp op) {
-        reduce(op.getCombiner(), in[0], op.getDims(), out);
-      })
-      .Case(
-          [&](ScanOp op) { scan(op.getCombiner(), in[0], op.getAxis(), out); })
-      .Case([&](SortOp) { sort(in[0], out); })
-      .Case([&](WindowOp op) {
-        window(op.getCombiner(), in[0], op.getSizes(), Sliding::of(op), out);
-      })
-      .Case([&](DotOp) { dot(in[0], in[1], out); })
-      .Case([&](ConvOp op) {
-        conv(in[0], in[1], Sliding::of(op), op.getGroups(), out);
-      })
-      .DefaultUnreachable("not a core op that computes one tensor");
+using Inputs = ArrayRef<Tensor>;
+
+// Each op has one overload of compute() or, if it need not allocate its result,
+// of evaluateOp().
+
+static void compute(IotaOp op, Inputs, Tensor &out) { iota(op.getAxis(), out); }
+
+static void compute(UnaryOp op, Inputs in, Tensor &out) {
+  unary(op.getKind(), in[0], out);
+}
+
+static void compute(BinaryOp op, Inputs in, Tensor &out) {
+  binary(op.getKind(), in[0], in[1], out);
+}
+
+static void compute(CompareOp op, Inputs in, Tensor &out) {
+  compare(op.getPredicate(), in[0], in[1], out);
+}
+
+static void compute(SelectOp, Inputs in, Tensor &out) {
+  select(in[0], in[1], in[2], out);
+}
+
+static void compute(BitcastOp, Inputs in, Tensor &out) {
+  llvm::copy(in[0].getBytes(), out.getMutableBytes().begin());
+}
+
+static void compute(BroadcastOp op, Inputs in, Tensor &out) {
+  broadcast(in[0], op.getDims(), out);
+}
+
+static void compute(TransposeOp op, Inputs in, Tensor &out) {
+  transpose(in[0], op.getPermutation(), out);
+}
+
+static void compute(SliceOp op, Inputs in, Tensor &out) {
+  slice(in[0], op.getStarts(), op.getStrides(), out);
+}
+
+static void compute(PadOp op, Inputs in, Tensor &out) {
+  pad(in[0], in[1], op.getLow(), op.getInterior(), out);
+}
+
+static void compute(ConcatOp op, Inputs in, Tensor &out) {
+  concat(in, op.getAxis(), out);
+}
+
+static void compute(GatherOp op, Inputs in, Tensor &out) {
+  gather(in[0], in[1], op.getAxis(), op.getBatchDims(), out);
+}
+
+static void compute(ScatterOp op, Inputs in, Tensor &out) {
+  scatter(op.getCombiner(), in[0], in[1], in[2], out);
+}
+
+static void compute(UnpackOp op, Inputs in, Tensor &out) {
+  unpack(in[0], op.getBatchDims(), op.getGroups(), out);
+}
+
+static void compute(FromWinogradOp, Inputs in, Tensor &out) {
+  fromWinograd(in[0], out);
+}
+
+static void compute(ReduceOp op, Inputs in, Tensor &out) {
+  reduce(op.getCombiner(), in[0], op.getDims(), out);
+}
+
+static void compute(ScanOp op, Inputs in, Tensor &out) {
+  scan(op.getCombiner(), in[0], op.getAxis(), out);
+}
+
+static void compute(SortOp, Inputs in, Tensor &out) { sort(in[0], out); }
+
+static void compute(WindowOp op, Inputs in, Tensor &out) {
+  window(op.getCombiner(), in[0], op.getSizes(), Sliding::of(op), out);
+}
+
+static void compute(DotOp, Inputs in, Tensor &out) { dot(in[0], in[1], out); }
+
+static void compute(ConvOp op, Inputs in, Tensor &out) {
+  conv(in[0], in[1], Sliding::of(op), op.getGroups(), out);
+}
+
+static Tensor evaluateOp(ConstantOp op, Inputs, DType) {
+  return toTensor(op.getValue());
+}
+
+static Tensor evaluateOp(ReshapeOp op, Inputs in, DType) {
+  return in[0].reshape(getShape(op));
+}
+
+static Tensor evaluateOp(ConvertOp, Inputs in, DType type) {
+  return convert(in[0], type);
+}
+
+template <typename Op>
+static Tensor evaluateOp(Op op, Inputs in, DType type) {
+  Tensor out = Tensor::allocate(type, getShape(op));
+  if (out.getNumElements() != 0)
+    compute(op, in, out);
+  return out;
+}
+
+Tensor reference::evaluateAs(DType type, Operation *op,
+                             ArrayRef<Tensor> operands) {
+  return visitOp<TensorOpInterface>(
+      op, [&](auto typed) { return evaluateOp(typed, operands, type); });
 }
 
 Tensor xlac::evaluate(Operation *op, ArrayRef<Tensor> operands) {
-  Value value = op->getResult(0);
-  if (auto constant = dyn_cast<ConstantOp>(op))
-    return toTensor(constant.getValue());
-  if (isa<ReshapeOp>(op))
-    return operands[0].reshape(getShape(value));
-  if (isa<ConvertOp>(op))
-    return convert(operands[0], getDType(value));
-  Tensor result = Tensor::allocate(getDType(value), getShape(value));
-  if (result.getNumElements() != 0)
-    compute(op, operands, result);
-  return result;
+  return evaluateAs(getDType(op->getResult(0)), op, operands);
 }

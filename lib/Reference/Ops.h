@@ -13,9 +13,9 @@
 namespace xlac::reference {
 
 // Evaluate.cpp
-/// Calls the function for `op`, which is no constant, reshape or convert. The
-/// tensors need only the shapes of the op's own, not their element types.
-void compute(mlir::Operation *op, ArrayRef<Tensor> in, Tensor &out);
+/// Evaluates `op` to elements of `type`. The operands need only the shapes of
+/// the op's own, not their element types.
+Tensor evaluateAs(DType type, mlir::Operation *op, ArrayRef<Tensor> operands);
 
 // Elementwise.cpp
 void iota(int64_t axis, Tensor &result);

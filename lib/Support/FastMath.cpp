@@ -4,12 +4,10 @@
 
 using namespace mlir;
 
-static constexpr llvm::StringLiteral attributeName = "core.fast_math";
-
 void xlac::allowFastMath(ModuleOp module) {
-  module->setAttr(attributeName, UnitAttr::get(module.getContext()));
+  module->setAttr(fastMathAttrName, UnitAttr::get(module.getContext()));
 }
 
 bool xlac::allowsFastMath(Operation *op) {
-  return op->getParentOfType<ModuleOp>()->hasAttr(attributeName);
+  return op->getParentOfType<ModuleOp>()->hasAttr(fastMathAttrName);
 }

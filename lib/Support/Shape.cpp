@@ -18,6 +18,32 @@ Shape xlac::getStrides(ArrayRef<int64_t> shape) {
   return strides;
 }
 
+Shape xlac::getNonUnitDims(ArrayRef<int64_t> shape) {
+  Shape dims;
+  for (auto [dim, size] : llvm::enumerate(shape))
+    if (size != 1)
+      dims.push_back(dim);
+  return dims;
+}
+
+static Shape squeeze(ArrayRef<int64_t> shape) {
+  Shape sizes(shape);
+  llvm::erase(sizes, 1);
+  return sizes;
+}
+
+bool xlac::differByUnitDims(ArrayRef<int64_t> a, ArrayRef<int64_t> b) {
+  return squeeze(a) == squeeze(b);
+}
+
+Shape xlac::getSortedPositions(ArrayRef<int64_t> dims) {
+  Shape positions;
+  for (int64_t dim : dims)
+    positions.push_back(
+        llvm::count_if(dims, [&](int64_t other) { return other < dim; }));
+  return positions;
+}
+
 std::string xlac::formatType(DType type, ArrayRef<int64_t> shape) {
   return llvm::formatv("{0}[{1:$[,]}]", getName(type),
                        llvm::make_range(shape.begin(), shape.end()));

@@ -6,13 +6,11 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "xlac/Analysis/Contraction.h"
 #include "xlac/Analysis/Indexing.h"
 #include "xlac/Passes/Fusion/Outline.h"
 #include "xlac/Passes/Fusion/Passes.h"
 
 #include "llvm/ADT/SetVector.h"
-#include "llvm/ADT/TypeSwitch.h"
 
 #include <deque>
 
@@ -40,20 +38,6 @@ struct Kernel {
   SmallVector<Operation *> ops;
   /// How many more ops it may take.
   int64_t room;
-};
-
-/// What a read can have computed for it on the spot.
-enum class Admits : uint8_t {
-  /// It reads each element at most once.
-  Anything,
-  /// It reads elements repeatedly, so only what costs nothing.
-  Views,
-  /// It is an inner loop that needs a constant stride in each dimension.
-  StridedViews,
-  /// The same, and the elements of the last dimension side by side.
-  RowViews,
-  /// It needs the elements in memory, in order.
-  Reshapes,
 };
 
 /// One way in which a kernel reads a value.
@@ -92,25 +76,6 @@ struct Fuse : xlac::impl::FuseBase<Fuse> {
 };
 } // namespace
 
-/// The loop structure that `op` needs; `loop` if it takes any.
-static FusionKind getKind(Operation *op) {
-  if (isContraction(op))
-    return FusionKind::Contraction;
-  return llvm::TypeSwitch<Operation *, FusionKind>(op)
-      .Case<ConvOp, WindowOp>([](auto) { return FusionKind::Window; })
-      .Case([](ConcatOp) { return FusionKind::Concat; })
-      .Case([](ReduceOp) { return FusionKind::Reduction; })
-      .Case([](ScanOp) { return FusionKind::Scan; })
-      .Case([](ScatterOp) { return FusionKind::Scatter; })
-      .Case([](SortOp) { return FusionKind::Sort; })
-      .Default(FusionKind::Loop);
-}
-
-static bool takesEpilogue(FusionKind kind) {
-  return kind == FusionKind::Contraction || kind == FusionKind::Window ||
-         kind == FusionKind::Reduction;
-}
-
 /// Inside another kernel, each element of a concatenation looks at every input.
 /// That is cheaper than a kernel of its own only while there are few.
 static bool isSmallConcat(Operation *op) {
@@ -119,42 +84,35 @@ static bool isSmallConcat(Operation *op) {
          op->getNumOperands() * getNumElements(op->getResult(0)) <= maxLooks;
 }
 
-static bool changesOnlyUnitDims(Operation *reshape) {
-  auto getLargeDims = [](Value tensor) {
-    return llvm::filter_to_vector(getShape(tensor),
-                                  [](int64_t size) { return size > 1; });
-  };
-  return getLargeDims(reshape->getOperand(0)) ==
-         getLargeDims(reshape->getResult(0));
-}
-
 /// What `use` admits, when a read that admits `outer` has taken in its op.
 static Admits getAdmits(OpOperand &use, Admits outer) {
-  Operation *op = use.getOwner();
-  unsigned operand = use.getOperandNumber();
-  if (isa<UnpackOp>(op))
+  auto op = dyn_cast<TensorOpInterface>(use.getOwner());
+  if (!op)
+    return outer;
+  // A constant stride in the result of a reshape need not be one in its input.
+  if (isa<ReshapeOp>(op) && outer > Admits::Views &&
+      !differByUnitDims(getShape(use.get()), getShape(op->getResult(0))))
     return Admits::Reshapes;
-  if (isContraction(op))
-    return Admits::StridedViews;
-  if (isa<ConvOp, WindowOp>(op))
-    return Admits::RowViews;
-  if (isa<ReshapeOp>(op) && outer > Admits::Views && !changesOnlyUnitDims(op))
-    return Admits::Reshapes;
-  bool repeats = isa<BroadcastOp, GatherOp, SortOp>(op) ||
-                 (isa<PadOp, ScatterOp>(op) && operand == 1);
-  return std::max(outer, repeats ? Admits::Views : Admits::Anything);
+  return std::max(outer, op.getAdmits(use.getOperandNumber()));
 }
 
-/// Whether `op`, a view or a generator, can be copied into the kernel of
-/// `read`.
+/// Whether the last dimension of `view` is another dimension of its operand.
+static bool movesDimToEnd(TensorOpInterface view) {
+  int64_t last = getRank(view->getResult(0)) - 1;
+  for (int64_t dim = 0; dim < getRank(view->getOperand(0)) - 1; ++dim)
+    if (auto map = view.mapDim(0, dim); map && map->resultDim == last)
+      return true;
+  return false;
+}
+
+/// Whether `op`, which costs nothing, can be copied into the kernel of `read`.
 static bool admitsView(const Read &read, Operation *op) {
   if (read.admits == Admits::Reshapes)
     return isa<ReshapeOp>(op);
-  if (isGenerator(op) || isa<FromWinogradOp, UnpackOp>(op))
+  if (isGenerator(op) || isLayout(op))
     return true;
-  auto transpose = dyn_cast<TransposeOp>(op);
-  if (transpose && read.admits == Admits::RowViews &&
-      transpose.getPermutation().back() != getRank(transpose) - 1)
+  if (read.admits == Admits::RowViews &&
+      movesDimToEnd(cast<TensorOpInterface>(op)))
     return false;
   return read.depth < maxDepth;
 }
@@ -162,7 +120,6 @@ static bool admitsView(const Read &read, Operation *op) {
 /// Why `op`, which computes something, cannot join the kernel that reads it.
 /// Empty if it can.
 static StringRef findObstacle(Operation *op, ArrayRef<Read> reads) {
-  FusionKind kind = getKind(op);
   Kernel *kernel = reads.front().kernel;
   // A scalar is the same in every iteration, and is computed before the loop.
   bool isScalar = isElementwise(op) && getNumElements(op->getResult(0)) == 1;
@@ -177,11 +134,11 @@ static StringRef findObstacle(Operation *op, ArrayRef<Read> reads) {
       return "its elements are read repeatedly";
   }
 
-  if (kind == FusionKind::Loop)
+  if (!isa<HeroOpInterface>(op))
     return "";
   if (kernel->kind == FusionKind::Reduction && isSmallConcat(op))
     return "";
-  if (!takesEpilogue(kind))
+  if (!takesEpilogue(op))
     return "it takes no epilogue";
   if (kernel->kind != FusionKind::Loop)
     return "the kernel that reads it has another loop structure";
@@ -200,7 +157,7 @@ void BlockFuser::join(Operation *op, const Read &read) {
   }
   bool isLookedUp = isa<ConcatOp>(op) && kernel.kind == FusionKind::Reduction;
   if (kernel.kind == FusionKind::Loop)
-    kernel.kind = getKind(op);
+    kernel.kind = getFusionKind(op);
 
   for (OpOperand &use : op->getOpOperands()) {
     Read next = {&kernel, read.path, getAdmits(use, read.admits),
@@ -253,15 +210,14 @@ void BlockFuser::placeView(Operation *op, ArrayRef<Read> reads,
 void BlockFuser::place(Operation *op) {
   if (isa<CheckOp>(op))
     return startKernel(op);
-  if (op->getNumRegions() > 0 || op->getNumResults() == 0 ||
-      isa<VariableOp>(op) || (isa<ConstantOp>(op) && !isGenerator(op)))
+  if (!isa<TensorOpInterface>(op) || (isa<ConstantOp>(op) && !isGenerator(op)))
     return;
 
   SmallVector<Read, 1> reads = readsOf.lookup(op->getResult(0));
   bool isReadOutside = llvm::any_of(op->getUsers(), [&](Operation *user) {
     return !absorbed.contains(user);
   });
-  if (isView(op) || isGenerator(op) || isa<FromWinogradOp, UnpackOp>(op))
+  if (isView(op) || isGenerator(op) || isLayout(op))
     return placeView(op, reads, isReadOutside);
 
   if (isReadOutside)

@@ -37,7 +37,7 @@ Tensor BatchSizes::resize(const Tensor &tensor, int64_t rows) const {
 }
 
 bool BatchSizes::isProportional(Operation *op, const Tensor &result) {
-  if (isView(op) || isa<core::ConcatOp>(op))
+  if (core::isView(op) || isa<core::ConcatOp>(op))
     return true;
   for (int64_t rows = 1; rows <= most; ++rows) {
     auto operands = llvm::map_to_vector(op->getOperands(), [&](Value operand) {

@@ -4,8 +4,6 @@
 
 #include "xlac/Passes/Legalize/Passes.h"
 
-#include "llvm/ADT/TypeSwitch.h"
-
 namespace xlac {
 #define GEN_PASS_DEF_CHECKROWSPASS
 #include "xlac/Passes/Legalize/Passes.h.inc"
@@ -54,48 +52,6 @@ static LogicalResult refuseMixing(Location loc) {
       loc, "it mixes the rows of the batch, or treats them differently");
 }
 
-static std::optional<int64_t> getGatheredDim(GatherOp op, unsigned operand,
-                                             int64_t dim) {
-  int64_t axis = op.getAxis(), shared = op.getBatchDims();
-  if (operand == 1)
-    return dim < shared ? dim : axis + dim - shared;
-  if (dim == axis)
-    return std::nullopt;
-  return dim < axis ? dim : dim + getRank(op.getIndices()) - shared - 1;
-}
-
-/// The dimension of the result whose position `i` reads only position `i` of
-/// `dim` of an operand, in the same way for every `i`, if both have one size.
-static std::optional<int64_t> getParallelDim(OpOperand &use, int64_t dim) {
-  using Result = std::optional<int64_t>;
-  auto unless = [dim](bool mixes) { return mixes ? Result() : dim; };
-  unsigned operand = use.getOperandNumber();
-  int64_t last = getRank(use.get()) - 1;
-  return llvm::TypeSwitch<Operation *, Result>(use.getOwner())
-      .Case([&](BroadcastOp op) { return op.getDims()[dim]; })
-      .Case([&](TransposeOp op) {
-        return llvm::find(op.getPermutation(), dim) -
-               op.getPermutation().begin();
-      })
-      .Case([&](SliceOp op) { return unless(op.getStrides()[dim] != 1); })
-      .Case([&](PadOp) { return dim; })
-      .Case<ConcatOp, ScanOp>(
-          [&](auto op) { return unless(dim == op.getAxis()); })
-      .Case([&](GatherOp op) { return getGatheredDim(op, operand, dim); })
-      .Case([&](ScatterOp) { return unless(dim == 0); })
-      .Case([&](ReduceOp op) -> Result {
-        if (llvm::is_contained(op.getDims(), dim))
-          return std::nullopt;
-        return dim -
-               (llvm::lower_bound(op.getDims(), dim) - op.getDims().begin());
-      })
-      .Case([&](SortOp) { return unless(dim == last); })
-      .Case<WindowOp, ConvOp>(
-          [&](auto) { return unless(operand != 0 || dim != 0); })
-      .Case([&](DotOp) { return unless(dim == last - operand); })
-      .Default([&](Operation *op) { return unless(!isElementwise(op)); });
-}
-
 /// Whether `op` only gathers conditions for a check, which fails in one of the
 /// pieces if it does in the whole.
 static bool servesOnlyChecks(Operation *op) {
@@ -109,11 +65,14 @@ static bool servesOnlyChecks(Operation *op) {
 /// Whether `op` gives the same at every position of `dim`, given that no
 /// operand has that dimension.
 static bool isUniformAlong(Operation *op, int64_t dim) {
-  if (auto iota = dyn_cast<IotaOp>(op))
-    return iota.getAxis() != dim;
-  if (auto constant = dyn_cast<ConstantOp>(op))
-    return constant.getValue().isSplat();
-  return isa<BroadcastOp>(op);
+  if (auto source = dyn_cast<SourceOpInterface>(op))
+    return source.isUniformAlong(dim);
+  return isView(op) &&
+         llvm::all_of(llvm::seq(getRank(op->getOperand(0))), [&](int64_t from) {
+           std::optional<DimMap> map =
+               cast<TensorOpInterface>(op).mapDim(0, from);
+           return map && (map->resultDim != dim || map->stride == 0);
+         });
 }
 
 std::optional<int64_t> RowChecker::findBatchDim(Value tensor) const {
@@ -139,11 +98,14 @@ std::optional<Rows> RowChecker::follow(OpOperand &use) const {
   Rows rows = rowsOf.at(use.get());
   if (auto op = dyn_cast<ReshapeOp>(use.getOwner()))
     return reshape(rows, op);
-  std::optional<int64_t> dim = getParallelDim(use, rows.dim);
-  if (!dim || getShape(use.getOwner()->getResult(0))[*dim] !=
-                  getShape(use.get())[rows.dim])
+  auto op = dyn_cast<TensorOpInterface>(use.getOwner());
+  std::optional<DimMap> map =
+      op ? op.mapDim(use.getOperandNumber(), rows.dim) : std::nullopt;
+  if (!map || map->stride != 1 ||
+      getShape(op->getResult(0))[map->resultDim] !=
+          getShape(use.get())[rows.dim])
     return std::nullopt;
-  rows.dim = *dim;
+  rows.dim = map->resultDim;
   return rows;
 }
 

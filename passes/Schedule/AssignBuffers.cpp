@@ -259,8 +259,7 @@ void Assignment::annotate(int64_t arenaBytes) {
         llvm::any_of(fusion.getInputs(), [&](Value input) {
           return getStorage(input) == getStorage(fusion.getResult(0));
         }))
-      op->setDiscardableAttr(CoreDialect::inPlaceAttrName,
-                             builder.getUnitAttr());
+      fusion.setInPlace(true);
   }
   function->setDiscardableAttr(CoreDialect::arenaBytesAttrName,
                                builder.getI64IntegerAttr(arenaBytes));

@@ -42,8 +42,7 @@ static llvm::DenseSet<Value> findAlignedValues(FusionOp fusion) {
   llvm::DenseSet<Value> aligned;
   auto keepsPositions = [&](Operation *user) {
     return isa<YieldOp>(user) ||
-           ((isElementwise(user) || isa<ReshapeOp>(user)) &&
-            aligned.contains(user->getResult(0)));
+           (keepsOffsets(user) && aligned.contains(user->getResult(0)));
   };
   auto consider = [&](ValueRange values) {
     for (Value value : values)
@@ -82,14 +81,11 @@ bool xlac::mayOverwrite(Operation *kernel, Value tensor) {
   Value argument = fusion.getBody()->getArgument(
       llvm::find_if(fusion.getInputs(), isTensor) - fusion.getInputs().begin());
 
-  switch (fusion.getKind()) {
-  case FusionKind::Loop:
-  case FusionKind::Contraction:
-  case FusionKind::Window:
-    return findAlignedValues(fusion).contains(argument);
-  case FusionKind::Scatter:
+  if (fusion.getKind() == FusionKind::Scatter)
     return isScatteredInto(fusion, argument);
-  default:
+  auto hero = cast_if_present<HeroOpInterface>(getHero(fusion));
+  if (hero ? hero.getEpilogue() != Epilogue::InPlace
+           : fusion.getKind() != FusionKind::Loop)
     return false;
-  }
+  return findAlignedValues(fusion).contains(argument);
 }

@@ -7,7 +7,7 @@
 
 #include "xlac/Passes/Simplify/Rewriting.h"
 
-#include "llvm/ADT/TypeSwitch.h"
+#include "xlac/Dialect/Core/Visit.h"
 
 #include <cmath>
 
@@ -266,7 +266,7 @@ Value Expander::expand(ReduceOp op) {
   Value z = op.getInput();
   if (getNumElements(z) == 0)
     return b.splatLike(op, 1);
-  // Each round multiplies two halves. An odd element waits for the next.
+  // Each step multiplies two halves. An odd element waits for the next step.
   for (int64_t dim : op.getDims()) {
     for (int64_t size; (size = getShape(z)[dim]) > 1;) {
       int64_t half = size / 2;
@@ -284,7 +284,7 @@ Value Expander::expand(ReduceOp op) {
 Value Expander::expand(ScanOp op) {
   if (op.getCombiner() == Combiner::Sum)
     return applyToEachPart(op);
-  // After each round, an element is the product of twice as many.
+  // Each step doubles the number of factors in an element.
   Value z = op.getInput();
   int64_t axis = op.getAxis(), size = getShape(z)[axis];
   for (int64_t step = 1; step < size; step *= 2) {
@@ -301,9 +301,9 @@ Value Expander::expand(ScatterOp op) {
 }
 
 Value simplify::expandComplex(Operation *op, CoreBuilder &b) {
-  return llvm::TypeSwitch<Operation *, Value>(op)
-      .Case<UnaryOp, BinaryOp, CompareOp, ConvertOp, ReduceOp, ScanOp,
-            ScatterOp, WindowOp, DotOp, ConvOp>(
-          [&](auto typed) { return Expander(b).expand(typed); })
-      .DefaultUnreachable("not arithmetic on complex numbers");
+  return visitOp<TensorOpInterface>(op, [&](auto typed) -> Value {
+    if constexpr (requires { Expander(b).expand(typed); })
+      return Expander(b).expand(typed);
+    return nullptr;
+  });
 }

@@ -16,15 +16,8 @@ using namespace xlac::simplify;
 /// Whether `op` looks at elements of a type for which `matches` holds, rather
 /// than only moving them.
 static bool computesOn(Operation *op, llvm::function_ref<bool(DType)> matches) {
-  if (auto scatter = dyn_cast<ScatterOp>(op)) {
-    if (scatter.getCombiner() == Combiner::Replace)
-      return false;
-  } else if (!isa<UnaryOp, BinaryOp, CompareOp, ConvertOp, ReduceOp, ScanOp,
-                  SortOp, WindowOp, DotOp, ConvOp>(op)) {
-    return false;
-  }
-  return matches(getDType(op->getOperand(0))) ||
-         matches(getDType(op->getResult(0)));
+  return isArithmetic(op) && (matches(getDType(op->getOperand(0))) ||
+                              matches(getDType(op->getResult(0))));
 }
 
 static Value expandHalf(Operation *op, CoreBuilder &b) {
@@ -68,11 +61,15 @@ struct ExpandTypes : xlac::impl::ExpandTypesPassBase<ExpandTypes> {
       if (!needsComplexExpansion(op) ||
           succeeded(applyRule(expandComplex, op, rewriter)))
         return;
+      signalPassFailure();
+      if (!isa<ScatterOp>(op)) {
+        op->emitOpError("on complex numbers is not supported");
+        return;
+      }
       emitError(op->getLoc())
           << "a scatter that multiplies " << formatType(op->getResult(0))
           << " is not supported: complex numbers can be scattered by adding or "
              "replacing; scatter their magnitudes and angles instead";
-      signalPassFailure();
     });
   }
 };

@@ -35,8 +35,7 @@ static bool isWorthFolding(Operation *op) {
   std::optional<ConstantCost> cost = getConstantCost(op->getOperands());
   if (!cost || !isAffordable(*cost))
     return false;
-  bool isIndexing =
-      isa<IotaOp, BroadcastOp, ReshapeOp, TransposeOp, SliceOp>(op);
+  bool isIndexing = isGenerator(op) || isView(op);
   return getNumElements(op->getResult(0)) <=
              cost->storedElements +
                  (isIndexing ? maxIndexingGrowth : maxGrowth) &&
@@ -45,16 +44,18 @@ static bool isWorthFolding(Operation *op) {
 
 /// Moving the elements of equal splats gives a splat.
 static Value keepSplat(Operation *op, CoreBuilder &b) {
-  if (!isa<BroadcastOp, ReshapeOp, TransposeOp, SliceOp, PadOp, ConcatOp,
-           GatherOp>(op))
-    return nullptr;
-  std::optional<Tensor> element = getSplat(op->getOperand(0));
-  auto isSame = [&](Value operand) {
-    std::optional<Tensor> other = getSplat(operand);
-    return other && other->getBytes() == element->getBytes();
-  };
-  if (!element ||
-      !(isa<GatherOp>(op) || llvm::all_of(op->getOperands(), isSame)))
+  std::optional<Tensor> element;
+  for (auto [number, operand] : llvm::enumerate(op->getOperands())) {
+    OperandRole role = cast<TensorOpInterface>(op).getRole(number);
+    if (role == OperandRole::Selecting)
+      continue;
+    std::optional<Tensor> splat =
+        role == OperandRole::Copied ? getSplat(operand) : std::nullopt;
+    if (!splat || (element && element->getBytes() != splat->getBytes()))
+      return nullptr;
+    element = splat;
+  }
+  if (!element)
     return nullptr;
   return b.constant(
       toSplatAttribute(op->getContext(), *element, getShape(op->getResult(0))));
@@ -173,8 +174,7 @@ LogicalResult simplify::foldConstants(Operation *op, RewriterBase &rewriter) {
     rewriter.eraseOp(op);
     return success();
   }
-  if (isa<AssignOp, ConstantOp, FromWinogradOp, FusionOp, UnpackOp, VariableOp,
-          YieldOp>(op))
+  if (!isa<TensorOpInterface>(op) || isa<ConstantOp>(op) || isLayout(op))
     return failure();
   return success(succeeded(applyRule(keepSplat, op, rewriter)) ||
                  succeeded(applyRule(computeBeforeBroadcast, op, rewriter)) ||

@@ -52,8 +52,7 @@ ElementsAttr xlac::getConstant(Value value) {
 static bool addCost(Value value, int depth, ConstantCost &cost,
                     SmallPtrSetImpl<Attribute> &seen) {
   Operation *op = value.getDefiningOp();
-  if (!isa_and_nonnull<ConstantOp, IotaOp, BroadcastOp, ReshapeOp, TransposeOp,
-                       SliceOp, PadOp>(op))
+  if (!op || !(isa<SourceOpInterface, PadOp>(op) || isView(op)))
     return false;
   cost.peakElements = std::max(cost.peakElements, getNumElements(value));
   if (ElementsAttr constant = getConstant(value)) {

@@ -41,24 +41,6 @@ Operation *simplify::getSoleUser(Value value) {
   return user->getBlock() == value.getParentBlock() ? user : nullptr;
 }
 
-Shape simplify::getNonUnitDims(ArrayRef<int64_t> shape) {
-  Shape dims;
-  for (auto [dim, size] : llvm::enumerate(shape))
-    if (size != 1)
-      dims.push_back(dim);
-  return dims;
-}
-
-static Shape squeeze(ArrayRef<int64_t> shape) {
-  Shape sizes(shape);
-  llvm::erase(sizes, 1);
-  return sizes;
-}
-
-bool simplify::differByUnitDims(ArrayRef<int64_t> a, ArrayRef<int64_t> b) {
-  return squeeze(a) == squeeze(b);
-}
-
 Shape simplify::mapDims(ArrayRef<int64_t> values, ArrayRef<int64_t> from,
                         ArrayRef<int64_t> to, int64_t fill) {
   Shape mapped(to.size(), fill);
@@ -76,7 +58,9 @@ Shape simplify::getVaryingDims(BroadcastOp op) {
 }
 
 Value simplify::squeezeInput(CoreBuilder &b, BroadcastOp op) {
-  return b.reshape(op.getInput(), squeeze(getShape(op.getInput())));
+  Shape sizes(getShape(op.getInput()));
+  llvm::erase(sizes, 1);
+  return b.reshape(op.getInput(), sizes);
 }
 
 bool simplify::isPerChannel(Value value, int64_t channels) {

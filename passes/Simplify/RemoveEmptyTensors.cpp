@@ -2,8 +2,6 @@
 
 #include "xlac/Passes/Simplify/Passes.h"
 #include "xlac/Passes/Simplify/Rewriting.h"
-#include "xlac/Reference/Evaluate.h"
-#include "xlac/Support/Constants.h"
 
 namespace xlac {
 #define GEN_PASS_DEF_REMOVEEMPTYTENSORSPASS
@@ -27,27 +25,9 @@ static Value avoidEmpty(Operation *op, CoreBuilder &b) {
     return isa<ConstantOp>(op) ? Value() : createEmpty(b, result);
   if (llvm::none_of(op->getOperands(), isEmpty))
     return nullptr;
-
-  auto createIdentity = [&](Combiner combiner) {
-    return b.constant(toSplatAttribute(
-        op->getContext(), getIdentityElement(combiner, getDType(result)),
-        getShape(result)));
-  };
-  if (auto reduce = dyn_cast<ReduceOp>(op))
-    return createIdentity(reduce.getCombiner());
-  if (auto window = dyn_cast<WindowOp>(op))
-    return createIdentity(window.getCombiner());
-  if (isa<DotOp, ConvOp>(op))
-    return createIdentity(Combiner::Sum);
-  if (auto pad = dyn_cast<PadOp>(op))
-    return b.broadcastTo(pad.getValue(), getShape(result));
-  if (auto concat = dyn_cast<ConcatOp>(op)) {
-    SmallVector<Value> inputs(concat.getInputs());
-    llvm::erase_if(inputs, isEmpty);
-    return b.concat(inputs, concat.getAxis());
-  }
-  // No other op gives elements when an operand has none.
-  return cast<ScatterOp>(op).getInput();
+  Value replacement = cast<TensorOpInterface>(op).avoidEmptyOperands(b);
+  assert(replacement && "the op gives elements although an operand has none");
+  return replacement;
 }
 
 static void replaceIfEmpty(Value value, RewriterBase &rewriter) {

@@ -74,19 +74,6 @@ void simplify::rewriteInOrder(
   });
 }
 
-Value simplify::recreate(CoreBuilder &b, Operation *op, ValueRange operands,
-                         DType type, ArrayRef<int64_t> shape) {
-  Operation *copy = op->clone();
-  copy->setOperands(operands);
-  copy->getResult(0).setType(getTensorType(op->getContext(), type, shape));
-  return b.getBuilder().insert(copy)->getResult(0);
-}
-
-Value simplify::recreate(CoreBuilder &b, Operation *op, ValueRange operands) {
-  return recreate(b, op, operands, getDType(op->getResult(0)),
-                  getShape(operands.front()));
-}
-
 LogicalResult simplify::dropUnusedResults(IfOp op, RewriterBase &rewriter) {
   BitVector unused(op.getNumResults());
   SmallVector<Value> used;

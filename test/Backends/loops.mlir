@@ -5,11 +5,11 @@
 // RUN: xlac %s --stop-after schedule | FileCheck %s --check-prefix=PLACE
 
 // Fibonacci numbers, where one value moves to the other's place, are written to
-// a list in place. An inner loop counts up to each round's number.
+// a list in place. An inner loop counts up to each iteration's number.
 // CHECK: 0{{[, ]+}}1{{[, ]+}}1{{[, ]+}}2{{[, ]+}}3{{[, ]+}}5
 // CHECK: 13
 // CHECK: 21
-// PLACE: core.fusion scatter({{.*}}core.in_place
+// PLACE: core.fusion scatter in_place(
 func.func @main() -> (tensor<6x1xi32>, tensor<i32>, tensor<i32>) {
   %true = core.constant dense<true> : tensor<i1>
   %zero = core.constant dense<0> : tensor<i32>

@@ -4,10 +4,10 @@
 
 #include "xlac/Analysis/Indexing.h"
 #include "xlac/Backends/Common/Arithmetic.h"
+#include "xlac/Dialect/Core/Visit.h"
 #include "xlac/Support/Constants.h"
 
 #include "mlir/Dialect/Vector/IR/VectorOps.h"
-#include "llvm/ADT/TypeSwitch.h"
 
 #include <cmath>
 
@@ -15,15 +15,6 @@ using namespace mlir;
 using namespace xlac;
 using namespace xlac::core;
 using arith::CmpIPredicate;
-
-Operation *xlac::getHero(FusionOp fusion) {
-  if (fusion.getKind() == FusionKind::Concat)
-    return fusion.getRoots().front().getDefiningOp();
-  for (Operation &op : *fusion.getBody())
-    if (isa<ConvOp, DotOp, ReduceOp, ScanOp, ScatterOp, SortOp, WindowOp>(op))
-      return &op;
-  return nullptr;
-}
 
 ElementEmitter::ElementEmitter(KernelBuilder &b, FusionOp fusion,
                                ArrayRef<Value> pointers, int64_t alignment,
@@ -88,49 +79,40 @@ void ElementEmitter::emitRoots(const Index &offset,
   }
 }
 
-Value ElementEmitter::emitOp(Operation *op, const Index &offset) {
-  if (isElementwise(op))
-    return emitElementwise(op, offset);
-  if (isView(op))
-    return emit(op->getOperand(0), getOperandOffset(space, op, offset));
-  return llvm::TypeSwitch<Operation *, Value>(op)
-      .Case([&](ConstantOp constant) { return emitConstant(constant); })
-      .Case([&](IotaOp iota) {
-        Index position =
-            space.delinearize(offset, getShape(iota))[iota.getAxis()];
-        return b.resizeInteger(b.materialize(position),
-                               b.getRegisterType(getDType(iota.getResult())),
-                               /*isSigned=*/true);
-      })
-      .Case([&](ConcatOp concat) { return emitConcat(concat, offset); })
-      .Case([&](PadOp pad) { return emitPad(pad, offset); })
-      .Case([&](GatherOp gather) { return emitGather(gather, offset); })
-      .Default([](Operation *op) -> Value {
-        llvm::report_fatal_error("no element of " +
-                                 op->getName().getStringRef() +
-                                 " has been pinned");
-      });
+//===----------------------------------------------------------------------===//
+// Element-wise ops: one overload each, from the operands' elements `x`
+//===----------------------------------------------------------------------===//
+
+static Value emitElementwise(KernelBuilder &b, UnaryOp op, ArrayRef<Value> x) {
+  return emitUnary(b, op.getKind(), getDType(op.getInput()), x[0]);
 }
 
-Value ElementEmitter::emitElementwise(Operation *op, const Index &offset) {
-  Values x;
-  for (Value operand : op->getOperands())
-    x.push_back(emit(operand, offset));
-  DType from = getDType(op->getOperand(0)), to = getDType(op->getResult(0));
-  return llvm::TypeSwitch<Operation *, Value>(op)
-      .Case([&](UnaryOp op) { return emitUnary(b, op.getKind(), from, x[0]); })
-      .Case([&](BinaryOp op) {
-        return emitBinary(b, op.getKind(), from, x[0], x[1]);
-      })
-      .Case([&](CompareOp op) {
-        return emitCompare(b, op.getPredicate(), from, x[0], x[1]);
-      })
-      .Case([&](SelectOp) { return b.select(x[0], x[1], x[2]); })
-      .Case([&](ConvertOp) { return emitConvert(b, from, to, x[0]); })
-      .Case([&](BitcastOp) {
-        return b.castTo<arith::BitcastOp>(x[0], b.getRegisterType(to));
-      });
+static Value emitElementwise(KernelBuilder &b, BinaryOp op, ArrayRef<Value> x) {
+  return emitBinary(b, op.getKind(), getDType(op.getLhs()), x[0], x[1]);
 }
+
+static Value emitElementwise(KernelBuilder &b, CompareOp op,
+                             ArrayRef<Value> x) {
+  return emitCompare(b, op.getPredicate(), getDType(op.getLhs()), x[0], x[1]);
+}
+
+static Value emitElementwise(KernelBuilder &b, SelectOp, ArrayRef<Value> x) {
+  return b.select(x[0], x[1], x[2]);
+}
+
+static Value emitElementwise(KernelBuilder &b, ConvertOp op,
+                             ArrayRef<Value> x) {
+  return emitConvert(b, getDType(op.getInput()), getDType(op), x[0]);
+}
+
+static Value emitElementwise(KernelBuilder &b, BitcastOp op,
+                             ArrayRef<Value> x) {
+  return b.castTo<arith::BitcastOp>(x[0], b.getRegisterType(getDType(op)));
+}
+
+//===----------------------------------------------------------------------===//
+// Other ops that fit in any kernel: one overload each, from the offset
+//===----------------------------------------------------------------------===//
 
 /// Hides a denormal from LLVM on a CPU, since parts of its constant folder do
 /// not know that the CPU takes it for zero.
@@ -144,7 +126,17 @@ static Value emitReal(KernelBuilder &b, Type type, Float number) {
                 type, value);
 }
 
-Value ElementEmitter::emitConstant(ConstantOp op) {
+static Value emitElement(ElementEmitter &elements, IotaOp op,
+                         const Index &offset) {
+  KernelBuilder &b = elements.getBuilder();
+  Index position = b.getSpace().delinearize(offset, getShape(op))[op.getAxis()];
+  return b.resizeInteger(b.materialize(position),
+                         b.getRegisterType(getDType(op)), /*isSigned=*/true);
+}
+
+static Value emitElement(ElementEmitter &elements, ConstantOp op,
+                         const Index &) {
+  KernelBuilder &b = elements.getBuilder();
   std::optional<Tensor> element = getSplatElement(op.getValue());
   assert(element && "only splats are fused");
   Type type = b.getRegisterType(element->getDType());
@@ -159,9 +151,11 @@ Value ElementEmitter::emitConstant(ConstantOp op) {
 
 /// The element at `coordinates` where they are inside `tensor`, seen as
 /// `shape`, and `condition` holds, and `fill` elsewhere.
-Value ElementEmitter::emitInside(Value tensor, ArrayRef<int64_t> shape,
-                                 Coordinates coordinates, Value condition,
-                                 Value fill) {
+static Value emitInside(ElementEmitter &elements, Value tensor,
+                        ArrayRef<int64_t> shape, Coordinates coordinates,
+                        Value condition, Value fill) {
+  KernelBuilder &b = elements.getBuilder();
+  IndexSpace &space = b.getSpace();
   for (auto [coordinate, size] : llvm::zip_equal(coordinates, shape)) {
     Interval range = space.getRange(coordinate);
     if (range.most < 0 || range.least >= size)
@@ -172,17 +166,14 @@ Value ElementEmitter::emitInside(Value tensor, ArrayRef<int64_t> shape,
     if (space.getWidth(coordinate) == 1)
       coordinate = b.clamp(coordinate, Interval::below(size));
   }
-  Value element = emit(tensor, space.linearize(coordinates, shape));
+  Value element = elements.emit(tensor, space.linearize(coordinates, shape));
   return condition ? b.select(condition, element, fill) : element;
 }
 
-Value ElementEmitter::emitPadded(Value tensor, Coordinates coordinates,
-                                 Value fill) {
-  return emitInside(tensor, getShape(tensor), std::move(coordinates), nullptr,
-                    fill);
-}
-
-Value ElementEmitter::emitPad(PadOp op, const Index &offset) {
+static Value emitElement(ElementEmitter &elements, PadOp op,
+                         const Index &offset) {
+  KernelBuilder &b = elements.getBuilder();
+  IndexSpace &space = b.getSpace();
   // Dimensions at the end that get nothing join the one before, so that a
   // vector across them is still a run of the input.
   Shape from(getShape(op.getInput())), to(getShape(op)), lows(op.getLow()),
@@ -202,22 +193,28 @@ Value ElementEmitter::emitPad(PadOp op, const Index &offset) {
         b.both(onGrid, b.isBelow(space.modulo(coordinate - low, gap + 1), 1));
     coordinate = space.divide(coordinate - low, gap + 1);
   }
-  return emitInside(op.getInput(), from, coordinates, onGrid,
-                    emit(op.getValue(), 0));
+  return emitInside(elements, op.getInput(), from, coordinates, onGrid,
+                    elements.emit(op.getValue(), 0));
 }
 
-Value ElementEmitter::emitConcat(ConcatOp op, const Index &offset) {
+static Value emitElement(ElementEmitter &elements, ConcatOp op,
+                         const Index &offset) {
+  KernelBuilder &b = elements.getBuilder();
+  IndexSpace &space = b.getSpace();
   Coordinates coordinates = space.delinearize(offset, getShape(op));
   Value element = arith::ConstantOp::create(
       b, b.getZeroAttr(b.getRegisterType(getDType(op.getResult()))));
   for (Value input : op.getInputs()) {
-    element = emitPadded(input, coordinates, element);
+    element = elements.emitPadded(input, coordinates, element);
     coordinates[op.getAxis()] += -getShape(input)[op.getAxis()];
   }
   return element;
 }
 
-Value ElementEmitter::emitGather(GatherOp op, const Index &offset) {
+static Value emitElement(ElementEmitter &elements, GatherOp op,
+                         const Index &offset) {
+  KernelBuilder &b = elements.getBuilder();
+  IndexSpace &space = b.getSpace();
   ArrayRef<int64_t> input = getShape(op.getInput());
   int64_t axis = op.getAxis(), batchDims = op.getBatchDims();
   int64_t batch = getNumElements(input.take_front(batchDims));
@@ -227,9 +224,37 @@ Value ElementEmitter::emitGather(GatherOp op, const Index &offset) {
                  count, getNumElements(input.drop_front(axis + 1))};
 
   Coordinates at = space.delinearize(offset, shape);
-  Value position =
-      emit(op.getIndices(), space.linearize({at[0], at[2]}, {batch, count}));
+  Value position = elements.emit(
+      op.getIndices(), space.linearize({at[0], at[2]}, {batch, count}));
   shape[2] = input[axis];
   at[2] = b.clamp(position, Interval::below(shape[2]));
-  return emit(op.getInput(), space.linearize(at, shape));
+  return elements.emit(op.getInput(), space.linearize(at, shape));
+}
+
+Value ElementEmitter::emitPadded(Value tensor, Coordinates coordinates,
+                                 Value fill) {
+  return emitInside(*this, tensor, getShape(tensor), std::move(coordinates),
+                    nullptr, fill);
+}
+
+Value ElementEmitter::emitOp(Operation *operation, const Index &offset) {
+  return visitOp<TensorOpInterface>(
+      operation, [&]<typename Op>(Op op) -> Value {
+        constexpr bool needsSkeleton =
+            Op::template hasTrait<IsLayout>() ||
+            (Implements<Op, HeroOpInterface> && !std::is_same_v<Op, ConcatOp>);
+        if constexpr (needsSkeleton) {
+          llvm::report_fatal_error("no element of " + Op::getOperationName() +
+                                   " has been pinned");
+        } else if constexpr (Op::template hasTrait<IsView>()) {
+          return emit(op->getOperand(0), getOperandOffset(space, op, offset));
+        } else if constexpr (Op::template hasTrait<IsElementwise>()) {
+          Values x;
+          for (Value operand : op->getOperands())
+            x.push_back(emit(operand, offset));
+          return emitElementwise(b, op, x);
+        } else {
+          return emitElement(*this, op, offset);
+        }
+      });
 }

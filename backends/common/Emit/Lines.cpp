@@ -41,7 +41,7 @@ static void emitScatter(ElementEmitter &elements, ScatterOp op,
   KernelBuilder &b = elements.getBuilder();
   const Buffer &result = elements.getResultBuffer(0);
   int64_t rows = getShape(op)[0], columns = getShape(op)[1];
-  b.forEach(0, isInPlace(elements.getFusion()) ? 0 : rows,
+  b.forEach(0, elements.getFusion().getInPlace() ? 0 : rows,
             [&](const Index &row) {
               Index offset = row * columns + column;
               b.store(result, offset, elements.emit(op.getInput(), offset));

@@ -206,7 +206,7 @@ Error ProgramBuilder::addVariable(VariableOp op) {
       buffer.getPosition() < program.stateBytes)
     return refuseUnscheduled(op, "has no place of its own");
   firstValues.push_back({buffer.getPosition(), op.getInitial()});
-  if (isSeed(op))
+  if (op.getSeed())
     program.seed = {buffer.getPosition(), getFixedSeed(op)};
   program.stateBytes = buffer.getPosition() + getByteSize(op);
   return Error::success();

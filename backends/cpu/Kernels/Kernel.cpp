@@ -8,6 +8,7 @@
 #include "xlac/Analysis/Groups.h"
 #include "xlac/Analysis/Work.h"
 #include "xlac/Backends/Common/LowerToLlvm.h"
+#include "xlac/Dialect/Core/Visit.h"
 
 #include "mlir/Dialect/LLVMIR/LLVMDialect.h"
 
@@ -35,33 +36,34 @@ cpu::lowerKernels(ModuleOp module, llvm::LLVMContext &context) {
   return lowerToLlvm(module, context);
 }
 
-static void emitProducts(Task &task) {
-  Operation *hero = getHero(task.elements.getFusion());
-  if (hero->getOperand(1).getDefiningOp<FromWinogradOp>())
-    emitWinogradKernel(task);
-  else
-    emitContractionKernel(task);
+// Each hero has one overload, which emits the loops of its kernel.
+
+static void emitAround(Task &task, ConcatOp) { emitConcatKernel(task); }
+static void emitAround(Task &task, ReduceOp) { emitReductionKernel(task); }
+static void emitAround(Task &task, ScanOp) { emitLinesKernel(task); }
+static void emitAround(Task &task, ScatterOp) { emitLinesKernel(task); }
+static void emitAround(Task &task, SortOp) { emitLinesKernel(task); }
+static void emitAround(Task &task, WindowOp) { emitWindowKernel(task); }
+static void emitAround(Task &task, DotOp) { emitContractionKernel(task); }
+
+static void emitAround(Task &task, ConvOp op) {
+  if (op.getFusionKind() == FusionKind::Window)
+    return emitWindowKernel(task);
+  if (op.getFusionKind() == FusionKind::Winograd)
+    return emitWinogradKernel(task);
+  emitContractionKernel(task);
 }
 
 static void emitSkeleton(Task &task) {
-  switch (task.elements.getFusion().getKind()) {
-  case FusionKind::Loop:
+  FusionOp fusion = task.elements.getFusion();
+  FusionKind kind = fusion.getKind();
+  if (kind == FusionKind::Multi || kind == FusionKind::Attention)
+    llvm::report_fatal_error("a CPU has no kernel of kind " +
+                             stringifyEnum(kind));
+  if (kind == FusionKind::Loop)
     return emitLoopKernel(task);
-  case FusionKind::Concat:
-    return emitConcatKernel(task);
-  case FusionKind::Reduction:
-    return emitReductionKernel(task);
-  case FusionKind::Contraction:
-    return emitProducts(task);
-  case FusionKind::Window:
-    return emitWindowKernel(task);
-  case FusionKind::Scan:
-  case FusionKind::Scatter:
-  case FusionKind::Sort:
-    return emitLinesKernel(task);
-  case FusionKind::Multi:
-    llvm::report_fatal_error("a multi fusion has not been split into groups");
-  }
+  visitOp<HeroOpInterface>(getHero(fusion),
+                           [&](auto hero) { emitAround(task, hero); });
 }
 
 static int64_t estimateKernelCycles(Operation *op,

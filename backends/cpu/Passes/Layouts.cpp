@@ -10,13 +10,14 @@ using namespace xlac::cpu;
 
 LayoutChoices::LayoutChoices(Operation *function, StringRef pass)
     : function(function), pass(pass),
-      earlier(function->getAttrOfType<DictionaryAttr>(layoutsAttrName)) {}
+      earlier(function->getAttrOfType<DictionaryAttr>(
+          core::CoreDialect::layoutsAttrName)) {}
 
 LayoutChoices::~LayoutChoices() {
   if (!earlier)
     return;
   added.append(earlier.getValue());
-  function->setAttr(layoutsAttrName,
+  function->setAttr(core::CoreDialect::layoutsAttrName,
                     added.getDictionary(function->getContext()));
 }
 

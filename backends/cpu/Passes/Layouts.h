@@ -11,7 +11,7 @@
 namespace xlac::cpu {
 
 /// What one pass chooses for the weights of a function. If that has
-/// `layoutsAttrName`, the choices that it lists stand, and new ones join them.
+/// `core.layouts`, the choices that it lists stand, and new ones join them.
 class LayoutChoices {
 public:
   LayoutChoices(mlir::Operation *function, StringRef pass);

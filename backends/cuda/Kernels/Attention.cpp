@@ -266,11 +266,8 @@ void AttentionEmitter::emit() {
   });
 }
 
-bool cuda::emitAttentionKernel(Grid &grid) {
+void cuda::emitAttentionKernel(Grid &grid) {
   auto products =
       llvm::to_vector(grid.elements.getFusion().getBody()->getOps<DotOp>());
-  if (products.size() != 2)
-    return false;
   AttentionEmitter(grid, products.front(), products.back()).emit();
-  return true;
 }

@@ -98,7 +98,7 @@ int64_t cuda::getVectorLanes(ArrayRef<Value> tensors) {
   int64_t bytes = 1;
   for (Value value : getValuesInOrder(tensors)) {
     Operation *op = value.getDefiningOp();
-    bool isInRegisters = op && (keepsOffsets(op) || isGenerator(op) ||
+    bool isInRegisters = op && (keepsOffsets(op) || core::isGenerator(op) ||
                                 isa<core::BroadcastOp>(op));
     if (!isInRegisters || llvm::is_contained(tensors, value))
       bytes = std::max(bytes, getByteWidth(getDType(value)));

@@ -124,8 +124,7 @@ bool emitTransposeKernel(Grid &grid);
 void emitConcatKernel(Grid &grid);
 void emitReductionKernel(Grid &grid);
 void emitContractionKernel(Grid &grid);
-/// Emits a contraction that holds two products, and tells whether it was one.
-bool emitAttentionKernel(Grid &grid);
+void emitAttentionKernel(Grid &grid);
 void emitWindowKernel(Grid &grid);
 void emitScanKernel(Grid &grid);
 void emitScatterKernel(Grid &grid);

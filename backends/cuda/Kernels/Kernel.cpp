@@ -16,6 +16,7 @@
 
 #include "xlac/Analysis/Groups.h"
 #include "xlac/Backends/Common/LowerToLlvm.h"
+#include "xlac/Dialect/Core/Visit.h"
 
 #include "mlir/Dialect/LLVMIR/LLVMDialect.h"
 
@@ -45,31 +46,35 @@ cuda::lowerKernels(ModuleOp module, llvm::LLVMContext &context) {
   return lowerToLlvm(module, context);
 }
 
-static void emitSkeleton(Grid &grid) {
-  switch (grid.elements.getFusion().getKind()) {
-  case FusionKind::Loop:
-    if (!emitTransposeKernel(grid))
-      emitLoopKernel(grid);
-    return;
-  case FusionKind::Concat:
-    return emitConcatKernel(grid);
-  case FusionKind::Reduction:
-    return emitReductionKernel(grid);
-  case FusionKind::Contraction:
-    if (!emitAttentionKernel(grid))
-      emitContractionKernel(grid);
-    return;
-  case FusionKind::Window:
+// Each hero has one overload, which emits the loops of its kernel.
+
+static void emitAround(Grid &grid, ConcatOp) { emitConcatKernel(grid); }
+static void emitAround(Grid &grid, ReduceOp) { emitReductionKernel(grid); }
+static void emitAround(Grid &grid, ScanOp) { emitScanKernel(grid); }
+static void emitAround(Grid &grid, ScatterOp) { emitScatterKernel(grid); }
+static void emitAround(Grid &grid, SortOp) { emitSortKernel(grid); }
+static void emitAround(Grid &grid, WindowOp) { emitWindowKernel(grid); }
+static void emitAround(Grid &grid, DotOp) { emitContractionKernel(grid); }
+
+static void emitAround(Grid &grid, ConvOp op) {
+  if (op.getFusionKind() == FusionKind::Window)
     return emitWindowKernel(grid);
-  case FusionKind::Scan:
-    return emitScanKernel(grid);
-  case FusionKind::Scatter:
-    return emitScatterKernel(grid);
-  case FusionKind::Sort:
-    return emitSortKernel(grid);
-  case FusionKind::Multi:
-    llvm::report_fatal_error("a multi fusion has not been split into groups");
-  }
+  emitContractionKernel(grid);
+}
+
+static void emitSkeleton(Grid &grid) {
+  FusionOp fusion = grid.elements.getFusion();
+  FusionKind kind = fusion.getKind();
+  if (kind == FusionKind::Multi || kind == FusionKind::Winograd)
+    llvm::report_fatal_error("a GPU has no kernel of kind " +
+                             stringifyEnum(kind));
+  if (kind == FusionKind::Attention)
+    emitAttentionKernel(grid);
+  else if (kind != FusionKind::Loop)
+    visitOp<HeroOpInterface>(getHero(fusion),
+                             [&](auto hero) { emitAround(grid, hero); });
+  else if (!emitTransposeKernel(grid))
+    emitLoopKernel(grid);
 }
 
 static unsigned chooseIndexBits(FusionOp fusion) {

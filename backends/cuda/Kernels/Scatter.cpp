@@ -95,7 +95,7 @@ void ScatterEmitter::emit() {
         owner = grid.space.divide(thread, vectors);
         column = grid.space.modulo(thread, vectors) * lanes +
                  grid.space.getLanes(lanes);
-        if (!isInPlace(grid.elements.getFusion()))
+        if (!grid.elements.getFusion().getInPlace())
           copyInput();
         b.forEach(0, count / indexLanes, [&](const Index &turn) {
           applyUpdates(turn * indexLanes, indexLanes);

@@ -23,11 +23,8 @@ static DotOp findProduct(FusionOp fusion) {
   if (!fusion || fusion.getKind() != FusionKind::Contraction ||
       fusion.getNumResults() != 1)
     return nullptr;
-  auto products = fusion.getBody()->getOps<DotOp>();
-  return llvm::hasSingleElement(products) &&
-                 getDType(*products.begin()) == DType::F32
-             ? *products.begin()
-             : nullptr;
+  auto product = dyn_cast<DotOp>(getHero(fusion));
+  return product && getDType(product) == DType::F32 ? product : nullptr;
 }
 
 /// The kernel that makes `tensor` and nothing else, for one reader.
@@ -82,7 +79,7 @@ static bool fuseInto(FusionOp last) {
         scores.columns != shape.depth || scores.depth > maxWidth)
       continue;
     OpBuilder builder(last);
-    MergedFusion(builder, FusionKind::Contraction, {source, rows, last})
+    MergedFusion(builder, FusionKind::Attention, {source, rows, last})
         .replaceParts();
     return true;
   }

@@ -71,11 +71,11 @@ struct UnrollLoops : cuda::impl::UnrollLoopsBase<UnrollLoops> {
     getOperation().walk([&](WhileOp loop) {
       int64_t ops = 0;
       loop.getBody()->walk([&](Operation *) { ++ops; });
-      Rounds rounds = countRounds(loop);
-      if (!rounds.isExact || *rounds.most > room / ops)
+      TripCount trips = getTripCount(loop);
+      if (!trips.isExact || *trips.most > room / ops)
         return;
-      room -= (*rounds.most + 1) * ops;
-      unroll(loop, *rounds.most);
+      room -= (*trips.most + 1) * ops;
+      unroll(loop, *trips.most);
       ++numLoops;
     });
     if (room == maxOps)

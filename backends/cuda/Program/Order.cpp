@@ -39,10 +39,10 @@ static Steps unroll(Block &block, ArrayRef<Step> &rest) {
     Steps body = unroll(op.getRegion(0).front(), rest);
     Step jump = rest.consume_front();
     auto loop = dyn_cast<WhileOp>(op);
-    if (Rounds rounds = loop ? countRounds(loop) : Rounds();
-        rounds.isExact &&
-        *rounds.most <= maxUnrolledSteps / std::max<int64_t>(body.size(), 1)) {
-      for (int64_t round = 0; round < *rounds.most; ++round)
+    if (TripCount trips = loop ? getTripCount(loop) : TripCount();
+        trips.isExact &&
+        *trips.most <= maxUnrolledSteps / std::max<int64_t>(body.size(), 1)) {
+      for (int64_t iteration = 0; iteration < *trips.most; ++iteration)
         append(steps, body);
       continue;
     }

@@ -8,15 +8,8 @@
 
 namespace xlac {
 
-/// Whether each element of the result of `op` is an element of its one operand,
-/// at a position known at compile time.
-bool isView(mlir::Operation *op);
-
 /// Whether `op` reads its operands at the offset at which its result is read.
 bool keepsOffsets(mlir::Operation *op);
-
-/// Whether `op` needs no operand in memory: a splat constant or an iota.
-bool isGenerator(mlir::Operation *op);
 
 /// The offset in the operands of `op`, a view or an element-wise op, of the
 /// element at `offset` in its result.
@@ -49,7 +42,7 @@ public:
 
   bool operator==(const ReductionForm &) const = default;
 
-  /// The dimensions, which are kept and reduced by turns.
+  /// The dimensions, which are alternately kept and reduced.
   ArrayRef<int64_t> getDims() const { return sizes; }
   bool isReduced(size_t dim) const {
     return ((sizes.size() - dim) % 2 == 1) == endsReduced;

@@ -9,16 +9,17 @@
 
 namespace xlac {
 
-struct Rounds {
-  /// Nothing if no counter bounds the loop.
+/// The number of iterations of a loop.
+struct TripCount {
+  /// An upper bound, or nothing if no counter bounds the loop.
   std::optional<int64_t> most;
   /// Whether data cannot end the loop sooner.
   bool isExact = false;
 };
 
 /// Looks for integers that start as constants, change by a constant in each
-/// round, and are compared in the condition. It sees through kernels.
-Rounds countRounds(core::WhileOp loop);
+/// iteration, and are compared in the condition. It sees through kernels.
+TripCount getTripCount(core::WhileOp loop);
 
 } // namespace xlac
 

@@ -16,7 +16,7 @@
 
 namespace xlac {
 
-/// The result of `op`, a core op with one result and no region. It may share
+/// The result of `op`, which implements TensorOpInterface. It may share
 /// its elements with an operand, or with the blob of a constant.
 Tensor evaluate(mlir::Operation *op, ArrayRef<Tensor> operands);
 

@@ -13,6 +13,8 @@
 
 namespace xlac {
 
+inline constexpr llvm::StringLiteral fastMathAttrName = "core.fast_math";
+
 void allowFastMath(mlir::ModuleOp module);
 
 /// Whether the module around `op` allows fast math.

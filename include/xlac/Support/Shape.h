@@ -19,6 +19,16 @@ int64_t getNumElements(ArrayRef<int64_t> shape);
 /// Row-major strides, in elements.
 Shape getStrides(ArrayRef<int64_t> shape);
 
+/// The dimensions of `shape` whose size is not 1.
+Shape getNonUnitDims(ArrayRef<int64_t> shape);
+
+/// Whether two shapes are equal but for dimensions of size 1.
+bool differByUnitDims(ArrayRef<int64_t> a, ArrayRef<int64_t> b);
+
+/// The position that each of `dims`, which all differ, has once they are
+/// sorted.
+Shape getSortedPositions(ArrayRef<int64_t> dims);
+
 /// Formats a type for messages: `f32[1,224,224,3]`.
 std::string formatType(DType type, ArrayRef<int64_t> shape);
 

@@ -218,3 +218,16 @@ Value CoreBuilder::conv(Value input, Value filter, const Sliding &sliding,
 void CoreBuilder::check(Value condition, const Twine &message) {
   CheckOp::create(builder, loc, condition, message.str());
 }
+
+Value core::recreate(CoreBuilder &b, Operation *op, ValueRange operands,
+                     DType type, ArrayRef<int64_t> shape) {
+  Operation *copy = op->clone();
+  copy->setOperands(operands);
+  copy->getResult(0).setType(getTensorType(op->getContext(), type, shape));
+  return b.getBuilder().insert(copy)->getResult(0);
+}
+
+Value core::recreate(CoreBuilder &b, Operation *op, ValueRange operands) {
+  return recreate(b, op, operands, getDType(op->getResult(0)),
+                  getShape(operands.front()));
+}

@@ -2,6 +2,8 @@
 
 #include "xlac/Dialect/Core/CoreOps.h"
 
+#include "xlac/Dialect/Core/CoreBuilder.h"
+
 #include "mlir/IR/Builders.h"
 #include "mlir/IR/DialectImplementation.h"
 #include "llvm/ADT/TypeSwitch.h"

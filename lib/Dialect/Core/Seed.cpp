@@ -10,35 +10,22 @@ using namespace mlir;
 using namespace xlac;
 using namespace xlac::core;
 
-static constexpr StringLiteral seedAttrName = "core.seed";
-static constexpr StringLiteral fixedAttrName = "core.fixed";
-
-void core::markAsSeed(VariableOp variable) {
-  variable->setDiscardableAttr(seedAttrName,
-                               UnitAttr::get(variable.getContext()));
-}
-
-bool core::isSeed(VariableOp variable) {
-  return variable->getDiscardableAttr(seedAttrName) != nullptr;
-}
-
 VariableOp core::findSeed(ModuleOp module) {
   if (auto entry = module.lookupSymbol<func::FuncOp>(CoreDialect::entryName))
     for (VariableOp variable : entry.getOps<VariableOp>())
-      if (isSeed(variable))
+      if (variable.getSeed())
         return variable;
   return {};
 }
 
 void core::fixSeed(VariableOp seed, uint64_t value) {
-  MLIRContext *context = seed.getContext();
-  seed.setInitialAttr(
-      toAttribute(context, Tensor::copyOf<uint64_t>(DType::U64, {}, value)));
-  seed->setDiscardableAttr(fixedAttrName, UnitAttr::get(context));
+  seed.setInitialAttr(toAttribute(
+      seed.getContext(), Tensor::copyOf<uint64_t>(DType::U64, {}, value)));
+  seed.setFixed(true);
 }
 
 std::optional<uint64_t> core::getFixedSeed(VariableOp seed) {
-  if (!seed->getDiscardableAttr(fixedAttrName))
+  if (!seed.getFixed())
     return std::nullopt;
   return toTensor(seed.getInitial()).getElements<uint64_t>().front();
 }

@@ -3,9 +3,8 @@
 #include "Rules.h"
 
 #include "xlac/Dialect/Core/Inference.h"
+#include "xlac/Dialect/Core/Visit.h"
 #include "xlac/Reference/Evaluate.h"
-
-#include "llvm/ADT/TypeSwitch.h"
 
 using namespace mlir;
 using namespace xlac;
@@ -52,8 +51,53 @@ Tensor BoundedTensor::getBounds() const {
   });
 }
 
-/// A filter that is stored transformed is known only beside its largest tap.
-static BoundedTensor boundTransformedFilter(const Tensor &filter) {
+// Each op but the sources and the views has one overload of bound(), here or in
+// Rules.h.
+
+static BoundedTensor bound(PadOp op, Operands in, const Tensor &result) {
+  return boundMovement(op, in, result);
+}
+
+static BoundedTensor bound(ConcatOp op, Operands in, const Tensor &result) {
+  return boundMovement(op, in, result);
+}
+
+static BoundedTensor bound(UnpackOp op, Operands in, const Tensor &result) {
+  return boundMovement(op, in, result);
+}
+
+static BoundedTensor bound(ReduceOp op, Operands in, const Tensor &result) {
+  return isArgCombiner(op.getCombiner())
+             ? boundPosition(op, in, result)
+             : boundCombination(op, op.getCombiner(), in, result);
+}
+
+static BoundedTensor bound(ScanOp op, Operands in, const Tensor &result) {
+  return boundCombination(op, op.getCombiner(), in, result);
+}
+
+static BoundedTensor bound(WindowOp op, Operands in, const Tensor &result) {
+  return boundCombination(op, op.getCombiner(), in, result);
+}
+
+static BoundedTensor bound(ScatterOp op, Operands in, const Tensor &result) {
+  return boundTargets(in[1],
+                      op.getCombiner() == Combiner::Replace
+                          ? boundMovement(op, in, result)
+                          : boundCombination(op, op.getCombiner(), in, result));
+}
+
+static BoundedTensor bound(DotOp op, Operands in, const Tensor &result) {
+  return boundContraction(op, in, result);
+}
+
+static BoundedTensor bound(ConvOp op, Operands in, const Tensor &result) {
+  return boundContraction(op, in, result);
+}
+
+/// The taps of a filter that is stored transformed are accurate only relative
+/// to the largest of them.
+static BoundedTensor bound(FromWinogradOp, Operands, const Tensor &filter) {
   Deviation deviation =
       Format(filter.getDType()).getRounding(getLargest(Numbers(filter)), 16);
   return attach(filter, [&](int64_t) { return deviation; });
@@ -69,30 +113,16 @@ BoundedTensor xlac::evaluateWithBounds(Operation *operation, Operands in) {
       llvm::all_of(in, [](const BoundedTensor &operand) {
         return operand.isExact() && Format(operand.value.getDType()).isIntegral;
       });
-  if (in.empty() || result.getNumElements() == 0 || areIntegersExact)
+  if (result.getNumElements() == 0 || areIntegersExact)
     return {result};
 
-  return llvm::TypeSwitch<Operation *, BoundedTensor>(operation)
-      .Case<UnaryOp, ConvertOp, BitcastOp, BinaryOp, CompareOp, SelectOp,
-            GatherOp, SortOp>([&](auto op) { return bound(op, in, result); })
-      .Case<ReshapeOp, BroadcastOp, TransposeOp, SliceOp, PadOp, ConcatOp,
-            UnpackOp>([&](auto op) { return boundMovement(op, in, result); })
-      .Case([&](FromWinogradOp) { return boundTransformedFilter(result); })
-      .Case([&](ReduceOp op) {
-        return isArgCombiner(op.getCombiner())
-                   ? boundPosition(op, in, result)
-                   : boundCombination(op, op.getCombiner(), in, result);
-      })
-      .Case<ScanOp, WindowOp>([&](auto op) {
-        return boundCombination(op, op.getCombiner(), in, result);
-      })
-      .Case([&](ScatterOp op) {
-        return boundTargets(
-            in[1], op.getCombiner() == Combiner::Replace
-                       ? boundMovement(op, in, result)
-                       : boundCombination(op, op.getCombiner(), in, result));
-      })
-      .Case<DotOp, ConvOp>(
-          [&](auto op) { return boundContraction(op, in, result); })
-      .DefaultUnreachable("not a core op that computes one tensor");
+  return visitOp<TensorOpInterface>(
+      operation, [&]<typename Op>(Op op) -> BoundedTensor {
+        if constexpr (Implements<Op, SourceOpInterface>)
+          return {result};
+        else if constexpr (Op::template hasTrait<IsView>())
+          return boundMovement(op, in, result);
+        else
+          return bound(op, in, result);
+      });
 }

@@ -20,7 +20,7 @@ BoundedTensor reference::boundMovement(Operation *op, Operands in,
   auto move = [&](Tensor BoundedTensor::Distances::*part) {
     SmallVector<Tensor> operands;
     for (auto [i, operand] : llvm::enumerate(in)) {
-      if (i == 1 && isa<GatherOp, ScatterOp>(op))
+      if (cast<TensorOpInterface>(op).getRole(i) == OperandRole::Selecting)
         operands.push_back(operand.value);
       else if (operand.distances)
         operands.push_back(*operand.distances.*part);
@@ -28,11 +28,7 @@ BoundedTensor reference::boundMovement(Operation *op, Operands in,
         operands.push_back(
             Tensor::allocate(DType::F64, operand.value.getShape()));
     }
-    if (isa<ReshapeOp>(op))
-      return operands[0].reshape(result.getShape());
-    Tensor moved = Tensor::allocate(DType::F64, result.getShape());
-    compute(op, operands, moved);
-    return moved;
+    return evaluateAs(DType::F64, op, operands);
   };
   return {result,
           {{move(&BoundedTensor::Distances::worst),

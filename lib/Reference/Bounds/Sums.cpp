@@ -351,9 +351,7 @@ BoundedTensor reference::boundContraction(Operation *op, Operands in,
     return {result};
   Format format(result.getDType());
   auto contract = [&](const Tensor &left, const Tensor &right) {
-    Tensor sums = Tensor::allocate(DType::F64, result.getShape());
-    compute(op, {left, right}, sums);
-    return sums;
+    return evaluateAs(DType::F64, op, {left, right});
   };
   auto getSize = [](const Number &x) { return x.getFiniteSize(); };
 

@@ -2,7 +2,6 @@
 
 #include "State.h"
 
-#include "xlac/Dialect/Core/Seed.h"
 #include "xlac/Support/Constants.h"
 #include "xlac/Support/Location.h"
 
@@ -146,7 +145,7 @@ Value State::readSeed(Node &node) {
   Cell cell = getCell(node, /*key=*/this, 0);
   if (!cells[cell].value) {
     cells[cell].value = createVariable(cell, getZeroWord(node));
-    core::markAsSeed(read(cell).getDefiningOp<core::VariableOp>());
+    read(cell).getDefiningOp<core::VariableOp>().setSeed(true);
   }
   return read(cell);
 }

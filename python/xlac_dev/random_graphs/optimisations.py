@@ -44,9 +44,8 @@ def has_deep_product(dumps: Dumps) -> bool:
 FORMS: dict[str, Callable[[Dumps], bool]] = {
     **{
         f"{kind} kernel": holds(rf"core\.fusion {kind}\b")
-        for kind in ("loop", "concat", "reduction", "contraction", "window", "scan", "scatter", "sort")
+        for kind in ("loop", "concat", "reduction", "contraction", "winograd", "window", "scan", "scatter", "sort")
     },
-    "Winograd kernel": holds(r"core\.from_winograd"),
     "parallel kernel": holds(r"core\.parallel"),
     "scale folded into weights": changes_count("fold-into-weights", r"core\.binary (mul|div)"),
     "split reduction": changes_count("parallelize-reductions", r"core\.reduce "),

@@ -19,7 +19,7 @@ graph.func @main attributes {feeds = ["key", "counter"], feed_types = [tensor<1x
 // A call moves the counter by 256 for each number.
 // CHECK-LABEL: func.func @main
 // CHECK: core.variable 0 dense<0> : tensor<ui64>
-// CHECK: core.variable 1 {core.seed} dense<0> : tensor<ui64>
+// CHECK: core.variable 1 seed dense<0> : tensor<ui64>
 // CHECK: dense<1536> : tensor<ui64>
 // CHECK: "minval is not less than maxval"
 // CHECK: core.binary rem {{.*}} -> tensor<2x4xui32>
@@ -36,7 +36,7 @@ graph.func @main attributes {feeds = ["low", "high"], feed_types = [tensor<i32>,
 
 // An op with a seed of its own does not read the model's.
 // CHECK-LABEL: func.func @main
-// CHECK-NOT: core.seed
+// CHECK-NOT: core.variable {{[0-9]+}} seed
 // CHECK: return
 graph.func @main attributes {feeds = [], feed_types = [], fetches = ["out"]} {
   %shape:2 = graph.node "Const"() {value = dense<[2, 3]> : tensor<2xi32>} -> 1

@@ -63,13 +63,6 @@ public:
 
 private:
   Value emitOp(mlir::Operation *op, const Index &offset);
-  Value emitElementwise(mlir::Operation *op, const Index &offset);
-  Value emitConstant(core::ConstantOp op);
-  Value emitPad(core::PadOp op, const Index &offset);
-  Value emitConcat(core::ConcatOp op, const Index &offset);
-  Value emitGather(core::GatherOp op, const Index &offset);
-  Value emitInside(Value tensor, ArrayRef<int64_t> shape,
-                   Coordinates coordinates, Value condition, Value fill);
 
   KernelBuilder &b;
   IndexSpace &space;
@@ -81,14 +74,6 @@ private:
   DenseMap<Value, std::map<Index, Value>> emitted;
   DenseMap<Value, Value> pinned;
 };
-
-/// The op that gives `fusion` its kind; for a reduction, the first of them.
-mlir::Operation *getHero(core::FusionOp fusion);
-
-/// Whether the result of a scatter already holds its input.
-inline bool isInPlace(core::FusionOp fusion) {
-  return fusion->hasAttr(core::CoreDialect::inPlaceAttrName);
-}
 
 } // namespace xlac
 

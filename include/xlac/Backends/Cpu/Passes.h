@@ -13,10 +13,6 @@ namespace xlac::cpu {
 #define GEN_PASS_REGISTRATION
 #include "xlac/Backends/Cpu/Passes.h.inc"
 
-/// On a function, if its weights are to be stored as those of the same model
-/// for another batch size: a dictionary of the layouts chosen so far.
-inline constexpr llvm::StringLiteral layoutsAttrName = "core.layouts";
-
 /// The back end's part in the pipeline.
 const TargetBackend &getBackend();
 

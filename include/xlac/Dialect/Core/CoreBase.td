@@ -18,10 +18,14 @@ def Core_Dialect : Dialect {
     TensorFlow raises an error, a separate `core.check` reports it.
 
     A model is a `func.func @main` whose arguments and results carry their
-    TensorFlow names in a `core.name` attribute.
+    TensorFlow names in a `core.name` attribute. The dialect verifies every
+    attribute whose name starts with `core.`, and rejects unknown ones.
   }];
   let dependentDialects = ["::mlir::func::FuncDialect"];
   let useDefaultAttributePrinterParser = 1;
+  let hasOperationAttrVerify = 1;
+  let hasRegionArgAttrVerify = 1;
+  let hasRegionResultAttrVerify = 1;
   let extraClassDeclaration = [{
     /// The function that a model's callers run.
     static constexpr ::llvm::StringLiteral entryName = "main";
@@ -29,11 +33,12 @@ def Core_Dialect : Dialect {
     static constexpr ::llvm::StringLiteral nameAttrName = "core.name";
     /// After assign-buffers, on ops with results: a BufferAttr for each.
     static constexpr ::llvm::StringLiteral buffersAttrName = "core.buffers";
-    /// After assign-buffers, on a scatter whose result is stored over its input.
-    static constexpr ::llvm::StringLiteral inPlaceAttrName = "core.in_place";
     /// After assign-buffers, on the function: the size of the arena.
     static constexpr ::llvm::StringLiteral arenaBytesAttrName =
         "core.arena_bytes";
+    /// On a function whose weights are to be stored as those of the same model
+    /// for another batch size: a dictionary of the layouts chosen so far.
+    static constexpr ::llvm::StringLiteral layoutsAttrName = "core.layouts";
   }];
 }
 
@@ -41,7 +46,7 @@ def Core_Tensor : Type<CPred<"::xlac::core::isCoreTensor($_self)">,
     "tensor of static shape and a supported element type",
     "::mlir::RankedTensorType">;
 
-// Numbers its cases in order, and spells `RoundEven` as given beside it.
+// Each case is its name in C++ and its spelling in the IR.
 class Core_Enum<string name, string summary, list<list<string>> cases>
     : I32EnumAttr<name, summary, !foreach(i, !range(cases),
           I32EnumAttrCase<cases[i][0], i, cases[i][1]>)> {
@@ -76,22 +81,12 @@ def Core_Combiner : Core_Enum<"Combiner", "way to combine elements", [
 
 def Core_FusionKind : Core_Enum<"FusionKind", "loop structure of a kernel", [
   ["Loop", "loop"], ["Concat", "concat"], ["Reduction", "reduction"],
-  ["Contraction", "contraction"], ["Window", "window"], ["Scan", "scan"],
+  ["Contraction", "contraction"], ["Winograd", "winograd"],
+  ["Attention", "attention"], ["Window", "window"], ["Scan", "scan"],
   ["Scatter", "scatter"], ["Sort", "sort"], ["Multi", "multi"]]>;
 
 def Core_Space : Core_Enum<"Space", "memory that a buffer is part of", [
   ["Input", "input"], ["Output", "output"], ["Arena", "arena"],
   ["Constants", "constants"], ["State", "state"]]>;
-
-def Core_BufferAttr : AttrDef<Core_Dialect, "Buffer"> {
-  let mnemonic = "buffer";
-  let summary = "Where a tensor is stored";
-  let description = [{
-    `position` is the slot of an input or output, and otherwise an offset in
-    bytes: `#core.buffer<output 0>`, `#core.buffer<arena 4096>`.
-  }];
-  let parameters = (ins EnumParameter<Core_Space>:$space, "int64_t":$position);
-  let assemblyFormat = "`<` $space $position `>`";
-}
 
 #endif // XLAC_DIALECT_CORE_COREBASE_TD

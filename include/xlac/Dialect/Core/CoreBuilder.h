@@ -87,6 +87,15 @@ private:
   mlir::Location loc;
 };
 
+/// A copy of `op` with other operands and another type of result.
+mlir::Value recreate(CoreBuilder &b, mlir::Operation *op,
+                     mlir::ValueRange operands, DType type,
+                     ArrayRef<int64_t> shape);
+
+/// The same for an element-wise op, which takes the shape of `operands`.
+mlir::Value recreate(CoreBuilder &b, mlir::Operation *op,
+                     mlir::ValueRange operands);
+
 } // namespace xlac::core
 
 #endif // XLAC_DIALECT_CORE_COREBUILDER_H

@@ -3,7 +3,7 @@
 #ifndef XLAC_DIALECT_CORE_COREOPS_H
 #define XLAC_DIALECT_CORE_COREOPS_H
 
-#include "xlac/Support/Shape.h"
+#include "xlac/Dialect/Core/CoreInterfaces.h"
 
 #include "mlir/Bytecode/BytecodeOpInterface.h"
 #include "mlir/Dialect/Func/IR/FuncOps.h"
@@ -17,23 +17,22 @@ namespace xlac::core {
 /// Whether ops of the dialect take and give `type`.
 bool isCoreTensor(mlir::Type type);
 
-/// Ops whose result at an index depends only on the operands at that index.
-template <typename Op>
-class IsElementwise : public mlir::OpTrait::TraitBase<Op, IsElementwise> {};
-
-inline bool isElementwise(mlir::Operation *op) {
-  return op->hasTrait<IsElementwise>();
-}
-
 } // namespace xlac::core
 
 #include "xlac/Dialect/Core/CoreDialect.h.inc"
-#include "xlac/Dialect/Core/CoreEnums.h.inc"
 
 #define GET_ATTRDEF_CLASSES
 #include "xlac/Dialect/Core/CoreAttributes.h.inc"
 
 #define GET_OP_CLASSES
 #include "xlac/Dialect/Core/CoreOps.h.inc"
+
+namespace xlac::core {
+
+/// The op that gives `fusion` its kind, or the first if there are several.
+/// Null for a `loop` and a `multi`.
+mlir::Operation *getHero(FusionOp fusion);
+
+} // namespace xlac::core
 
 #endif // XLAC_DIALECT_CORE_COREOPS_H

@@ -1,32 +1,121 @@
 //===- CoreOps.td - Ops of the core dialect -------------------------------===//
+//
+// To add an op, derive it from the class below that fits it best, and define
+// its verifier and the remaining methods of CoreInterfaces.td in
+// lib/Dialect/Core/Ops. The build then fails until the op also has a reference,
+// an error bound and an emitter.
+//
+//===----------------------------------------------------------------------===//
 
 #ifndef XLAC_DIALECT_CORE_COREOPS_TD
 #define XLAC_DIALECT_CORE_COREOPS_TD
 
 include "mlir/Interfaces/SideEffectInterfaces.td"
-include "xlac/Dialect/Core/CoreBase.td"
+include "xlac/Dialect/Core/CoreAttributes.td"
+include "xlac/Dialect/Core/CoreInterfaces.td"
 
+// Only effects, control flow and kernels derive from this directly. Passes know
+// each of those ops by name.
 class Core_Op<string mnemonic, list<Trait> traits = []>
     : Op<Core_Dialect, mnemonic, traits> {
   let hasVerifier = 1;
 }
 
-// An op that computes one tensor. `syntax` is what precedes its types.
+// An op that computes one tensor. `syntax` is what precedes its types. Unless
+// it is a hero or a layout, the element emitter computes it in any kernel.
 class Core_TensorOp<string mnemonic, string syntax, list<Trait> traits = []>
-    : Core_Op<mnemonic, !listconcat([Pure], traits)> {
+    : Core_Op<mnemonic,
+              [Pure, DeclareOpInterfaceMethods<Core_TensorOpInterface>] #
+              traits> {
   let results = (outs Core_Tensor:$result);
   let assemblyFormat =
       syntax # " attr-dict `:` type(operands) `->` type($result)";
 }
 
-def Core_Elementwise : NativeOpTrait<"IsElementwise"> {
-  let cppNamespace = "::xlac::core";
+// Answers that several of the classes below give.
+defvar Core_DoesNoArithmetic = [{
+  int64_t $cppClass::getFlops() { return 0; }
+}];
+defvar Core_ReadsOneElementEach = [{
+  int64_t $cppClass::getElementsRead(unsigned, int64_t count) { return count; }
+}];
+defvar Core_ReadsWholeOperands = [{
+  int64_t $cppClass::getElementsRead(unsigned operand, int64_t) {
+    return getNumElements((*this)->getOperand(operand));
+  }
+}];
+defvar Core_IsEmptyLikeOperands = [{
+  Value $cppClass::avoidEmptyOperands(CoreBuilder &) { return nullptr; }
+}];
+defvar Core_MapsNoDims = [{
+  std::optional<DimMap> $cppClass::mapDim(unsigned, int64_t) {
+    return std::nullopt;
+  }
+  Value $cppClass::sinkTranspose(CoreBuilder &, ArrayRef<int64_t>,
+                                 UndoTranspose) {
+    return nullptr;
+  }
+}];
+
+// Leaves the methods of SourceOpInterface to the op.
+class Core_SourceOp<string mnemonic, list<Trait> traits = []>
+    : Core_TensorOp<mnemonic, "",
+          [DeclareOpInterfaceMethods<Core_SourceOpInterface>] # traits> {
+  let extraClassDefinition = !strconcat(Core_DoesNoArithmetic,
+      Core_ReadsOneElementEach, Core_IsEmptyLikeOperands, Core_MapsNoDims, [{
+    OperandRole $cppClass::getRole(unsigned) {
+      llvm_unreachable("a source has no operands");
+    }
+    Admits $cppClass::getAdmits(unsigned) {
+      llvm_unreachable("a source has no operands");
+    }
+  }]);
 }
 
+// Leaves getRole and getFlops to the op.
 class Core_ElementwiseOp<string mnemonic, string syntax,
                          list<Trait> traits = []>
     : Core_TensorOp<mnemonic, syntax,
-                    [Core_Elementwise, SameOperandsAndResultShape] # traits>;
+                    [Core_Elementwise, SameOperandsAndResultShape] # traits> {
+  let extraClassDefinition =
+      !strconcat(Core_ReadsOneElementEach, Core_IsEmptyLikeOperands, [{
+    std::optional<DimMap> $cppClass::mapDim(unsigned, int64_t dim) {
+      return DimMap{dim};
+    }
+    Admits $cppClass::getAdmits(unsigned) { return Admits::Anything; }
+    Value $cppClass::sinkTranspose(CoreBuilder &b,
+                                   ArrayRef<int64_t> permutation,
+                                   UndoTranspose undo) {
+      auto operands = llvm::map_to_vector((*this)->getOperands(), undo);
+      return b.transpose(recreate(b, *this, operands), permutation);
+    }
+  }]);
+}
+
+// Leaves mapDim, getAdmits and sinkTranspose to the op. The emitter and the
+// error bound of a view follow from mapDim and from its reference.
+class Core_ViewOp<string mnemonic, string syntax>
+    : Core_TensorOp<mnemonic, syntax, [Core_View]> {
+  let extraClassDefinition = !strconcat(Core_DoesNoArithmetic,
+      Core_ReadsOneElementEach, Core_IsEmptyLikeOperands, [{
+    OperandRole $cppClass::getRole(unsigned) { return OperandRole::Copied; }
+  }]);
+}
+
+// Leaves getRole and getAdmits to the op.
+class Core_LayoutOp<string mnemonic, string syntax>
+    : Core_TensorOp<mnemonic, syntax, [Core_Layout]> {
+  let extraClassDefinition = !strconcat(Core_DoesNoArithmetic,
+      Core_ReadsWholeOperands, Core_IsEmptyLikeOperands, Core_MapsNoDims);
+}
+
+// Leaves all but getElementsRead to the op, and the methods of HeroOpInterface.
+// Each back end has an emitter for its kernel.
+class Core_HeroOp<string mnemonic, string syntax>
+    : Core_TensorOp<mnemonic, syntax,
+                    [DeclareOpInterfaceMethods<Core_HeroOpInterface>]> {
+  let extraClassDefinition = Core_ReadsWholeOperands;
+}
 
 //===----------------------------------------------------------------------===//
 // Sources
@@ -34,15 +123,14 @@ class Core_ElementwiseOp<string mnemonic, string syntax,
 
 // Not ConstantLike: MLIR's folder would hoist and merge weights behind the back
 // of the passes that free their blobs.
-def Core_ConstantOp : Core_Op<"constant",
-    [Pure, AllTypesMatch<["value", "result"]>]> {
+def Core_ConstantOp
+    : Core_SourceOp<"constant", [AllTypesMatch<["value", "result"]>]> {
   let summary = "A tensor known at compile time";
   let arguments = (ins ElementsAttr:$value);
-  let results = (outs Core_Tensor:$result);
   let assemblyFormat = "attr-dict $value";
 }
 
-def Core_IotaOp : Core_TensorOp<"iota", ""> {
+def Core_IotaOp : Core_SourceOp<"iota"> {
   let summary = "Each element's position along one axis, as an integer";
   let arguments = (ins I64Prop:$axis);
   let assemblyFormat = "`axis` $axis attr-dict `:` type($result)";
@@ -144,7 +232,7 @@ def Core_BitcastOp : Core_ElementwiseOp<"bitcast", "$input"> {
 // Data movement
 //===----------------------------------------------------------------------===//
 
-def Core_BroadcastOp : Core_TensorOp<"broadcast", "$input `dims` $dims"> {
+def Core_BroadcastOp : Core_ViewOp<"broadcast", "$input `dims` $dims"> {
   let summary = "Repeats a tensor";
   let description = [{
     Dimension `i` of the input becomes dimension `dims[i]` of the result, and
@@ -153,18 +241,18 @@ def Core_BroadcastOp : Core_TensorOp<"broadcast", "$input `dims` $dims"> {
   let arguments = (ins Core_Tensor:$input, DenseI64ArrayAttr:$dims);
 }
 
-def Core_ReshapeOp : Core_TensorOp<"reshape", "$input"> {
+def Core_ReshapeOp : Core_ViewOp<"reshape", "$input"> {
   let summary = "The same elements in the same order, under another shape";
   let arguments = (ins Core_Tensor:$input);
 }
 
-def Core_TransposeOp : Core_TensorOp<"transpose", "$input $permutation"> {
+def Core_TransposeOp : Core_ViewOp<"transpose", "$input $permutation"> {
   let summary = "Dimension `i` of the result is `permutation[i]` of the input";
   let arguments = (ins Core_Tensor:$input, DenseI64ArrayAttr:$permutation);
 }
 
 def Core_SliceOp
-    : Core_TensorOp<"slice", "$input `starts` $starts `strides` $strides"> {
+    : Core_ViewOp<"slice", "$input `starts` $starts `strides` $strides"> {
   let summary = "Evenly spaced elements of each dimension";
   let description = [{
     `result[i] = input[starts + i * strides]`, for the sizes of the result. A
@@ -183,8 +271,12 @@ def Core_PadOp : Core_TensorOp<"pad",
                        DenseI64ArrayAttr:$interior);
 }
 
-def Core_ConcatOp : Core_TensorOp<"concat", "$inputs `axis` $axis"> {
+def Core_ConcatOp : Core_HeroOp<"concat", "$inputs `axis` $axis"> {
   let summary = "Joins tensors along an axis";
+  let description = [{
+    It is the one hero that can also be computed element by element, inside the
+    kernel of another.
+  }];
   let arguments = (ins Variadic<Core_Tensor>:$inputs, I64Prop:$axis);
 }
 
@@ -202,7 +294,7 @@ def Core_GatherOp : Core_TensorOp<"gather",
 }
 
 def Core_ScatterOp
-    : Core_TensorOp<"scatter", "$combiner $input `,` $indices `,` $updates"> {
+    : Core_HeroOp<"scatter", "$combiner $input `,` $indices `,` $updates"> {
   let summary = "Combines rows into a tensor at positions known at run time";
   let description = [{
     `input` is [N, C], `indices` is [M] of i32 or i64, and `updates` is [M, C].
@@ -213,7 +305,7 @@ def Core_ScatterOp
                        Core_Tensor:$indices, Core_Tensor:$updates);
 }
 
-def Core_UnpackOp : Core_TensorOp<"unpack",
+def Core_UnpackOp : Core_LayoutOp<"unpack",
     "$input `batch_dims` $batch_dims `groups` $groups"> {
   let summary = "Reads the right operand of a contraction from column panels";
   let description = [{
@@ -226,13 +318,13 @@ def Core_UnpackOp : Core_TensorOp<"unpack",
                        I64Prop:$groups);
 }
 
-def Core_FromWinogradOp : Core_TensorOp<"from_winograd", "$input"> {
+def Core_FromWinogradOp : Core_LayoutOp<"from_winograd", "$input"> {
   let summary = "Reads a filter from its Winograd transform";
   let description = [{
     The input is [points..., C, F] and the result is [taps..., C, F], of f32 or
     f64. Each spatial dimension has the transform of `Support/Winograd.h` with
     that many points and taps. A convolution with this filter may multiply in
-    the transformed domain. Only assign-layouts creates this op.
+    the transformed domain. Only use-winograd creates this op.
   }];
   let arguments = (ins Core_Tensor:$input);
 }
@@ -241,7 +333,7 @@ def Core_FromWinogradOp : Core_TensorOp<"from_winograd", "$input"> {
 // Ops that combine elements
 //===----------------------------------------------------------------------===//
 
-def Core_ReduceOp : Core_TensorOp<"reduce", "$combiner $input `dims` $dims"> {
+def Core_ReduceOp : Core_HeroOp<"reduce", "$combiner $input `dims` $dims"> {
   let summary = "Combines the elements along some dimensions, and drops those";
   let description = [{
     `dims` ascends. The combiner is sum, product, min or max, in any order of
@@ -253,14 +345,14 @@ def Core_ReduceOp : Core_TensorOp<"reduce", "$combiner $input `dims` $dims"> {
                        DenseI64ArrayAttr:$dims);
 }
 
-def Core_ScanOp : Core_TensorOp<"scan", "$combiner $input `axis` $axis"> {
+def Core_ScanOp : Core_HeroOp<"scan", "$combiner $input `axis` $axis"> {
   let summary = "Combines each element with all before it along an axis";
   let description = [{ By sum, product, min, max or, on floats, logsumexp. }];
   let arguments = (ins Core_Combiner:$combiner, Core_Tensor:$input,
                        I64Prop:$axis);
 }
 
-def Core_SortOp : Core_TensorOp<"sort", "$input"> {
+def Core_SortOp : Core_HeroOp<"sort", "$input"> {
   let summary = "The positions of the greatest elements of each row";
   let description = [{
     From [..., N] to [..., K] of i32, with K <= N: greatest first, and equal
@@ -269,7 +361,7 @@ def Core_SortOp : Core_TensorOp<"sort", "$input"> {
   let arguments = (ins Core_Tensor:$input);
 }
 
-def Core_WindowOp : Core_TensorOp<"window", [{
+def Core_WindowOp : Core_HeroOp<"window", [{
     $combiner $input `sizes` $sizes `strides` $strides `low` $low `high` $high
   }]> {
   let summary = "Pooling: the sum, min or max of a sliding window";
@@ -282,12 +374,12 @@ def Core_WindowOp : Core_TensorOp<"window", [{
                        DenseI64ArrayAttr:$low, DenseI64ArrayAttr:$high);
 }
 
-def Core_DotOp : Core_TensorOp<"dot", "$lhs `,` $rhs"> {
+def Core_DotOp : Core_HeroOp<"dot", "$lhs `,` $rhs"> {
   let summary = "Matrix product: [B..., M, K] by [B..., K, N]";
   let arguments = (ins Core_Tensor:$lhs, Core_Tensor:$rhs);
 }
 
-def Core_ConvOp : Core_TensorOp<"conv", [{
+def Core_ConvOp : Core_HeroOp<"conv", [{
     $input `,` $filter `strides` $strides `dilations` $dilations `low` $low
     `high` $high `groups` $groups
   }]> {
@@ -337,10 +429,10 @@ def Core_IfOp : Core_Op<"if",
 def Core_WhileOp : Core_Op<"while", [RecursiveMemoryEffects, SingleBlock]> {
   let summary = "Runs a region for as long as its first value is true";
   let description = [{
-    The values start as `inputs`. Each round takes them as the region's
+    The values start as `inputs`. Each iteration takes them as the region's
     arguments and yields the next, of the same types; the last are the results.
-    The first is a scalar bool, so the test for each round is made at the end of
-    the one before. The region uses values from outside directly.
+    The first is a scalar bool, so the test for each iteration is made at the
+    end of the one before. The region uses values from outside directly.
   }];
   let arguments = (ins Variadic<Core_Tensor>:$inputs);
   let results = (outs Variadic<Core_Tensor>:$results);
@@ -355,11 +447,20 @@ def Core_VariableOp : Core_Op<"variable",
   let summary = "What a slot of the state holds when the run begins";
   let description = [{
     That is `initial` in the first run, and later what the last run assigned.
-    The op is directly in the function, once for a slot, and its blob is its own.
+    The op is directly in the function, once for a slot, and shares its blob
+    with no other op.
+
+    Random ops that have no seed of their own all read one variable that is
+    marked `seed`, a scalar u64. Whoever starts the model gives it a value, or
+    else one is taken from the system. If it is also `fixed`, `initial` takes
+    the place of the system's value.
+
+        %seed = core.variable 1 fixed seed dense<7> : tensor<ui64>
   }];
-  let arguments = (ins I64Prop:$slot, ElementsAttr:$initial);
+  let arguments = (ins I64Prop:$slot, ElementsAttr:$initial, UnitAttr:$seed,
+                       UnitAttr:$fixed);
   let results = (outs Core_Tensor:$result);
-  let assemblyFormat = "$slot attr-dict $initial";
+  let hasCustomAssemblyFormat = 1;
 }
 
 def Core_AssignOp : Core_Op<"assign", [MemoryEffects<[MemWrite]>]> {
@@ -379,21 +480,27 @@ def Core_FusionOp : Core_Op<"fusion",
   let summary = "Ops that run as one kernel";
   let description = [{
     The region has one argument for each input. Only the inputs and the results
-    are in memory. `kind` names the loop structure, which the op that is not
-    computed element by element decides; a `loop` has no such op.
+    are in memory. `kind` names the loop structure, which the hero in the
+    region decides; a `loop` has none. An `attention` holds two `dot` ops and
+    the reductions between them.
 
     The reductions in a `reduction` all have one form, and may feed each other.
     Each result has the size of their inputs or of their results. The results of
     a `loop` all have one size. A `multi` holds any number of independent loops
     and reductions, and becomes a `core.parallel` before code is emitted.
+
+    assign-buffers marks a `scatter` as `in_place` if it stores the result over
+    the input, so that the kernel need not copy the rows that do not change.
   }];
-  let arguments = (ins Core_FusionKind:$kind, Variadic<Core_Tensor>:$inputs);
+  let arguments = (ins Core_FusionKind:$kind, Variadic<Core_Tensor>:$inputs,
+                       UnitAttr:$in_place);
   let results = (outs Variadic<Core_Tensor>:$results);
   let regions = (region SizedRegion<1>:$region);
   let assemblyFormat = [{
-    $kind `(` $inputs `)` attr-dict `:` functional-type($inputs, results)
-    $region
+    $kind (`in_place` $in_place^)? `(` $inputs `)` attr-dict `:`
+    functional-type($inputs, results) $region
   }];
+  let hasRegionVerifier = 1;
   let extraClassDeclaration = [{
     /// The values in the region that become the results.
     ::mlir::OperandRange getRoots();

@@ -74,12 +74,12 @@ def AssignBuffersPass : Pass<"assign-buffers", "::mlir::func::FuncOp"> {
       region to the buffer of the `core.if`. A reshape shares its operand's.
     - Temporaries lie in one arena at multiples of 64 bytes, and overlap only
       if they are never live together.
-    - A `loop`, `contraction` or `window` fusion with one result overwrites a
-      temporary that it is the last to read, if each element of that is read
-      only to compute the same element of the result.
-      A scatter overwrites its input, and is then marked `core.in_place`.
-    - A value that a loop carries has one buffer from its first round to its
-      last, and a variable one in the state.
+    - A `loop` fusion with one result overwrites a temporary that it is the last
+      to read, if each element of that is read only to compute the same element
+      of the result. So does a fusion whose hero allows an epilogue in place.
+      A scatter overwrites its input, and is then marked `in_place`.
+    - A value that a loop carries keeps one buffer through all iterations, and
+      a variable keeps one in the state.
     - Each distinct constant gets one place in the area of constants.
 
         %0 = core.fusion loop(%arg0) {core.buffers = [#core.buffer<arena 0>]}

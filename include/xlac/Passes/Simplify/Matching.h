@@ -22,12 +22,6 @@ mlir::Operation *getProducerBeforeReshapes(mlir::Value value);
 /// The only op that uses `value`, if it does so once and in the same block.
 mlir::Operation *getSoleUser(mlir::Value value);
 
-/// The dimensions of `shape` whose size is not 1.
-Shape getNonUnitDims(ArrayRef<int64_t> shape);
-
-/// Whether two shapes are equal but for dimensions of size 1.
-bool differByUnitDims(ArrayRef<int64_t> a, ArrayRef<int64_t> b);
-
 /// Carries one value for each dimension of `from` over to `to`, which differs
 /// by unit dimensions. Those get `fill`.
 Shape mapDims(ArrayRef<int64_t> values, ArrayRef<int64_t> from,

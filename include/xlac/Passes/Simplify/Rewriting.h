@@ -29,15 +29,6 @@ void rewriteInOrder(
     mlir::ModuleOp module,
     function_ref<void(mlir::Operation *, mlir::RewriterBase &)> visit);
 
-/// A copy of `op` with other operands and another type of result.
-mlir::Value recreate(core::CoreBuilder &b, mlir::Operation *op,
-                     mlir::ValueRange operands, DType type,
-                     ArrayRef<int64_t> shape);
-
-/// The same for an element-wise op, which takes the shape of `operands`.
-mlir::Value recreate(core::CoreBuilder &b, mlir::Operation *op,
-                     mlir::ValueRange operands);
-
 /// Removes the results of `op` that nothing uses.
 LogicalResult dropUnusedResults(core::IfOp op, mlir::RewriterBase &rewriter);
 

@@ -2,9 +2,32 @@
 
 #include "Verification.h"
 
+#include "xlac/Dialect/Core/CoreBuilder.h"
+
+#include <cmath>
+
 using namespace mlir;
 using namespace xlac;
 using namespace xlac::core;
+
+/// A splat like `result` of what `combiner` gives for no elements.
+static Value buildIdentity(CoreBuilder &b, Combiner combiner, Value result) {
+  if (combiner == Combiner::Sum || combiner == Combiner::Product)
+    return b.splatLike(result, combiner == Combiner::Product);
+  bool isGreatest = combiner == Combiner::Min;
+  DType type = getDType(result);
+  if (isFloat(type))
+    return b.splatLike(result, isGreatest ? HUGE_VAL : -HUGE_VAL);
+  if (!isSigned(type))
+    return b.integerSplat(type, getShape(result), isGreatest ? -1 : 0);
+  int64_t bits = 8 * getByteWidth(type);
+  return b.integerSplat(type, getShape(result),
+                        isGreatest ? llvm::maxIntN(bits) : llvm::minIntN(bits));
+}
+
+//===----------------------------------------------------------------------===//
+// ReduceOp
+//===----------------------------------------------------------------------===//
 
 LogicalResult ReduceOp::verify() {
   if (failed(verifyCombiner(*this, getCombiner(), getInput(),
@@ -25,6 +48,45 @@ LogicalResult ReduceOp::verify() {
                       inferReduceShape(getShape(getInput()), getDims()));
 }
 
+std::optional<DimMap> ReduceOp::mapDim(unsigned, int64_t dim) {
+  if (llvm::is_contained(getDims(), dim))
+    return std::nullopt;
+  return DimMap{dim - (llvm::lower_bound(getDims(), dim) - getDims().begin())};
+}
+
+OperandRole ReduceOp::getRole(unsigned) { return OperandRole::Computed; }
+
+Admits ReduceOp::getAdmits(unsigned) { return Admits::Anything; }
+
+int64_t ReduceOp::getFlops() { return getNumElements(getInput()); }
+
+Value ReduceOp::sinkTranspose(CoreBuilder &b, ArrayRef<int64_t> permutation,
+                              UndoTranspose undo) {
+  Shape reduced, kept;
+  for (auto [dim, source] : llvm::enumerate(permutation))
+    (llvm::is_contained(getDims(), static_cast<int64_t>(dim)) ? reduced : kept)
+        .push_back(source);
+  llvm::sort(reduced);
+  Value input = undo(getInput());
+  Value result =
+      isArgCombiner(getCombiner())
+          ? b.argReduce(getCombiner(), input, reduced[0], getDType(getResult()))
+          : b.reduce(getCombiner(), input, reduced);
+  return b.transpose(result, getSortedPositions(kept));
+}
+
+Value ReduceOp::avoidEmptyOperands(CoreBuilder &b) {
+  return buildIdentity(b, getCombiner(), getResult());
+}
+
+FusionKind ReduceOp::getFusionKind() { return FusionKind::Reduction; }
+
+Epilogue ReduceOp::getEpilogue() { return Epilogue::OutOfPlace; }
+
+//===----------------------------------------------------------------------===//
+// ScanOp
+//===----------------------------------------------------------------------===//
+
 LogicalResult ScanOp::verify() {
   if (failed(verifyCombiner(*this, getCombiner(), getInput(),
                             {Combiner::Sum, Combiner::Product, Combiner::Min,
@@ -34,6 +96,32 @@ LogicalResult ScanOp::verify() {
   return verifyResult(*this, getDType(getInput()), getShape(getInput()));
 }
 
+std::optional<DimMap> ScanOp::mapDim(unsigned, int64_t dim) {
+  if (dim == getAxis())
+    return std::nullopt;
+  return DimMap{dim};
+}
+
+OperandRole ScanOp::getRole(unsigned) { return OperandRole::Computed; }
+
+Admits ScanOp::getAdmits(unsigned) { return Admits::Anything; }
+
+int64_t ScanOp::getFlops() { return getNumElements(getInput()); }
+
+Value ScanOp::sinkTranspose(CoreBuilder &, ArrayRef<int64_t>, UndoTranspose) {
+  return nullptr;
+}
+
+Value ScanOp::avoidEmptyOperands(CoreBuilder &) { return nullptr; }
+
+FusionKind ScanOp::getFusionKind() { return FusionKind::Scan; }
+
+Epilogue ScanOp::getEpilogue() { return Epilogue::None; }
+
+//===----------------------------------------------------------------------===//
+// SortOp
+//===----------------------------------------------------------------------===//
+
 LogicalResult SortOp::verify() {
   if (getRank(getInput()) == 0 || getRank(getResult()) == 0 ||
       isComplex(getDType(getInput())))
@@ -42,6 +130,32 @@ LogicalResult SortOp::verify() {
   shape.back() = std::min(shape.back(), getShape(getResult()).back());
   return verifyResult(*this, DType::I32, shape);
 }
+
+std::optional<DimMap> SortOp::mapDim(unsigned, int64_t dim) {
+  if (dim == getRank(getInput()) - 1)
+    return std::nullopt;
+  return DimMap{dim};
+}
+
+OperandRole SortOp::getRole(unsigned) { return OperandRole::Computed; }
+
+Admits SortOp::getAdmits(unsigned) { return Admits::Views; }
+
+int64_t SortOp::getFlops() { return getNumElements(getInput()); }
+
+Value SortOp::sinkTranspose(CoreBuilder &, ArrayRef<int64_t>, UndoTranspose) {
+  return nullptr;
+}
+
+Value SortOp::avoidEmptyOperands(CoreBuilder &) { return nullptr; }
+
+FusionKind SortOp::getFusionKind() { return FusionKind::Sort; }
+
+Epilogue SortOp::getEpilogue() { return Epilogue::None; }
+
+//===----------------------------------------------------------------------===//
+// WindowOp
+//===----------------------------------------------------------------------===//
 
 LogicalResult WindowOp::verify() {
   Sliding sliding = Sliding::of(*this);
@@ -55,6 +169,36 @@ LogicalResult WindowOp::verify() {
       inferSlidingShape(input, getSizes(), sliding, input.back()));
 }
 
+std::optional<DimMap> WindowOp::mapDim(unsigned, int64_t dim) {
+  if (dim != 0)
+    return std::nullopt;
+  return DimMap{dim};
+}
+
+OperandRole WindowOp::getRole(unsigned) { return OperandRole::Computed; }
+
+Admits WindowOp::getAdmits(unsigned) { return Admits::RowViews; }
+
+int64_t WindowOp::getFlops() {
+  return getNumElements(getResult()) * getNumElements(getSizes());
+}
+
+Value WindowOp::sinkTranspose(CoreBuilder &, ArrayRef<int64_t>, UndoTranspose) {
+  return nullptr;
+}
+
+Value WindowOp::avoidEmptyOperands(CoreBuilder &b) {
+  return buildIdentity(b, getCombiner(), getResult());
+}
+
+FusionKind WindowOp::getFusionKind() { return FusionKind::Window; }
+
+Epilogue WindowOp::getEpilogue() { return Epilogue::InPlace; }
+
+//===----------------------------------------------------------------------===//
+// DotOp
+//===----------------------------------------------------------------------===//
+
 LogicalResult DotOp::verify() {
   ArrayRef<int64_t> lhs = getShape(getLhs()), rhs = getShape(getRhs());
   DType type = getDType(getLhs());
@@ -66,6 +210,37 @@ LogicalResult DotOp::verify() {
   shape.back() = rhs.back();
   return verifyResult(*this, type, shape);
 }
+
+std::optional<DimMap> DotOp::mapDim(unsigned operand, int64_t dim) {
+  int64_t depthDim = getRank(getResult()) - (operand == 0 ? 1 : 2);
+  if (dim == depthDim)
+    return std::nullopt;
+  return DimMap{dim};
+}
+
+OperandRole DotOp::getRole(unsigned) { return OperandRole::Computed; }
+
+Admits DotOp::getAdmits(unsigned) { return Admits::StridedViews; }
+
+int64_t DotOp::getFlops() {
+  return 2 * getNumElements(getResult()) * getShape(getLhs()).back();
+}
+
+Value DotOp::sinkTranspose(CoreBuilder &, ArrayRef<int64_t>, UndoTranspose) {
+  return nullptr;
+}
+
+Value DotOp::avoidEmptyOperands(CoreBuilder &b) {
+  return b.splatLike(getResult(), 0);
+}
+
+FusionKind DotOp::getFusionKind() { return FusionKind::Contraction; }
+
+Epilogue DotOp::getEpilogue() { return Epilogue::InPlace; }
+
+//===----------------------------------------------------------------------===//
+// ConvOp
+//===----------------------------------------------------------------------===//
 
 LogicalResult ConvOp::verify() {
   ArrayRef<int64_t> input = getShape(getInput()),
@@ -83,6 +258,40 @@ LogicalResult ConvOp::verify() {
       *this, type,
       inferSlidingShape(input, filter.drop_back(2), sliding, filter.back()));
 }
+
+std::optional<DimMap> ConvOp::mapDim(unsigned operand, int64_t dim) {
+  if (operand != 0 || dim != 0)
+    return std::nullopt;
+  return DimMap{dim};
+}
+
+OperandRole ConvOp::getRole(unsigned) { return OperandRole::Computed; }
+
+Admits ConvOp::getAdmits(unsigned) {
+  return isDepthwise() ? Admits::RowViews : Admits::StridedViews;
+}
+
+int64_t ConvOp::getFlops() {
+  return 2 * getNumElements(getResult()) *
+         getNumElements(getShape(getFilter()).drop_back());
+}
+
+Value ConvOp::sinkTranspose(CoreBuilder &, ArrayRef<int64_t>, UndoTranspose) {
+  return nullptr;
+}
+
+Value ConvOp::avoidEmptyOperands(CoreBuilder &b) {
+  return b.splatLike(getResult(), 0);
+}
+
+FusionKind ConvOp::getFusionKind() {
+  if (isDepthwise())
+    return FusionKind::Window;
+  return getFilter().getDefiningOp<FromWinogradOp>() ? FusionKind::Winograd
+                                                     : FusionKind::Contraction;
+}
+
+Epilogue ConvOp::getEpilogue() { return Epilogue::InPlace; }
 
 bool ConvOp::isDepthwise() {
   return getGroups() > 1 && getGroups() == getShape(getInput()).back();

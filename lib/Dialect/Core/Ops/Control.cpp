@@ -2,7 +2,6 @@
 
 #include "Verification.h"
 
-#include "xlac/Dialect/Core/Seed.h"
 #include "xlac/Support/Constants.h"
 
 using namespace mlir;
@@ -37,12 +36,40 @@ LogicalResult VariableOp::verify() {
   };
   if (llvm::count_if(getResult().getUses(), isAssigned) > 1)
     return emitOpError("is assigned twice");
-  if (!isSeed(*this))
-    return success();
+  if (!getSeed())
+    return getFixed() ? emitOpError("is fixed, but is no seed") : success();
   if (getDType(getResult()) != DType::U64 || getRank(getResult()) != 0)
     return emitOpError("is a seed, and so must be a scalar ui64");
-  if (llvm::count_if((*this)->getBlock()->getOps<VariableOp>(), isSeed) > 1)
+  if (llvm::count_if((*this)->getBlock()->getOps<VariableOp>(),
+                     std::mem_fn(&VariableOp::getSeed)) > 1)
     return emitOpError("is one of several seeds");
+  return success();
+}
+
+void VariableOp::print(OpAsmPrinter &printer) {
+  printer << ' ' << getSlot() << (getFixed() ? " fixed" : "")
+          << (getSeed() ? " seed" : "");
+  printer.printOptionalAttrDict(
+      (*this)->getDiscardableAttrDictionary().getValue());
+  printer << ' ' << getInitial();
+}
+
+ParseResult VariableOp::parse(OpAsmParser &parser, OperationState &state) {
+  auto &properties = state.getOrAddProperties<Properties>();
+  if (parser.parseInteger(properties.slot))
+    return failure();
+  bool isFixed = succeeded(parser.parseOptionalKeyword("fixed"));
+  bool isSeed = succeeded(parser.parseOptionalKeyword("seed"));
+  if (parser.parseOptionalAttrDict(state.attributes) ||
+      parser.parseAttribute(properties.initial))
+    return failure();
+
+  // Modules that version 0.1.0 stored have these as discardable attributes.
+  if (state.attributes.erase("core.fixed") || isFixed)
+    properties.fixed = parser.getBuilder().getUnitAttr();
+  if (state.attributes.erase("core.seed") || isSeed)
+    properties.seed = parser.getBuilder().getUnitAttr();
+  state.addTypes(properties.initial.getType());
   return success();
 }
 

@@ -9,7 +9,44 @@ using namespace xlac::core;
 LogicalResult FusionOp::verify() {
   if (!llvm::equal(getBody()->getArgumentTypes(), getInputs().getTypes()))
     return emitOpError("needs one argument of the same type for each input");
+  if (getInPlace() && getKind() != FusionKind::Scatter)
+    return emitOpError("is in place, but is no scatter");
   return success();
+}
+
+/// Whether the loops of a fusion of `kind` can compute `op`.
+static bool canHold(FusionKind kind, Operation *op) {
+  FusionKind needed = getFusionKind(op);
+  if (needed == kind || needed == FusionKind::Loop || isa<ConcatOp>(op))
+    return true;
+  if (needed == FusionKind::Reduction)
+    return kind == FusionKind::Multi || kind == FusionKind::Attention;
+  return kind == FusionKind::Attention && isa<DotOp>(op);
+}
+
+LogicalResult FusionOp::verifyRegions() {
+  FusionKind kind = getKind();
+  for (Operation &op : *getBody())
+    if (!canHold(kind, &op))
+      return emitOpError() << "of kind " << stringifyEnum(kind)
+                           << " cannot hold '" << op.getName() << "'";
+  if (kind == FusionKind::Attention &&
+      llvm::range_size(getBody()->getOps<DotOp>()) != 2)
+    return emitOpError("of kind attention needs two dots");
+  if (kind != FusionKind::Loop && kind != FusionKind::Multi && !getHero(*this))
+    return emitOpError() << "of kind " << stringifyEnum(kind)
+                         << " holds no op of that kind";
+  return success();
+}
+
+Operation *core::getHero(FusionOp fusion) {
+  FusionKind kind = fusion.getKind() == FusionKind::Attention
+                        ? FusionKind::Contraction
+                        : fusion.getKind();
+  for (HeroOpInterface hero : fusion.getBody()->getOps<HeroOpInterface>())
+    if (hero.getFusionKind() == kind)
+      return hero;
+  return nullptr;
 }
 
 OperandRange FusionOp::getRoots() {

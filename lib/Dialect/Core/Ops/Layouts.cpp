@@ -8,6 +8,10 @@ using namespace mlir;
 using namespace xlac;
 using namespace xlac::core;
 
+//===----------------------------------------------------------------------===//
+// UnpackOp
+//===----------------------------------------------------------------------===//
+
 LogicalResult UnpackOp::verify() {
   Shape shape(getShape(getInput()));
   int64_t batchDims = getBatchDims(), groups = getGroups();
@@ -23,6 +27,14 @@ LogicalResult UnpackOp::verify() {
   shape.back() = columns;
   return verifyResult(*this, getDType(getInput()), shape);
 }
+
+OperandRole UnpackOp::getRole(unsigned) { return OperandRole::Copied; }
+
+Admits UnpackOp::getAdmits(unsigned) { return Admits::Reshapes; }
+
+//===----------------------------------------------------------------------===//
+// FromWinogradOp
+//===----------------------------------------------------------------------===//
 
 LogicalResult FromWinogradOp::verify() {
   Shape shape(getShape(getInput()));
@@ -48,3 +60,7 @@ LogicalResult FromWinogradOp::verify() {
   }
   return verifyResult(*this, type, shape);
 }
+
+OperandRole FromWinogradOp::getRole(unsigned) { return OperandRole::Computed; }
+
+Admits FromWinogradOp::getAdmits(unsigned) { return Admits::StridedViews; }

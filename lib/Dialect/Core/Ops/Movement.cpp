@@ -2,9 +2,17 @@
 
 #include "Verification.h"
 
+#include "xlac/Dialect/Core/CoreBuilder.h"
+
+#include "mlir/Dialect/Utils/IndexingUtils.h"
+
 using namespace mlir;
 using namespace xlac;
 using namespace xlac::core;
+
+//===----------------------------------------------------------------------===//
+// PadOp
+//===----------------------------------------------------------------------===//
 
 LogicalResult PadOp::verify() {
   int64_t rank = getRank(getInput());
@@ -18,6 +26,40 @@ LogicalResult PadOp::verify() {
       *this, getDType(getInput()),
       inferPadShape(getShape(getInput()), getLow(), getHigh(), getInterior()));
 }
+
+std::optional<DimMap> PadOp::mapDim(unsigned, int64_t dim) {
+  if (getShape(getInput())[dim] != getShape(getResult())[dim])
+    return std::nullopt;
+  return DimMap{dim};
+}
+
+OperandRole PadOp::getRole(unsigned) { return OperandRole::Copied; }
+
+Admits PadOp::getAdmits(unsigned operand) {
+  return operand == 0 ? Admits::Anything : Admits::Views;
+}
+
+int64_t PadOp::getFlops() { return 0; }
+
+int64_t PadOp::getElementsRead(unsigned, int64_t count) { return count; }
+
+Value PadOp::sinkTranspose(CoreBuilder &b, ArrayRef<int64_t> permutation,
+                           UndoTranspose undo) {
+  SmallVector<int64_t> inverse = invertPermutationVector(permutation);
+  return b.transpose(b.pad(undo(getInput()), getValue(),
+                           applyPermutation(getLow(), inverse),
+                           applyPermutation(getHigh(), inverse),
+                           applyPermutation(getInterior(), inverse)),
+                     permutation);
+}
+
+Value PadOp::avoidEmptyOperands(CoreBuilder &b) {
+  return b.broadcastTo(getValue(), getShape(getResult()));
+}
+
+//===----------------------------------------------------------------------===//
+// ConcatOp
+//===----------------------------------------------------------------------===//
 
 LogicalResult ConcatOp::verify() {
   if (getInputs().empty())
@@ -35,8 +77,41 @@ LogicalResult ConcatOp::verify() {
       return refuseOperands(*this);
   }
   shape[getAxis()] = total;
-  return verifyResult(*this, getDType(first), shape);
+  return verifyResultType(*this, getDType(first), shape);
 }
+
+std::optional<DimMap> ConcatOp::mapDim(unsigned, int64_t dim) {
+  if (dim == getAxis())
+    return std::nullopt;
+  return DimMap{dim};
+}
+
+OperandRole ConcatOp::getRole(unsigned) { return OperandRole::Copied; }
+
+Admits ConcatOp::getAdmits(unsigned) { return Admits::Anything; }
+
+int64_t ConcatOp::getFlops() { return 0; }
+
+Value ConcatOp::sinkTranspose(CoreBuilder &b, ArrayRef<int64_t> permutation,
+                              UndoTranspose undo) {
+  SmallVector<Value> inputs = llvm::map_to_vector(getInputs(), undo);
+  return b.transpose(b.concat(inputs, permutation[getAxis()]), permutation);
+}
+
+Value ConcatOp::avoidEmptyOperands(CoreBuilder &b) {
+  SmallVector<Value> inputs(getInputs());
+  llvm::erase_if(inputs,
+                 [](Value input) { return getNumElements(input) == 0; });
+  return b.concat(inputs, getAxis());
+}
+
+FusionKind ConcatOp::getFusionKind() { return FusionKind::Concat; }
+
+Epilogue ConcatOp::getEpilogue() { return Epilogue::None; }
+
+//===----------------------------------------------------------------------===//
+// GatherOp
+//===----------------------------------------------------------------------===//
 
 LogicalResult GatherOp::verify() {
   ArrayRef<int64_t> input = getShape(getInput()),
@@ -50,9 +125,39 @@ LogicalResult GatherOp::verify() {
     return refuseOperands(*this);
   if (input[getAxis()] == 0 && getNumElements(getResult()) != 0)
     return emitOpError("reads from an empty axis");
-  return verifyResult(*this, getDType(getInput()),
-                      inferGatherShape(input, indices, getAxis(), batchDims));
+  return verifyResultType(
+      *this, getDType(getInput()),
+      inferGatherShape(input, indices, getAxis(), batchDims));
 }
+
+std::optional<DimMap> GatherOp::mapDim(unsigned operand, int64_t dim) {
+  int64_t axis = getAxis(), shared = getBatchDims();
+  if (operand == 1)
+    return DimMap{dim < shared ? dim : axis + dim - shared};
+  if (dim == axis)
+    return std::nullopt;
+  return DimMap{dim < axis ? dim : dim + getRank(getIndices()) - shared - 1};
+}
+
+OperandRole GatherOp::getRole(unsigned operand) {
+  return operand == 0 ? OperandRole::Copied : OperandRole::Selecting;
+}
+
+Admits GatherOp::getAdmits(unsigned) { return Admits::Views; }
+
+int64_t GatherOp::getFlops() { return 0; }
+
+int64_t GatherOp::getElementsRead(unsigned, int64_t count) { return count; }
+
+Value GatherOp::sinkTranspose(CoreBuilder &, ArrayRef<int64_t>, UndoTranspose) {
+  return nullptr;
+}
+
+Value GatherOp::avoidEmptyOperands(CoreBuilder &) { return nullptr; }
+
+//===----------------------------------------------------------------------===//
+// ScatterOp
+//===----------------------------------------------------------------------===//
 
 LogicalResult ScatterOp::verify() {
   if (failed(verifyCombiner(*this, getCombiner(), getInput(),
@@ -68,3 +173,33 @@ LogicalResult ScatterOp::verify() {
     return refuseOperands(*this);
   return verifyResult(*this, getDType(getInput()), input);
 }
+
+std::optional<DimMap> ScatterOp::mapDim(unsigned, int64_t dim) {
+  if (dim == 0)
+    return std::nullopt;
+  return DimMap{dim};
+}
+
+OperandRole ScatterOp::getRole(unsigned operand) {
+  if (operand == 1)
+    return OperandRole::Selecting;
+  return getCombiner() == Combiner::Replace ? OperandRole::Copied
+                                            : OperandRole::Computed;
+}
+
+Admits ScatterOp::getAdmits(unsigned operand) {
+  return operand == 1 ? Admits::Views : Admits::Anything;
+}
+
+int64_t ScatterOp::getFlops() { return getNumElements(getUpdates()); }
+
+Value ScatterOp::sinkTranspose(CoreBuilder &, ArrayRef<int64_t>,
+                               UndoTranspose) {
+  return nullptr;
+}
+
+Value ScatterOp::avoidEmptyOperands(CoreBuilder &) { return getInput(); }
+
+FusionKind ScatterOp::getFusionKind() { return FusionKind::Scatter; }
+
+Epilogue ScatterOp::getEpilogue() { return Epilogue::None; }

@@ -11,25 +11,27 @@ bool core::isCoreTensor(Type type) {
   return tensor && tensor.hasStaticShape() && toDType(tensor.getElementType());
 }
 
-LogicalResult core::verifyStrings(Operation *op) {
+LogicalResult core::verifyNoStrings(Operation *op) {
   auto holdsStrings = [](Type type) { return isString(getDType(type)); };
-  auto unary = dyn_cast<UnaryOp>(op);
-  if (isa<BroadcastOp, ConcatOp, GatherOp, ReshapeOp, SliceOp, TransposeOp>(
-          op) ||
-      (unary && unary.getKind() == UnaryKind::Fingerprint) ||
-      (llvm::none_of(op->getOperandTypes(), holdsStrings) &&
-       llvm::none_of(op->getResultTypes(), holdsStrings)))
+  if (llvm::none_of(op->getOperandTypes(), holdsStrings) &&
+      llvm::none_of(op->getResultTypes(), holdsStrings))
     return success();
   return op->emitOpError("does not take or give strings");
 }
 
-LogicalResult core::verifyResult(Operation *op, DType type,
-                                 ArrayRef<int64_t> shape) {
+LogicalResult core::verifyResultType(Operation *op, DType type,
+                                     ArrayRef<int64_t> shape) {
   Value result = op->getResult(0);
   if (getDType(result) == type && getShape(result) == shape)
-    return verifyStrings(op);
+    return success();
   return op->emitOpError() << "gives " << formatType(type, shape) << ", not "
                            << formatType(result);
+}
+
+LogicalResult core::verifyResult(Operation *op, DType type,
+                                 ArrayRef<int64_t> shape) {
+  return success(succeeded(verifyResultType(op, type, shape)) &&
+                 succeeded(verifyNoStrings(op)));
 }
 
 LogicalResult core::verifyAxis(Operation *op, int64_t axis, Value tensor) {

@@ -7,9 +7,14 @@
 
 namespace xlac::core {
 
-/// Strings can be moved and fingerprinted, and nothing else.
-LogicalResult verifyStrings(mlir::Operation *op);
+/// Checks that `op` neither takes nor gives strings.
+LogicalResult verifyNoStrings(mlir::Operation *op);
 
+/// Checks that the result of `op` has `type` and `shape`.
+LogicalResult verifyResultType(mlir::Operation *op, DType type,
+                               ArrayRef<int64_t> shape);
+
+/// Both of the above, which is what most ops need.
 LogicalResult verifyResult(mlir::Operation *op, DType type,
                            ArrayRef<int64_t> shape);
 
@@ -23,6 +28,7 @@ LogicalResult verifyList(mlir::Operation *op, StringRef name,
                          ArrayRef<int64_t> values, int64_t count,
                          int64_t least);
 
+/// Reports that `what`, a kind or a combiner, does not take `tensor`.
 LogicalResult refuseType(mlir::Operation *op, StringRef what,
                          mlir::Value tensor);
 
@@ -35,6 +41,7 @@ LogicalResult verifyCombiner(mlir::Operation *op, Combiner combiner,
 LogicalResult verifySliding(mlir::Operation *op, mlir::Value input,
                             ArrayRef<int64_t> window, const Sliding &sliding);
 
+/// Reports that the operands of `op` do not fit together.
 LogicalResult refuseOperands(mlir::Operation *op);
 
 LogicalResult verifyCondition(mlir::Operation *op, mlir::Value condition);

@@ -1,7 +1,7 @@
 // RUN: xlac-opt %s --split-input-file --fuse --fuse-reductions --fuse-attention | FileCheck %s
 
 // CHECK-LABEL: func @main
-// CHECK-NEXT: core.fusion contraction
+// CHECK-NEXT: core.fusion attention
 // CHECK-NOT: core.fusion
 // CHECK: core.dot
 // CHECK-NOT: core.fusion

@@ -12,7 +12,8 @@ def write(count):
     for i in range(1, count + 1):
         a, b = (max(0, i - 1 - int(rng.expovariate(0.2))) for _ in range(2))
         types.append(f"tensor<{1 if i == count else rng.choice([3, 16, 100, 1000, 5000])}xf32>")
-        print(f"%v{i} = core.fusion concat(%v{a}, %v{b}) : ({types[a]}, {types[b]}) -> {types[i]} {{")
+        # Unlike a loop, a multi never overwrites an input.
+        print(f"%v{i} = core.fusion multi(%v{a}, %v{b}) : ({types[a]}, {types[b]}) -> {types[i]} {{")
         print(f"^bb0(%a: {types[a]}, %b: {types[b]}):")
         print(f"%c = core.constant dense<0.0> : {types[i]}\ncore.yield %c : {types[i]}\n}}")
     print(f"return %v{count} : tensor<1xf32>\n}}")

@@ -1,0 +1,102 @@
+//===- Attributes.cpp - Verifies the dialect's discardable attributes -----===//
+//
+// An attribute that belongs to one core op is an argument of that op. These
+// are the others: those of modules and functions, and those of any op.
+//
+//===----------------------------------------------------------------------===//
+
+#include "xlac/Dialect/Core/CoreOps.h"
+#include "xlac/Support/FastMath.h"
+
+#include "mlir/IR/BuiltinOps.h"
+
+using namespace mlir;
+using namespace xlac;
+using namespace xlac::core;
+
+namespace {
+struct AttributeRule {
+  StringLiteral name;
+  /// Completes the message "'name' must be ...".
+  StringLiteral expectation;
+  bool (*holds)(Operation *op, Attribute value);
+};
+} // namespace
+
+static bool isBufferList(Operation *op, Attribute value) {
+  auto buffers = dyn_cast<ArrayAttr>(value);
+  return buffers && buffers.size() == op->getNumResults() &&
+         llvm::all_of(buffers, llvm::IsaPred<BufferAttr>);
+}
+
+static bool isArenaSize(Operation *op, Attribute value) {
+  auto bytes = dyn_cast<IntegerAttr>(value);
+  return isa<func::FuncOp>(op) && bytes &&
+         bytes.getType().isSignlessInteger(64) && bytes.getInt() >= 0;
+}
+
+static bool isLayoutTable(Operation *op, Attribute value) {
+  auto layouts = dyn_cast<DictionaryAttr>(value);
+  return isa<func::FuncOp>(op) && layouts &&
+         llvm::all_of(layouts, [](NamedAttribute layout) {
+           return isa<DenseI64ArrayAttr>(layout.getValue());
+         });
+}
+
+template <typename Op, typename Attr>
+static bool isOn(Operation *op, Attribute value) {
+  return isa<Op>(op) && isa<Attr>(value);
+}
+
+static constexpr AttributeRule rules[] = {
+    {CoreDialect::buffersAttrName, "a list of one #core.buffer for each result",
+     isBufferList},
+    {CoreDialect::arenaBytesAttrName,
+     "an i64 that is not negative, on a function", isArenaSize},
+    {CoreDialect::layoutsAttrName,
+     "a dictionary of arrays of i64, on a function", isLayoutTable},
+    {fastMathAttrName, "a unit attribute on a module",
+     isOn<ModuleOp, UnitAttr>},
+    {"core.target", "on a module", isOn<ModuleOp, Attribute>},
+};
+
+static LogicalResult refuseUnknown(Operation *op, NamedAttribute attribute) {
+  return op->emitOpError() << "has the unknown attribute '"
+                           << attribute.getName().getValue() << "'";
+}
+
+LogicalResult CoreDialect::verifyOperationAttribute(Operation *op,
+                                                    NamedAttribute attribute) {
+  const AttributeRule *rule =
+      llvm::find_if(rules, [&](const AttributeRule &rule) {
+        return rule.name == attribute.getName().getValue();
+      });
+  if (rule == std::end(rules))
+    return refuseUnknown(op, attribute);
+  if (rule->holds(op, attribute.getValue()))
+    return success();
+  return op->emitOpError() << "attribute '" << rule->name << "' must be "
+                           << rule->expectation;
+}
+
+/// Verifies an attribute of a function's argument or result.
+static LogicalResult verifyPort(Operation *op, NamedAttribute attribute) {
+  if (attribute.getName() != CoreDialect::nameAttrName)
+    return refuseUnknown(op, attribute);
+  if (isa<StringAttr>(attribute.getValue()))
+    return success();
+  return op->emitOpError() << "attribute '" << CoreDialect::nameAttrName
+                           << "' must be a string";
+}
+
+LogicalResult CoreDialect::verifyRegionArgAttribute(Operation *op, unsigned,
+                                                    unsigned,
+                                                    NamedAttribute attribute) {
+  return verifyPort(op, attribute);
+}
+
+LogicalResult
+CoreDialect::verifyRegionResultAttribute(Operation *op, unsigned, unsigned,
+                                         NamedAttribute attribute) {
+  return verifyPort(op, attribute);
+}

@@ -54,7 +54,8 @@ class BlockFuser {
 public:
   explicit BlockFuser(bool explain) : explain(explain) {}
 
-  void run(Block &block);
+  /// Returns the number of kernels that it has formed.
+  size_t run(Block &block);
 
 private:
   void place(Operation *op);
@@ -234,7 +235,7 @@ void BlockFuser::place(Operation *op) {
   absorbed.insert(op);
 }
 
-void BlockFuser::run(Block &block) {
+size_t BlockFuser::run(Block &block) {
   for (Operation &op : llvm::reverse(block))
     place(&op);
 
@@ -252,6 +253,7 @@ void BlockFuser::run(Block &block) {
     root->replaceAllUsesWith(fusion);
   for (Operation *op : absorbed)
     op->erase();
+  return kernels.size();
 }
 
 /// Gives each block its own copy of the splats, iotas and broadcasts that it
@@ -280,6 +282,6 @@ void Fuse::runOnOperation() {
   for (Block *block : getKernelBlocks(getOperation())) {
     if (!isa<func::FuncOp>(block->getParentOp()))
       copyFreeOpsInto(*block);
-    BlockFuser(explain).run(*block);
+    numKernels += BlockFuser(explain).run(*block);
   }
 }

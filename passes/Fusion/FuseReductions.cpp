@@ -49,7 +49,8 @@ public:
       : block(block), chunks(chunks), mergesLoops(mergesLoops),
         explain(explain) {}
 
-  void run();
+  /// Returns the number of merges.
+  int64_t run();
 
 private:
   llvm::SetVector<FusionOp> findCandidates(FusionOp kernel) const;
@@ -177,7 +178,8 @@ FusionOp Merger::merge(FusionOp earlier, FusionOp later) {
   return merged.fusion;
 }
 
-void Merger::run() {
+int64_t Merger::run() {
+  int64_t merges = 0;
   for (Operation &next : llvm::make_early_inc_range(block)) {
     Operation *op = &next;
     for (FusionOp kernel = asLoopOrReduction(op); kernel;) {
@@ -187,11 +189,13 @@ void Merger::run() {
         for (FusionOp candidate : findCandidates(kernel))
           if ((merged = merge(candidate, kernel)))
             break;
+      merges += merged ? 1 : 0;
       kernel = merged;
     }
     visited.insert(op);
   }
   restoreDependencyOrder(block);
+  return merges;
 }
 
 static bool isWorthPacking(FusionOp fusion) {
@@ -208,7 +212,8 @@ static bool isWorthPacking(FusionOp fusion) {
 
 /// No path joins two kernels whose longest paths from the inputs are equal, and
 /// every path leads to a greater length, so packing by length forms no cycle.
-static void pack(Block &block) {
+/// Returns the number of kernels that it has packed.
+static int64_t pack(Block &block) {
   DenseMap<Operation *, int64_t> levels;
   llvm::MapVector<int64_t, SmallVector<FusionOp>> packs;
   for (Operation &op : block) {
@@ -221,13 +226,16 @@ static void pack(Block &block) {
       packs[level].push_back(fusion);
   }
 
+  int64_t packed = 0;
   for (auto &[level, parts] : packs) {
     if (parts.size() == 1)
       continue;
+    packed += std::ssize(parts);
     OpBuilder builder(parts.back());
     MergedFusion(builder, FusionKind::Multi, parts).replaceParts();
   }
   restoreDependencyOrder(block);
+  return packed;
 }
 
 namespace {
@@ -239,8 +247,8 @@ struct FuseReductions : xlac::impl::FuseReductionsBase<FuseReductions> {
     if (failed(checkChunkOptions(getOperation(), chunks)))
       return signalPassFailure();
     for (Block *block : getKernelBlocks(getOperation())) {
-      Merger(*block, chunks, mergeLoops, explain).run();
-      pack(*block);
+      numMerges += Merger(*block, chunks, mergeLoops, explain).run();
+      numPacked += pack(*block);
     }
   }
 };

@@ -5,6 +5,10 @@
 
 #include "xlac/Passes/Fusion/Passes.h"
 
+#include "llvm/Support/DebugLog.h"
+
+#define DEBUG_TYPE "parallelize-reductions"
+
 namespace xlac {
 #define GEN_PASS_DEF_PARALLELIZEREDUCTIONS
 #include "xlac/Passes/Fusion/Passes.h.inc"
@@ -24,26 +28,28 @@ static SmallVector<FusionOp> splitIfLong(FusionOp group,
   OpBuilder builder(group);
   DenseMap<Value, Value> outside = mapArguments(group);
   SmallVector<ReduceOp> reductions(group.getBody()->getOps<ReduceOp>());
-  SmallVector<FusionOp> rounds;
+  SmallVector<FusionOp> stages;
   while (int64_t chunk =
              chooseChunk(ReductionForm(reductions.front()), options)) {
+    LDBG() << "reducing " << formatType(reductions.front().getInput())
+           << " in chunks of " << chunk;
     SmallVector<Value> partials;
     for (ReduceOp &reduction : reductions)
       reduction = splitReduction(reduction, chunk, partials);
-    rounds.push_back(extractFusion(builder, partials, {}, outside));
+    stages.push_back(extractFusion(builder, partials, {}, outside));
     for (auto [partial, result] :
-         llvm::zip_equal(partials, rounds.back().getResults()))
+         llvm::zip_equal(partials, stages.back().getResults()))
       outside[partial] = result;
   }
-  if (rounds.empty())
+  if (stages.empty())
     return {group};
 
   SmallVector<Operation *> checks(group.getBody()->getOps<CheckOp>());
-  rounds.push_back(extractFusion(builder, llvm::to_vector(group.getRoots()),
+  stages.push_back(extractFusion(builder, llvm::to_vector(group.getRoots()),
                                  checks, outside));
-  group.replaceAllUsesWith(rounds.back());
+  group.replaceAllUsesWith(stages.back());
   group.erase();
-  return rounds;
+  return stages;
 }
 
 static LogicalResult parallelize(FusionOp fusion, const ChunkOptions &options) {
@@ -56,10 +62,10 @@ static LogicalResult parallelize(FusionOp fusion, const ChunkOptions &options) {
 
   SmallVector<SmallVector<FusionOp>> kernels;
   for (FusionOp group : *groups) {
-    SmallVector<FusionOp> rounds = splitIfLong(group, options);
-    kernels.resize(std::max(kernels.size(), rounds.size()));
-    for (auto [kernel, round] : llvm::zip(kernels, rounds))
-      kernel.push_back(round);
+    SmallVector<FusionOp> stages = splitIfLong(group, options);
+    kernels.resize(std::max(kernels.size(), stages.size()));
+    for (auto [kernel, stage] : llvm::zip(kernels, stages))
+      kernel.push_back(stage);
   }
   for (ArrayRef<FusionOp> kernel : kernels) {
     for (FusionOp group : kernel)

@@ -11,7 +11,11 @@
 #include "xlac/Analysis/Indexing.h"
 #include "xlac/Passes/Schedule/Passes.h"
 
+#include "llvm/Support/DebugLog.h"
+
 #include <limits>
+
+#define DEBUG_TYPE "assign-buffers"
 
 namespace xlac {
 #define GEN_PASS_DEF_ASSIGNBUFFERSPASS
@@ -192,7 +196,7 @@ void Assignment::findLifetimes() {
         Lifetime &lifetime = storages[getStorage(tensor)].lifetime;
         lifetime.first = std::min<int64_t>(lifetime.first, time);
         lifetime.last = std::max<int64_t>(lifetime.last, time);
-        // What is older than a loop is needed again in its next round.
+        // What is older than a loop is needed again in its next iteration.
         for (auto loop = op->getParentOfType<WhileOp>();
              loop && lifetime.first <= times.at(loop);
              loop = loop->getParentOfType<WhileOp>())
@@ -222,6 +226,8 @@ void Assignment::overwriteOperand(FusionOp fusion, int64_t time) {
     if (storage.space != Space::Arena || storage.lifetime.last != time ||
         !mayOverwrite(fusion, input))
       continue;
+    LDBG() << "the " << stringifyEnum(fusion.getKind()) << " kernel at step "
+           << time << " overwrites its input " << formatType(input);
     storage.lifetime.last = own.lifetime.last;
     own.lifetime.bytes = 0;
     storageOf[result] = index;

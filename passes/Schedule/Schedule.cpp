@@ -5,8 +5,12 @@
 #include "xlac/Analysis/Indexing.h"
 #include "xlac/Passes/Schedule/Passes.h"
 
+#include "llvm/Support/DebugLog.h"
+
 #include <queue>
 #include <vector>
+
+#define DEBUG_TYPE "schedule"
 
 namespace xlac {
 #define GEN_PASS_DEF_SCHEDULEPASS
@@ -228,9 +232,11 @@ static void schedule(Block &block) {
   Graph graph(block);
   sortPredecessorsByNeed(graph);
   Order depthFirst = orderDepthFirst(graph), greedy = orderGreedily(graph);
-  bool greedyWins =
-      getPeakBytes(graph, greedy) < getPeakBytes(graph, depthFirst);
-  applyOrder(block, graph, greedyWins ? greedy : depthFirst);
+  int64_t depthFirstPeak = getPeakBytes(graph, depthFirst),
+          greedyPeak = getPeakBytes(graph, greedy);
+  LDBG() << "the peak is " << depthFirstPeak << " bytes depth first, and "
+         << greedyPeak << " bytes in the greedy order";
+  applyOrder(block, graph, greedyPeak < depthFirstPeak ? greedy : depthFirst);
 }
 
 namespace {

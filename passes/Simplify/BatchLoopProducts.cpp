@@ -17,16 +17,17 @@ using namespace xlac;
 using namespace xlac::core;
 using namespace xlac::simplify;
 
-/// With more rows than this in a round, arithmetic already bounds the product.
+/// With more rows than this in an iteration, the product is already bound by
+/// arithmetic.
 static constexpr int64_t maxRows = 16;
-/// The products of all rounds are in the workspace at once.
+/// The products of all iterations are in the workspace at once.
 static constexpr int64_t maxBytes = int64_t{32} << 20;
 
 static bool isOutside(Value value, WhileOp loop) {
   return !loop.getRegion().isAncestor(value.getParentRegion());
 }
 
-/// Whether `value` is carried by `loop` and changes by one in each round.
+/// Whether `value` is carried by `loop` and changes by one in each iteration.
 static bool isCounter(Value value, WhileOp loop) {
   auto argument = dyn_cast<BlockArgument>(skipReshapes(value));
   if (!argument || argument.getOwner() != loop.getBody())
@@ -41,8 +42,9 @@ static bool isCounter(Value value, WhileOp loop) {
          std::abs(getRealSplat(next.getRhs()).value_or(0)) == 1;
 }
 
-/// Whether the condition of `loop` holds an integer below less than `rounds`.
-static bool stopsBefore(WhileOp loop, int64_t rounds) {
+/// Whether the condition of `loop` keeps an integer below a constant that is
+/// less than `limit`.
+static bool stopsBefore(WhileOp loop, int64_t limit) {
   llvm::SetVector<Value> terms;
   terms.insert(loop.getBody()->getTerminator()->getOperand(0));
   for (size_t next = 0; next < terms.size(); ++next) {
@@ -52,7 +54,7 @@ static bool stopsBefore(WhileOp loop, int64_t rounds) {
     auto test = terms[next].getDefiningOp<CompareOp>();
     if (test && test.getPredicate() == Predicate::Lt &&
         isInteger(getDType(test.getLhs())) &&
-        getRealSplat(test.getRhs()).value_or(rounds) < rounds)
+        getRealSplat(test.getRhs()).value_or(limit) < limit)
       return true;
   }
   return false;

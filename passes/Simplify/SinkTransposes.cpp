@@ -18,7 +18,8 @@ using namespace xlac::simplify;
 namespace {
 class Sinker {
 public:
-  void visit(Operation *op, RewriterBase &rewriter);
+  /// Tells whether a transpose has moved past `op`.
+  bool visit(Operation *op, RewriterBase &rewriter);
 
 private:
   Value sink(Operation *op, CoreBuilder &b);
@@ -32,7 +33,8 @@ struct SinkTransposes : xlac::impl::SinkTransposesPassBase<SinkTransposes> {
   void runOnOperation() override {
     Sinker sinker;
     rewriteInOrder(getOperation(), [&](Operation *op, RewriterBase &rewriter) {
-      sinker.visit(op, rewriter);
+      if (sinker.visit(op, rewriter))
+        ++numSunk;
     });
   }
 };
@@ -81,10 +83,13 @@ Value Sinker::sink(Operation *op, CoreBuilder &b) {
   });
 }
 
-void Sinker::visit(Operation *op, RewriterBase &rewriter) {
+bool Sinker::visit(Operation *op, RewriterBase &rewriter) {
   CoreBuilder b(rewriter, op->getLoc());
-  if (Value replacement = sink(op, b))
+  if (Value replacement = sink(op, b)) {
     rewriter.replaceOp(op, replacement);
-  else if (auto transpose = dyn_cast<TransposeOp>(op))
+    return true;
+  }
+  if (auto transpose = dyn_cast<TransposeOp>(op))
     existing.insert({transpose.getInput(), transpose.getPermutationAttr()});
+  return false;
 }

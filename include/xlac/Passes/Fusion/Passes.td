@@ -48,6 +48,10 @@ def Fuse : Pass<"fuse", "::mlir::func::FuncOp"> {
     Option<"explain", "explain", "bool", "false",
            "Give the reason for each result that is not fused">
   ];
+  let statistics = [
+    Statistic<"numKernels", "num-kernels",
+              "The kernels that were formed">
+  ];
 }
 
 def SplitConcats : Pass<"split-concats", "::mlir::func::FuncOp"> {
@@ -120,6 +124,12 @@ def FuseReductions : Pass<"fuse-reductions", "::mlir::func::FuncOp"> {
     Option<"mergeLoops", "merge-loops", "bool", "false",
            "Merge a loop with the loop whose result it reads in order">
   ] # chunkOptions;
+  let statistics = [
+    Statistic<"numMerges", "num-merges",
+              "The merges of two kernels into one">,
+    Statistic<"numPacked", "num-packed",
+              "The kernels that were packed into multi fusions">
+  ];
 }
 
 def ParallelizeReductions

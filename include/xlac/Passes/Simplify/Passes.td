@@ -87,6 +87,10 @@ def SinkTransposesPass : Pass<"sink-transposes", "::mlir::ModuleOp"> {
         %e = core.unary exp %t
         %r = core.transpose %e [0, 2, 3, 1]  ->  %r = core.unary exp %x
   }];
+  let statistics = [
+    Statistic<"numSunk", "num-sunk",
+              "The ops that a transpose has moved past">
+  ];
 }
 
 def FoldIntoWeightsPass : Pass<"fold-into-weights", "::mlir::ModuleOp"> {
@@ -127,7 +131,7 @@ def ExpandTypesPass : Pass<"expand-types", "::mlir::ModuleOp"> {
 }
 
 def HoistInvariantsPass : Pass<"hoist-invariants", "::mlir::ModuleOp"> {
-  let summary = "Computes before a loop what is the same in every round";
+  let summary = "Computes before a loop what is the same in every iteration";
   let description = [{
     Moves each op whose operands all come from outside a `core.while` to before
     it.
@@ -146,8 +150,8 @@ def BatchLoopProductsPass : Pass<"batch-loop-products", "::mlir::ModuleOp"> {
     Expects invariants to be hoisted. Takes a product of a few rows that a
     counter picks from a sequence, perhaps with the state joined on behind them,
     by weights from outside the loop. One product of the whole sequence reads
-    the weights once, and not once a round. The pass leaves a loop that is known
-    to stop before the middle of the sequence, and products of over 32 MiB.
+    the weights once, and not in every iteration. The pass leaves a loop that is
+    known to stop before the middle of the sequence, and products of over 32 MiB.
 
         core.while(...) { %x = core.gather %xs, %i  %y = core.dot %x, %w ... }
 

@@ -11,4 +11,5 @@ if(TARGET xlac)
   add_dependencies(check xlac)
 endif()
 
+add_subdirectory(Analysis)
 add_subdirectory(Fuzz)

@@ -16,7 +16,8 @@ FailureOr<graph::FuncOp> xlac::getSelectedEntry(ModuleOp module) {
       !entry.getFetches() ||
       entry.getFeeds()->size() != entry.getBody()->getNumArguments() ||
       entry.getFeedTypes()->size() != entry.getBody()->getNumArguments() ||
-      !entry.getOps<graph::LaunchOp>().empty())
+      llvm::count_if(module.getOps<graph::FuncOp>(),
+                     std::mem_fn(&graph::FuncOp::isTopLevel)) > 1)
     return emitError(module.getLoc(),
                      "expected a graph.func @main that has its feeds and "
                      "fetches, and has not been clustered");

@@ -22,7 +22,10 @@ def make_graph(seed):
 
 
 def to_mlir(nodes):
-    lines = ['graph.func @main attributes {feeds = ["x"], feed_types = [none], fetches = []} {', "^bb0(%x: !graph.tensor):"]
+    lines = [
+        'graph.func @main attributes {feeds = ["x"], feed_types = [none], fetches = []} {',
+        "^bb0(%x: !graph.tensor):",
+    ]
     for number, node in enumerate(nodes):
         op, inputs = "AddN" if node.supported else "Foo", "".join(f", %v{i}" for i in node.inputs)
         scope = f'_XlaScope = "{node.scope}"' if node.scope else ""

@@ -1,3 +1,4 @@
+add_subdirectory(Codegen)
 add_subdirectory(Emit)
 add_subdirectory(Object)
 

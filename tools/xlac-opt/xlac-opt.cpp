@@ -5,6 +5,7 @@
 #include "TestEquivalence.h"
 
 #include "xlac/Backends/Backends.h"
+#include "xlac/Backends/Common/Passes.h"
 #include "xlac/Passes/Phases.h"
 
 #include "mlir/Support/FileUtilities.h"
@@ -41,8 +42,11 @@ int main(int argc, char **argv) {
   mlir::DialectRegistry registry;
   xlac::registerDialects(registry);
   xlac::registerPasses();
-  for (const xlac::TargetBackend *backend : xlac::getTargetBackends())
+  for (const xlac::TargetBackend *backend : xlac::getTargetBackends()) {
+    backend->registerDialects(registry);
     backend->registerPasses();
+  }
+  xlac::registerCommonPasses();
   xlac::registerPhasePasses();
   xlac::registerTestEquivalencePass();
   std::string help =

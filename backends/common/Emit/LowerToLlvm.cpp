@@ -1,8 +1,6 @@
-//===- LowerToLlvm.cpp - From kernels to LLVM IR --------------------------===//
+//===- LowerToLlvm.cpp - From kernels to the LLVM dialect -----------------===//
 
 #include "xlac/Backends/Common/LowerToLlvm.h"
-
-#include "xlac/Support/Error.h"
 
 #include "mlir/Conversion/ArithToLLVM/ArithToLLVM.h"
 #include "mlir/Conversion/ControlFlowToLLVM/ControlFlowToLLVM.h"
@@ -17,10 +15,8 @@
 #include "mlir/Dialect/Math/IR/Math.h"
 #include "mlir/Dialect/SCF/IR/SCF.h"
 #include "mlir/Dialect/Vector/IR/VectorOps.h"
-#include "mlir/IR/Verifier.h"
 #include "mlir/Target/LLVMIR/Dialect/Builtin/BuiltinToLLVMIRTranslation.h"
 #include "mlir/Target/LLVMIR/Dialect/LLVMIR/LLVMToLLVMIRTranslation.h"
-#include "mlir/Target/LLVMIR/Export.h"
 #include "mlir/Transforms/DialectConversion.h"
 
 using namespace mlir;
@@ -50,7 +46,10 @@ static void relaxFma(ModuleOp module) {
   });
 }
 
-static LogicalResult convertDialects(ModuleOp module) {
+LogicalResult xlac::convertToLlvmDialect(ModuleOp module,
+                                         ArrayRef<StringRef> keptDialects) {
+  relaxFma(module);
+
   MLIRContext *context = module.getContext();
   LLVMTypeConverter types(context);
   RewritePatternSet patterns(context);
@@ -63,23 +62,10 @@ static LogicalResult convertDialects(ModuleOp module) {
 
   LLVMConversionTarget target(*context);
   target.addLegalOp<ModuleOp>();
-  // By name, as only kernels for a GPU load it.
-  target.addLegalDialect("nvvm");
+  for (StringRef dialect : keptDialects)
+    target.addLegalDialect(dialect);
   // No pattern fails halfway, and keeping track for that takes time.
   ConversionConfig config;
   config.allowPatternRollback = false;
   return applyFullConversion(module, target, std::move(patterns), config);
-}
-
-Expected<std::unique_ptr<llvm::Module>>
-xlac::lowerToLlvm(ModuleOp module, llvm::LLVMContext &context) {
-  if (failed(verify(module)))
-    return internalError("an emitted kernel is not valid");
-  relaxFma(module);
-  if (failed(convertDialects(module)))
-    return internalError("cannot lower the kernels to the LLVM dialect");
-  if (std::unique_ptr<llvm::Module> result =
-          translateModuleToLLVMIR(module, context, "kernels"))
-    return result;
-  return internalError("cannot translate the kernels to LLVM IR");
 }

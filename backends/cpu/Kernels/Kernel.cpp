@@ -31,9 +31,26 @@ void cpu::registerKernelDialects(DialectRegistry &registry) {
   registerEmitterDialects(registry);
 }
 
-Expected<std::unique_ptr<llvm::Module>>
-cpu::lowerKernels(ModuleOp module, llvm::LLVMContext &context) {
-  return lowerToLlvm(module, context);
+static constexpr std::pair<llvm::StringLiteral, int64_t KernelInfo::*>
+    infoAttributes[] = {{"xlac.units", &KernelInfo::units},
+                        {"xlac.units_per_chunk", &KernelInfo::unitsPerChunk},
+                        {"xlac.scratch_bytes", &KernelInfo::scratchBytes}};
+
+std::optional<KernelInfo> KernelInfo::of(Operation *function) {
+  KernelInfo info;
+  for (auto [name, field] : infoAttributes) {
+    auto value = function->getAttrOfType<IntegerAttr>(name);
+    if (!value)
+      return std::nullopt;
+    info.*field = value.getInt();
+  }
+  return info;
+}
+
+void KernelInfo::attachTo(Operation *function) const {
+  Builder b(function->getContext());
+  for (auto [name, field] : infoAttributes)
+    function->setAttr(name, b.getI64IntegerAttr(this->*field));
 }
 
 // Each hero has one overload, which emits the loops of its kernel.
@@ -73,32 +90,29 @@ static int64_t estimateKernelCycles(Operation *op,
          work.bytes / target.vectorBytes;
 }
 
-/// Starts a function of a call and `integers` more arguments.
-static LLVM::LLVMFuncOp startFunction(KernelBuilder &b, ModuleOp module,
-                                      const Twine &name, size_t integers) {
+/// Appends a function that takes a call and `integers` more arguments.
+static LLVM::LLVMFuncOp addFunction(ModuleOp module, const Twine &name,
+                                    size_t integers) {
+  auto b = OpBuilder::atBlockEnd(module.getBody());
   SmallVector<Type> types(1 + integers, b.getI64Type());
   types.front() = LLVM::LLVMPointerType::get(b.getContext());
-  b.setInsertionPointToEnd(module.getBody());
-  auto function = LLVM::LLVMFuncOp::create(
-      b, name.str(),
+  return LLVM::LLVMFuncOp::create(
+      b, b.getUnknownLoc(), name.str(),
       LLVM::LLVMFunctionType::get(LLVM::LLVMVoidType::get(b.getContext()),
                                   types));
-  b.setInsertionPointToEnd(function.addEntryBlock(b));
-  return function;
 }
 
-/// Adds a kernel's function for the groups of `run`. If `takesGroup`, it has
-/// the number of the group as a last argument.
-static KernelInfo emitBody(const GroupRun &run, const Twine &name,
-                           bool takesGroup, const TargetDescription &target,
-                           ModuleOp module) {
-  KernelBuilder b(UnknownLoc::get(module.getContext()), /*indexBits=*/64);
-  LLVM::LLVMFuncOp function =
-      startFunction(b, module, name, takesGroup ? 3 : 2);
+/// Fills `function` with the code for the groups of `run`. A fourth argument,
+/// if it has one, is the number of the group.
+static KernelInfo emitBody(const GroupRun &run, LLVM::LLVMFuncOp function,
+                           const TargetDescription &target) {
+  KernelBuilder b(function.getLoc(), /*indexBits=*/64);
+  b.setInsertionPointToEnd(function.addEntryBlock(b));
   Value call = function.getArgument(0);
   Index group =
-      takesGroup ? b.bind(function.getArgument(3), Interval::below(run.count))
-                 : 0;
+      function.getNumArguments() > 3
+          ? b.bind(function.getArgument(3), Interval::below(run.count))
+          : 0;
 
   auto getPointer = [&](const Index &operand) {
     return b.call("xlac_operand", call.getType(),
@@ -137,36 +151,36 @@ static KernelInfo emitBody(const GroupRun &run, const Twine &name,
 
 /// A unit of a parallel kernel is a small group, or a piece of a large one, so
 /// that units are alike whatever the sizes of the groups.
-static KernelInfo emitParallel(Operation *kernel, StringRef name,
-                               const TargetDescription &target,
-                               ModuleOp module) {
-  KernelBuilder b(UnknownLoc::get(module.getContext()), /*indexBits=*/64);
-  LLVM::LLVMFuncOp function = startFunction(b, module, name, 2);
+static KernelInfo emitParallel(Operation *kernel, LLVM::LLVMFuncOp function,
+                               const TargetDescription &target) {
+  auto module = function->getParentOfType<ModuleOp>();
+  KernelBuilder b(function.getLoc(), /*indexBits=*/64);
+  b.setInsertionPointToEnd(function.addEntryBlock(b));
   IndexSpace &space = b.getSpace();
 
   KernelInfo info = {0, 1, 0};
   auto runs = getGroupRuns(kernel);
   for (const GroupRun &run : runs) {
-    std::string bodyName = (name + "." + Twine(info.units)).str();
-    KernelInfo body =
-        emitBody(run, bodyName, /*takesGroup=*/true, target, module);
-    if (runs.size() <= maxInlinedRuns)
-      cast<LLVM::LLVMFuncOp>(module.getBody()->back()).setAlwaysInline(true);
+    LLVM::LLVMFuncOp callee =
+        addFunction(module, function.getName() + "." + Twine(info.units), 3);
+    callee.setAlwaysInline(runs.size() <= maxInlinedRuns);
+    KernelInfo body = emitBody(run, callee, target);
     EvenSplit pieces(
         body.units,
         llvm::divideCeilSigned(
             body.units,
             estimateKernelCycles(run.fusion, target) / leastSharedCycles + 1));
     int64_t count = run.count * pieces.count;
-    forEachUnitOf(b, function.getArgument(1), function.getArgument(2),
-                  info.units, count, [&](const Index &unit) {
-                    Index begin =
-                        space.modulo(unit, pieces.count) * pieces.size;
-                    b.call(bodyName, nullptr,
-                           {function.getArgument(0), b.materialize(begin),
-                            b.materialize(begin + pieces.size),
-                            b.materialize(space.divide(unit, pieces.count))});
-                  });
+    forEachUnitOf(
+        b, function.getArgument(1), function.getArgument(2), info.units, count,
+        [&](const Index &unit) {
+          Index begin = space.modulo(unit, pieces.count) * pieces.size;
+          LLVM::CallOp::create(
+              b, callee,
+              ValueRange{function.getArgument(0), b.materialize(begin),
+                         b.materialize(begin + pieces.size),
+                         b.materialize(space.divide(unit, pieces.count))});
+        });
     info.units += count;
     info.scratchBytes = std::max(info.scratchBytes, body.scratchBytes);
   }
@@ -177,13 +191,15 @@ static KernelInfo emitParallel(Operation *kernel, StringRef name,
 KernelInfo cpu::emitKernel(Operation *kernel, StringRef name,
                            const TargetDescription &target, ModuleOp module) {
   loadEmitterDialects(*module.getContext());
-  KernelInfo info = isa<ParallelOp>(kernel)
-                        ? emitParallel(kernel, name, target, module)
-                        : emitBody(getGroupRuns(kernel).front(), name,
-                                   /*takesGroup=*/false, target, module);
+  LLVM::LLVMFuncOp function = addFunction(module, name, 2);
+  KernelInfo info =
+      isa<ParallelOp>(kernel)
+          ? emitParallel(kernel, function, target)
+          : emitBody(getGroupRuns(kernel).front(), function, target);
   int64_t cycles = estimateKernelCycles(kernel, target);
   bool isShared = cycles >= leastSharedCycles && !isSequential(kernel);
   info.unitsPerChunk = llvm::divideCeilSigned(
       info.units, isShared ? std::min(cycles / cyclesPerChunk, maxChunks) : 1);
+  info.attachTo(function);
   return info;
 }

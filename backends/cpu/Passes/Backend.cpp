@@ -1,5 +1,6 @@
 //===- Backend.cpp - The CPU back end's part in the pipeline --------------===//
 
+#include "xlac/Backends/Cpu/Kernel.h"
 #include "xlac/Backends/Cpu/Passes.h"
 
 using namespace mlir;
@@ -11,6 +12,10 @@ struct CpuBackend : TargetBackend {
   StringRef getName() const override { return "cpu"; }
 
   void registerPasses() const override { registerCpuPasses(); }
+
+  void registerDialects(DialectRegistry &registry) const override {
+    registerKernelDialects(registry);
+  }
 
   void addPassesBeforeFusion(OpPassManager &function) const override {
     function.addPass(createUseWinograd());

@@ -1,7 +1,8 @@
 add_xlac_library(XlacCpuPasses
   AssignLayouts.cpp
   Backend.cpp
+  Codegen.cpp
   Layouts.cpp
   UseWinograd.cpp
-  LINK XlacCpuKernels XlacRepacking
+  LINK XlacCodegen XlacCpuKernels XlacRepacking
 )

@@ -14,5 +14,5 @@ add_xlac_library(XlacCpu
   ProgramTables.cpp
   Runtime.cpp
   Shards.cpp
-  LINK XlacExecutable XlacAnalysis XlacCpuKernels XlacObject ${CMAKE_THREAD_LIBS_INIT}
+  LINK XlacExecutable XlacAnalysis XlacCpuPasses XlacObject ${CMAKE_THREAD_LIBS_INIT}
 )

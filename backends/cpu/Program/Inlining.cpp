@@ -2,7 +2,7 @@
 
 #include "Inlining.h"
 
-#include "Shards.h"
+#include "xlac/Backends/Common/Outlining.h"
 
 #include "llvm/IR/IRBuilder.h"
 #include "llvm/IR/InstIterator.h"

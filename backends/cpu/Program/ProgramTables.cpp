@@ -4,8 +4,8 @@
 
 #include "Inlining.h"
 
-#include "Shards.h"
 #include "xlac/Backends/Common/Globals.h"
+#include "xlac/Backends/Common/Outlining.h"
 #include "xlac/Backends/Common/Seeding.h"
 
 #include "llvm/ADT/StringExtras.h"

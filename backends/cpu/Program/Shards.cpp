@@ -11,8 +11,11 @@
 #include "Fragment.h"
 #include "Runtime.h"
 
+#include "xlac/Backends/Common/Codegen.h"
 #include "xlac/Backends/Common/Dump.h"
 #include "xlac/Backends/Common/Optimize.h"
+#include "xlac/Backends/Common/Outlining.h"
+#include "xlac/Backends/Cpu/Passes.h"
 
 #include "llvm/ADT/ScopeExit.h"
 #include "llvm/Bitcode/BitcodeWriter.h"
@@ -28,10 +31,6 @@ using namespace xlac::cpu;
 static constexpr size_t leastKernelsPerShard = 3, maxShards = 64;
 /// Fewer than these compile in about a tenth of a second.
 static constexpr size_t leastSharedInstructions = 8000;
-
-std::string cpu::getKernelName(size_t index) {
-  return "kernel" + std::to_string(index);
-}
 
 Shards::Shards(const Program &program, const CompileOptions &options)
     : program(program), options(options),
@@ -58,20 +57,28 @@ Error Shards::forEach(function_ref<Error(Shard &)> work) {
 }
 
 Error Shards::emit(Shard &shard) {
-  mlir::OwningOpRef<mlir::ModuleOp> module = mlir::ModuleOp::create(
-      mlir::UnknownLoc::get(program.kernels.front()->getContext()));
-  for (size_t index : llvm::seq(shard.begin, shard.end))
-    kernels[index] = emitKernel(program.kernels[index], getKernelName(index),
-                                options.machine.description, *module);
+  auto ops =
+      ArrayRef(program.kernels).take_front(shard.end).drop_front(shard.begin);
+  mlir::OwningOpRef<mlir::ModuleOp> module =
+      outlineKernels(*ops.front()->getContext(), ops, shard.begin);
+  if (Error error = emitKernels(*module, createEmitKernels()))
+    return error;
+  size_t index = shard.begin;
+  for (mlir::Operation &function : *module->getBody())
+    if (std::optional<KernelInfo> info = KernelInfo::of(&function))
+      kernels[index++] = *info;
   if (!options.dumpFolder.empty())
     llvm::raw_string_ostream(shard.log) << *module << '\n';
   shard.context = std::make_unique<llvm::LLVMContext>();
-  return lowerKernels(*module, *shard.context).moveInto(shard.code);
+  return lowerKernels(*module, createLowerKernels(), *shard.context)
+      .moveInto(shard.code);
 }
 
 Error Shards::emit() {
   if (!shards.empty()) {
     mlir::MLIRContext &context = *program.kernels.front()->getContext();
+    // The passes would load their dialects, which is not safe on several
+    // threads.
     mlir::DialectRegistry registry;
     registerKernelDialects(registry);
     context.appendDialectRegistry(registry);

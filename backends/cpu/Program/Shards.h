@@ -11,15 +11,14 @@
 
 namespace xlac::cpu {
 
-/// The name of the function for the kernel at `index` of Program::kernels.
-std::string getKernelName(size_t index);
-
-/// The kernels of a program as LLVM IR, in runs that share nothing. The runs
-/// depend on the program alone, so the code is the same on any number of cores.
+/// The kernels of a program as LLVM IR, in shards that share nothing. How they
+/// are cut depends on the program alone, so the code is the same on any number
+/// of cores.
 class Shards {
 public:
   Shards(const Program &program, const CompileOptions &options);
 
+  /// Outlines each shard, and runs the passes that emit and lower its kernels.
   Error emit();
 
   /// One for each of Program::kernels.

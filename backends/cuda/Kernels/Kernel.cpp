@@ -41,9 +41,26 @@ void cuda::registerKernelDialects(DialectRegistry &registry) {
   Nvvm::registerDialect(registry);
 }
 
-Expected<std::unique_ptr<llvm::Module>>
-cuda::lowerKernels(ModuleOp module, llvm::LLVMContext &context) {
-  return lowerToLlvm(module, context);
+static constexpr std::pair<llvm::StringLiteral, int64_t KernelInfo::*>
+    infoAttributes[] = {{"xlac.blocks", &KernelInfo::blocks},
+                        {"xlac.threads", &KernelInfo::threads},
+                        {"xlac.shared_bytes", &KernelInfo::sharedBytes}};
+
+std::optional<KernelInfo> KernelInfo::of(Operation *function) {
+  KernelInfo info;
+  for (auto [name, field] : infoAttributes) {
+    auto value = function->getAttrOfType<IntegerAttr>(name);
+    if (!value)
+      return std::nullopt;
+    info.*field = value.getInt();
+  }
+  return info;
+}
+
+void KernelInfo::attachTo(Operation *function) const {
+  Builder b(function->getContext());
+  for (auto [name, field] : infoAttributes)
+    function->setAttr(name, b.getI64IntegerAttr(this->*field));
 }
 
 // Each hero has one overload, which emits the loops of its kernel.
@@ -173,9 +190,10 @@ static KernelInfo emitDispatch(ArrayRef<Body> bodies, bool sequential,
 
   KernelBuilder b(UnknownLoc::get(module.getContext()), /*indexBits=*/32);
   Nvvm nvvm(b);
-  Value call =
-      startFunction(b, module, name, LLVM::LLVMPointerType::get(b.getContext()))
-          .getArgument(0);
+  LLVM::LLVMFuncOp function = startFunction(
+      b, module, name, LLVM::LLVMPointerType::get(b.getContext()));
+  info.attachTo(function);
+  Value call = function.getArgument(0);
   Value shared =
       declareShared(b, module, (name + "_shared").str(), info.sharedBytes);
   auto callBody = [&](const Body &body, const Index &group,

@@ -1,5 +1,6 @@
 //===- Backend.cpp - The CUDA back end's part in the pipeline -------------===//
 
+#include "xlac/Backends/Cuda/Kernel.h"
 #include "xlac/Backends/Cuda/Passes.h"
 
 using namespace mlir;
@@ -13,6 +14,10 @@ struct CudaBackend : TargetBackend {
   StringRef getName() const override { return "cuda"; }
 
   void registerPasses() const override { registerCudaPasses(); }
+
+  void registerDialects(DialectRegistry &registry) const override {
+    registerKernelDialects(registry);
+  }
 
   /// Any earlier, simplify-algebra would turn the gathers of the iterations
   /// into slices, each of which needs its own code.

@@ -1,7 +1,8 @@
 add_xlac_library(XlacCudaPasses
   Backend.cpp
+  Codegen.cpp
   FuseAttention.cpp
   SplitDepth.cpp
   UnrollLoops.cpp
-  LINK XlacFusion XlacRepacking XlacSimplify
+  LINK XlacCodegen XlacCudaKernels XlacFusion XlacRepacking XlacSimplify
 )

@@ -11,6 +11,6 @@ add_xlac_library(XlacCuda
   Order.cpp
   Plan.cpp
   PlanJson.cpp
-  LINK XlacAnalysis XlacCudaKernels XlacCudaMath XlacCudaSimulator
+  LINK XlacAnalysis XlacCudaMath XlacCudaPasses XlacCudaSimulator
     XlacExecutable XlacObject ${CMAKE_DL_LIBS}
 )

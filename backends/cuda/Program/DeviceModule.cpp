@@ -7,10 +7,13 @@
 
 #include "DeviceModule.h"
 
+#include "xlac/Backends/Common/Codegen.h"
 #include "xlac/Backends/Common/Dump.h"
 #include "xlac/Backends/Common/Optimize.h"
+#include "xlac/Backends/Common/Outlining.h"
 #include "xlac/Backends/Common/Target.h"
 #include "xlac/Backends/Cuda/DeviceMath.h"
+#include "xlac/Backends/Cuda/Passes.h"
 
 #include "llvm/IR/IRBuilder.h"
 #include "llvm/IR/IntrinsicsNVPTX.h"
@@ -69,10 +72,6 @@ static void defineFail(Function &function) {
   function.addFnAttr(llvm::Attribute::AlwaysInline);
 }
 
-static std::string getBodyName(const PlannedKernel &kernel) {
-  return kernel.entry.name + "_body";
-}
-
 static void callBody(IRBuilder<> &b, Value *parameters, const EntryPoint &entry,
                      Function *body) {
   Value *call =
@@ -129,7 +128,7 @@ static void defineEntryPoint(llvm::Module &module,
   b.SetInsertPoint(llvm::BasicBlock::Create(context, "", function));
   if (kernel.op)
     callBody(b, function->getArg(0), kernel.entry,
-             module.getFunction(getBodyName(kernel)));
+             module.getFunction(getBodyName(kernel.entry.name)));
   else
     fillTable(b, function->getArg(0));
   b.CreateRetVoid();
@@ -138,22 +137,21 @@ static void defineEntryPoint(llvm::Module &module,
 static Expected<std::unique_ptr<llvm::Module>>
 emitBodies(Plan &plan, const CompileOptions &options,
            mlir::MLIRContext &mlirContext, llvm::LLVMContext &llvmContext) {
-  mlir::DialectRegistry registry;
-  registerKernelDialects(registry);
-  mlirContext.appendDialectRegistry(registry);
-  mlirContext.loadAllAvailableDialects();
-
   mlir::OwningOpRef<mlir::ModuleOp> module =
-      mlir::ModuleOp::create(mlir::UnknownLoc::get(&mlirContext));
-  KernelOptions own = {options.precision,
-                       options.machine.capability >= ampereCapability};
-  for (PlannedKernel &kernel : plan.kernels)
-    if (kernel.op)
-      kernel.info = emitKernel(kernel.op, getBodyName(kernel), own, *module);
+      outlineKernels(mlirContext, plan.program.kernels);
+  if (Error error = emitKernels(
+          *module,
+          createEmitKernels({options.precision,
+                             options.machine.capability >= ampereCapability})))
+    return error;
+  auto kernel = plan.kernels.begin();
+  for (mlir::Operation &function : *module->getBody())
+    if (std::optional<KernelInfo> info = KernelInfo::of(&function))
+      kernel++->info = *info;
   if (Error error = dump(options.dumpFolder, "kernels.mlir",
                          [&](llvm::raw_ostream &os) { module->print(os); }))
     return error;
-  return lowerKernels(*module, llvmContext);
+  return lowerKernels(*module, createLowerKernels(), llvmContext);
 }
 
 Expected<DeviceModule> DeviceModule::create(mlir::ModuleOp module,

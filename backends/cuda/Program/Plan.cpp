@@ -5,6 +5,7 @@
 #include "xlac/Support/Error.h"
 
 #include "Order.h"
+#include "xlac/Backends/Common/Outlining.h"
 #include "xlac/Backends/Cuda/Driver.h"
 
 using namespace mlir;
@@ -20,7 +21,7 @@ static PlannedKernel planKernel(Operation *op, size_t index) {
   PlannedKernel kernel;
   kernel.op = op;
   EntryPoint &entry = kernel.entry;
-  entry.name = "kernel" + std::to_string(index);
+  entry.name = getKernelName(index);
   for (Value operand : op->getOperands())
     entry.operands.push_back({getByteSize(operand), /*isWritten=*/false});
   for (Value result : op->getResults())

@@ -23,6 +23,9 @@ public:
   /// Makes the back end's passes known to MLIR's pipeline parser.
   virtual void registerPasses() const = 0;
 
+  /// Adds the dialects in which the back end writes kernels.
+  virtual void registerDialects(mlir::DialectRegistry &registry) const = 0;
+
   /// At the end of the simplify phase, on the module. No shared pass simplifies
   /// what these passes leave.
   virtual void addPassesAfterSimplify(mlir::OpPassManager &module) const {}

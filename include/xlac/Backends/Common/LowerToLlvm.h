@@ -1,4 +1,4 @@
-//===- LowerToLlvm.h - From kernels to LLVM IR ----------------------------===//
+//===- LowerToLlvm.h - From kernels to the LLVM dialect -------------------===//
 
 #ifndef XLAC_BACKENDS_COMMON_LOWERTOLLVM_H
 #define XLAC_BACKENDS_COMMON_LOWERTOLLVM_H
@@ -7,7 +7,6 @@
 
 #include "mlir/IR/BuiltinOps.h"
 #include "mlir/IR/DialectRegistry.h"
-#include "llvm/IR/Module.h"
 
 namespace xlac {
 
@@ -15,9 +14,10 @@ namespace xlac {
 void registerEmitterDialects(mlir::DialectRegistry &registry);
 void loadEmitterDialects(mlir::MLIRContext &context);
 
-/// Lowers the functions of `module` in place, and translates them.
-Expected<std::unique_ptr<llvm::Module>> lowerToLlvm(mlir::ModuleOp module,
-                                                    llvm::LLVMContext &context);
+/// Converts all ops of `module` to the LLVM dialect, except for those of
+/// `keptDialects`.
+LogicalResult convertToLlvmDialect(mlir::ModuleOp module,
+                                   ArrayRef<StringRef> keptDialects = {});
 
 } // namespace xlac
 

@@ -27,11 +27,16 @@
 
 #include "mlir/IR/BuiltinOps.h"
 #include "mlir/IR/DialectRegistry.h"
-#include "llvm/IR/Module.h"
+
+#include <optional>
 
 namespace xlac::cpu {
 
 struct KernelInfo {
+  /// From the attributes of `function`, if that is the function of a kernel.
+  static std::optional<KernelInfo> of(mlir::Operation *function);
+  void attachTo(mlir::Operation *function) const;
+
   int64_t units = 1;
   /// How many units a task claims at once. A kernel too small to share between
   /// threads has one chunk.
@@ -42,13 +47,10 @@ struct KernelInfo {
 /// Adds the dialects that kernels are written in, and their translations.
 void registerKernelDialects(mlir::DialectRegistry &registry);
 
-/// Adds the function `name` for `kernel`, a `core.fusion`, to `module`.
+/// Appends the function `name` for `kernel`, a `core.fusion` or a
+/// `core.parallel`, to `module`, and attaches the returned info to it.
 KernelInfo emitKernel(mlir::Operation *kernel, StringRef name,
                       const TargetDescription &target, mlir::ModuleOp module);
-
-/// Lowers the functions of `module` in place, and translates them.
-Expected<std::unique_ptr<llvm::Module>>
-lowerKernels(mlir::ModuleOp module, llvm::LLVMContext &context);
 
 } // namespace xlac::cpu
 

@@ -61,4 +61,49 @@ def AssignLayouts : Pass<"assign-layouts", "::mlir::func::FuncOp"> {
   }];
 }
 
+def EmitKernels : Pass<"cpu-emit-kernels", "::mlir::ModuleOp"> {
+  let summary = "Write each kernel as loops over explicit vectors";
+  let description = [{
+    Expects the functions that `outline-kernels` makes, and reads the module's
+    target. Each becomes a function in the arith, math, vector and scf dialects
+    that addresses memory through LLVM pointers. It runs a range of the kernel's
+    units of work, as `Kernel.h` describes. Its attributes say how many units
+    there are, how many a task claims at once, and how much scratch memory each
+    task needs.
+
+    ```mlir
+    func.func @kernel0(%x: tensor<4096xf32>) -> tensor<4096xf32> {
+      %0 = core.fusion loop(%x) { ... core.unary abs ... }
+    // becomes
+    llvm.func @kernel0(%call: !llvm.ptr, %begin: i64, %end: i64) attributes
+        {xlac.scratch_bytes = 0, xlac.units = 1, xlac.units_per_chunk = 1} {
+      %x = llvm.call @xlac_operand(%call, %c0)
+      scf.for ... {
+        %1 = math.absf %0 : vector<8xf32>
+    ```
+  }];
+  let statistics = [
+    Statistic<"numKernels", "num-kernels", "Kernels emitted">,
+    Statistic<"numThreaded", "num-threaded",
+              "Kernels that several threads can share">,
+    Statistic<"scratchBytes", "scratch-bytes",
+              "The most scratch memory that a task needs">,
+  ];
+}
+
+def LowerKernels : Pass<"cpu-lower-kernels", "::mlir::ModuleOp"> {
+  let summary = "Convert emitted kernels to the LLVM dialect";
+  let description = [{
+    Expects what `cpu-emit-kernels` makes. Afterwards every op is in the LLVM
+    dialect, and the functions still have their attributes. A multiply-add is
+    fused only on a target that has an instruction for it.
+
+    ```mlir
+    %s = math.fma %a, %b, %c : vector<8xf32>
+    // becomes
+    %s = llvm.intr.fmuladd(%a, %b, %c) : ... -> vector<8xf32>
+    ```
+  }];
+}
+
 #endif // XLAC_BACKENDS_CPU_PASSES_TD

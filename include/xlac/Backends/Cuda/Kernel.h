@@ -30,12 +30,17 @@
 
 #include "mlir/IR/BuiltinOps.h"
 #include "mlir/IR/DialectRegistry.h"
-#include "llvm/IR/Module.h"
+
+#include <optional>
 
 namespace xlac::cuda {
 
 /// Within the limits of every supported GPU.
 struct KernelInfo {
+  /// From the attributes of `function`, if that is the function of a kernel.
+  static std::optional<KernelInfo> of(mlir::Operation *function);
+  void attachTo(mlir::Operation *function) const;
+
   int64_t blocks = 1;
   int64_t threads = 32;
   int64_t sharedBytes = 0;
@@ -49,14 +54,15 @@ struct KernelOptions {
 /// Adds the dialects that kernels are written in, and their translations.
 void registerKernelDialects(mlir::DialectRegistry &registry);
 
-/// Adds the function `name` for `kernel`, a `core.fusion` or a `core.parallel`,
-/// to `module`.
+/// The name of the device function that the entry point `entry` calls.
+inline std::string getBodyName(StringRef entry) {
+  return (entry + "_body").str();
+}
+
+/// Appends the function `name` for `kernel`, a `core.fusion` or a
+/// `core.parallel`, to `module`, and attaches the returned info to it.
 KernelInfo emitKernel(mlir::Operation *kernel, StringRef name,
                       KernelOptions options, mlir::ModuleOp module);
-
-/// Lowers the functions of `module` in place, and translates them.
-Expected<std::unique_ptr<llvm::Module>>
-lowerKernels(mlir::ModuleOp module, llvm::LLVMContext &context);
 
 } // namespace xlac::cuda
 

@@ -64,4 +64,58 @@ def FuseAttention : Pass<"fuse-attention", "::mlir::func::FuncOp"> {
   ];
 }
 
+def EmitKernels : Pass<"cuda-emit-kernels", "::mlir::ModuleOp"> {
+  let summary = "Write each kernel as the code of one thread";
+  let description = [{
+    Expects the functions that `outline-kernels` makes, and reads the module's
+    target. Each becomes a device function in the arith, math, vector, scf and
+    NVVM dialects that addresses memory through LLVM pointers, as `Kernel.h`
+    describes. Its attributes give the blocks of the grid, the threads of a block
+    and the bytes of shared memory. The kernel's own name is left free for the
+    entry point, which is added after translation to LLVM IR.
+
+    ```mlir
+    func.func @kernel0(%x: tensor<4096xf32>) -> tensor<4096xf32> {
+      %0 = core.fusion loop(%x) { ... core.unary abs ... }
+    // becomes
+    llvm.func @kernel0_body(%call: !llvm.ptr) attributes
+        {xlac.blocks = 16, xlac.shared_bytes = 0, xlac.threads = 256} {
+      %block = nvvm.read.ptx.sreg.ctaid.x : i32
+      llvm.call @kernel0_body_body0(%call, %group, %block, %shared)
+    ```
+  }];
+  let options = [
+    Option<"precision", "precision", "Precision", "Precision::F32",
+           "What the operands of f32 products are rounded to",
+           [{::llvm::cl::values(clEnumValN(Precision::F32, "f32", ""),
+                                clEnumValN(Precision::TF32, "tf32", ""),
+                                clEnumValN(Precision::F16, "f16", ""),
+                                clEnumValN(Precision::BF16, "bf16", ""))}]>,
+    Option<"asyncCopies", "async-copies", "bool", "true",
+           "Whether the GPU has cp.async">,
+  ];
+  let statistics = [
+    Statistic<"numKernels", "num-kernels", "Kernels emitted">,
+    Statistic<"numBlocks", "num-blocks", "Blocks in the grids of all kernels">,
+    Statistic<"sharedBytes", "shared-bytes",
+              "The most shared memory that a block needs">,
+  ];
+}
+
+def LowerKernels : Pass<"cuda-lower-kernels", "::mlir::ModuleOp"> {
+  let summary = "Convert emitted kernels to the LLVM and NVVM dialects";
+  let description = [{
+    Expects what `cuda-emit-kernels` makes. Afterwards every op is in the LLVM or
+    the NVVM dialect, and the functions still have their attributes.
+
+    ```mlir
+    %other = nvvm.shfl.sync bfly %mask, %sum, %distance, %last : f32 -> f32
+    %total = arith.addf %sum, %other : f32
+    // becomes
+    %other = nvvm.shfl.sync bfly %mask, %sum, %distance, %last : f32 -> f32
+    %total = llvm.fadd %sum, %other : f32
+    ```
+  }];
+}
+
 #endif // XLAC_BACKENDS_CUDA_PASSES_TD

@@ -1,0 +1,5 @@
+add_xlac_library(XlacCodegen
+  Codegen.cpp
+  Outlining.cpp
+  LINK XlacObject
+)

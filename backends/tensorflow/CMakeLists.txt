@@ -5,5 +5,5 @@ xlac_embed(${PROJECT_SOURCE_DIR}/include/xlac/Backends/TensorFlow/TfcompileBase.
 add_xlac_library(XlacTensorFlow
   KernelLibrary.cpp
   TfcompileClass.cpp
-  LINK XlacObject
+  LINK XlacObject fmt::fmt
 )

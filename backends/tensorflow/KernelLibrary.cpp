@@ -4,17 +4,30 @@
 
 #include "xlac/Backends/Common/Header.h"
 #include "xlac/Support/Error.h"
+#include "xlac/Support/Format.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/BLAKE3.h"
-#include "llvm/Support/FormatVariadic.h"
 #include "llvm/Support/MemoryBuffer.h"
 
 using namespace xlac;
+using namespace fmt::literals;
 
 static constexpr char launchText[] = {
 #include "xlac/Embedded/Launch.c.inc"
 };
+
+/// The last row is there because C has no empty array.
+static constexpr char sourceTemplate[] = R"(#include <stddef.h>
+#include <stdint.h>
+{types}{header}{launch}const char xlac_launch_op[] = "{op}";
+const int32_t xlac_part_count = {count};
+const struct xlac_part xlac_parts[] = {{
+{rows}  {{0}}}};
+)";
+
+static constexpr char rowTemplate[] =
+    "  {{{0}_workspace_bytes, {0}_init, {0}_run, {0}_error, {0}_describe}},\n";
 
 static StringRef getLaunchSource() { return {launchText, sizeof(launchText)}; }
 
@@ -37,19 +50,15 @@ Expected<std::string> xlac::getLaunchOp(const CompiledParts &parts,
 
 Error xlac::writeKernelLibrary(Linker &linker, const CompiledParts &parts,
                                StringRef op, llvm::raw_ostream &os) {
+  std::string rows;
+  for (const std::string &name : parts.names)
+    rows += fmt::format(rowTemplate, name);
   Expected<std::string> source =
       linker.addFile("launch.c", [&](llvm::raw_ostream &file) {
-        file << "#include <stddef.h>\n#include <stdint.h>\n"
-             << getInterfaceTypes() << parts.header << getLaunchSource()
-             << "const char xlac_launch_op[] = \"" << op << "\";\n"
-             << "const int32_t xlac_part_count = " << parts.names.size()
-             << ";\nconst struct xlac_part xlac_parts[] = {\n";
-        for (const std::string &name : parts.names)
-          file << llvm::formatv("  {{{0}_workspace_bytes, {0}_init, {0}_run, "
-                                "{0}_error, {0}_describe},\n",
-                                name);
-        // C has no empty array.
-        file << "  {0}};\n";
+        file << fmt::format(sourceTemplate, "types"_a = getInterfaceTypes(),
+                            "header"_a = parts.header,
+                            "launch"_a = getLaunchSource(), "op"_a = op,
+                            "count"_a = parts.names.size(), "rows"_a = rows);
         return Error::success();
       });
   if (!source)

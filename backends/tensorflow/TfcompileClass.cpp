@@ -10,13 +10,13 @@
 
 #include "xlac/Backends/Common/Header.h"
 #include "xlac/Support/Error.h"
+#include "xlac/Support/Format.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringSet.h"
-#include "llvm/Support/FormatVariadic.h"
 
 using namespace xlac;
-using llvm::formatv;
+using namespace fmt::literals;
 
 static constexpr char baseText[] = {
 #include "xlac/Embedded/TfcompileBase.h.inc"
@@ -24,47 +24,59 @@ static constexpr char baseText[] = {
 
 /// The macro lets the line of the class name TensorFlow's base, even in a
 /// program where that name means TensorFlow's own.
-static constexpr const char *openingText = R"(
+static constexpr char classTemplate[] = R"(
+#ifndef XLAC_CLASS_{prefix}_H
+#define XLAC_CLASS_{prefix}_H
+
+{base}
+{open_namespaces}
 #define XlaCompiledCpuFunction XlacCompiledCpuFunction
-class {0} final : public tensorflow::XlaCompiledCpuFunction {{
+class {name} final : public tensorflow::XlaCompiledCpuFunction {{
 #undef XlaCompiledCpuFunction
 public:
-  static constexpr size_t kNumArgs = {2};
-  static constexpr size_t kNumResults = {3};
-  static constexpr size_t kNumVariables = {4};
+  static constexpr size_t kNumArgs = {args};
+  static constexpr size_t kNumResults = {results};
+  static constexpr size_t kNumVariables = {variables};
 
   static const XlacCompiledCpuFunction::StaticData &StaticData() {{
-    static const Entry args[] = {{{5}{{nullptr, 0}};
-    static const Entry results[] = {{{6}{{nullptr, 0}};
+    static const Entry args[] = {{{arg_entries}{{nullptr, 0}}}};
+    static const Entry results[] = {{{result_entries}{{nullptr, 0}}}};
     static const XlacCompiledCpuFunction::StaticData data = {{
-        ::{1}_runner::calls(), args, results, {2}, {3}, {4}, {7}};
+        ::{prefix}_runner::calls(), args, results, {args}, {results}, {variables}, {has_names}}};
     return data;
-  }
+  }}
   static int64_t ArgSize(int32_t index) {{
     return static_cast<int64_t>(
-        ::{1}_describe()->inputs[StaticData().args[index].slot].bytes);
-  }
+        ::{prefix}_describe()->inputs[StaticData().args[index].slot].bytes);
+  }}
 
-  {0}(AllocMode mode = AllocMode::ARGS_VARIABLES_RESULTS_PROFILES_AND_TEMPS)
-      : XlacCompiledCpuFunction(StaticData(), mode) {{}
+  {name}(AllocMode mode = AllocMode::ARGS_VARIABLES_RESULTS_PROFILES_AND_TEMPS)
+      : XlacCompiledCpuFunction(StaticData(), mode) {{}}
   /* For the AllocMode of TensorFlow's own header. */
   template <typename Mode,
             typename = typename std::enable_if<std::is_enum<Mode>::value>::type>
-  {0}(Mode mode) : {0}(static_cast<AllocMode>(mode)) {{}
+  {name}(Mode mode) : {name}(static_cast<AllocMode>(mode)) {{}}
+{accessors}}};
+
+{close_namespaces}#endif
 )";
 
-static constexpr const char *accessorsText = R"(
-  {1}{2} *{0}_data() {{ return static_cast<{1}{2} *>({3}); }
-  const {2} *{0}_data() const {{ return static_cast<const {2} *>({3}); }
-  {1}{2} &{0}({4}) {{ return {0}_data()[{5}]; }
-  const {2} &{0}({4}) const {{ return {0}_data()[{5}]; }
-  int {0}_size() const {{
-    return {6};
-  }
-  int {0}_count() const {{
-    return {7};
-  }
+static constexpr char accessorsTemplate[] = R"(
+  {const}{type} *{name}_data() {{ return static_cast<{const}{type} *>({data}); }}
+  const {type} *{name}_data() const {{ return static_cast<const {type} *>({data}); }}
+  {const}{type} &{name}({parameters}) {{ return {name}_data()[{offset}]; }}
+  const {type} &{name}({parameters}) const {{ return {name}_data()[{offset}]; }}
+  int {name}_size() const {{
+    return {bytes};
+  }}
+  int {name}_count() const {{
+    return {elements};
+  }}
 )";
+
+static constexpr char setterTemplate[] =
+    "  void set_{name}_data(const void *data) {{ set_arg_data({index}, data); "
+    "}}\n";
 
 static bool isWord(StringRef text) {
   return !text.empty() && llvm::all_of(text, [](char c) {
@@ -87,16 +99,13 @@ Error TfcompileClass::checkName(StringRef qualifiedName) {
 
 /// An initialiser of the base's `Entry`, and a comma.
 static std::string formatEntry(StringRef name, int64_t slot) {
-  std::string text;
-  llvm::raw_string_ostream os(text);
-  os << "{\"";
-  for (unsigned char c : name)
+  std::string escaped;
+  for (char c : name)
     if (llvm::isPrint(c) && !StringRef("\"?\\").contains(c))
-      os << c;
+      escaped += c;
     else
-      os << llvm::format("\\%03o", c);
-  os << "\", " << slot << "}, ";
-  return text;
+      escaped += fmt::format("\\{:03o}", static_cast<unsigned char>(c));
+  return fmt::format(R"({{"{}", {}}}, )", escaped, slot);
 }
 
 namespace {
@@ -130,14 +139,15 @@ Error AccessorWriter::write(const Twine &stem, StringRef kind, size_t index,
   // tfcompile treats a vector of one element as a scalar.
   if (port.shape == Shape{1})
     parameters += " = 0";
-  os << formatv(accessorsText, name, isConst ? "const " : "",
-                getCxxType(port.type), formatv("{0}_data({1})", kind, index),
-                parameters, offset, port.getByteSize(),
-                getNumElements(port.shape));
+  os << fmt::format(accessorsTemplate, "name"_a = name,
+                    "const"_a = isConst ? "const " : "",
+                    "type"_a = getCxxType(port.type),
+                    "data"_a = fmt::format("{}_data({})", kind, index),
+                    "parameters"_a = parameters, "offset"_a = offset,
+                    "bytes"_a = port.getByteSize(),
+                    "elements"_a = getNumElements(port.shape));
   if (kind == "arg")
-    os << formatv(
-        "  void set_{0}_data(const void *data) {{ set_arg_data({1}, data); }\n",
-        name, index);
+    os << fmt::format(setterTemplate, "name"_a = name, "index"_a = index);
   return Error::success();
 }
 
@@ -179,19 +189,24 @@ Error TfcompileClass::write(const Program &program, StringRef prefix,
 
   SmallVector<StringRef> scopes = splitScopes(qualifiedName);
   StringRef name = scopes.pop_back_val();
-  os << formatv("\n#ifndef XLAC_CLASS_{0}_H\n#define XLAC_CLASS_{0}_H\n\n",
-                prefix)
-     << getSharedPart(baseText) << '\n';
-  for (StringRef scope : scopes)
-    os << "namespace " << scope << " {\n";
-  os << formatv(openingText, name, prefix, arguments.size(), results.size(),
-                llvm::count_if(arguments, std::mem_fn(&Argument::isVariable)),
-                argumentRows, resultRows, hasNameIndices);
-  if (Error error = writeAccessors(*this, program, os))
+  std::string openings, closings;
+  for (StringRef scope : scopes) {
+    openings += fmt::format("namespace {} {{\n", scope);
+    closings.insert(0, fmt::format("}} // namespace {}\n", scope));
+  }
+
+  std::string accessors;
+  llvm::raw_string_ostream accessorStream(accessors);
+  if (Error error = writeAccessors(*this, program, accessorStream))
     return error;
-  os << "};\n\n";
-  for (StringRef scope : llvm::reverse(scopes))
-    os << "} // namespace " << scope << '\n';
-  os << "#endif\n";
+  os << fmt::format(
+      classTemplate, "name"_a = name, "prefix"_a = prefix,
+      "base"_a = getSharedPart(baseText), "open_namespaces"_a = openings,
+      "close_namespaces"_a = closings, "args"_a = arguments.size(),
+      "results"_a = results.size(),
+      "variables"_a =
+          llvm::count_if(arguments, std::mem_fn(&Argument::isVariable)),
+      "arg_entries"_a = argumentRows, "result_entries"_a = resultRows,
+      "has_names"_a = hasNameIndices, "accessors"_a = accessors);
   return Error::success();
 }

@@ -16,5 +16,5 @@ add_xlac_library(XlacObject
   Seeding.cpp
   SharedLibrary.cpp
   Target.cpp
-  LINK XlacAnalysis XlacCoreDialect
+  LINK XlacAnalysis XlacCoreDialect fmt::fmt
 )

@@ -2,42 +2,85 @@
 
 #include "xlac/Backends/Common/Header.h"
 
+#include "xlac/Support/Format.h"
+
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringSet.h"
-#include "llvm/Support/FormatVariadic.h"
 
 using namespace xlac;
+using namespace fmt::literals;
 
 static constexpr char interfaceText[] = {
 #include "xlac/Embedded/Interface.h.inc"
 };
 
-static constexpr const char *functionsText = R"(
+static constexpr char headerTemplate[] =
+    R"(/* {name}: compiled by xlac for {target}. */
+
+#ifndef XLAC_MODEL_{name}_H
+#define XLAC_MODEL_{name}_H
+
+#include <stddef.h>
+#include <stdint.h>
+
+#ifdef __cplusplus
+extern "C" {{
+#endif
+
+{types}{features}
+#define {prefix}_INPUT_COUNT {input_count}
+{inputs}
+#define {prefix}_OUTPUT_COUNT {output_count}
+{outputs}
 /* The workspace that a run on this many threads needs. */
-size_t {0}_workspace_bytes(int32_t threads);
+size_t {name}_workspace_bytes(int32_t threads);
 
 /* The size of the context's state. */
-size_t {0}_state_bytes(void);
+size_t {name}_state_bytes(void);
 
 /* Checks the machine, fills the state and seeds the random ops. Call it before
    the first run. */
-int32_t {0}_init(const xlac_context *);
+int32_t {name}_init(const xlac_context *);
 
 /* Takes one pointer for each input and each output. 0 is success. */
-int32_t {0}_run(const void *const *inputs, void *const *outputs,
+int32_t {name}_run(const void *const *inputs, void *const *outputs,
     const xlac_context *);
 
 /* Waits for runs on a GPU, and returns their first error. On a CPU: 0. */
-int32_t {0}_wait(const xlac_context *);
+int32_t {name}_wait(const xlac_context *);
 
-/* Gives back what {0}_init took. */
-void {0}_release(const xlac_context *);
+/* Gives back what {name}_init took. */
+void {name}_release(const xlac_context *);
 
 /* The message of a status. */
-const char *{0}_error(int32_t status);
+const char *{name}_error(int32_t status);
 
 /* The name, type and shape of each input and output. */
-const xlac_model *{0}_describe(void);
+const xlac_model *{name}_describe(void);
+
+#ifdef __cplusplus
+}}
+#endif
+
+#endif /* XLAC_MODEL_{name}_H */
+)";
+
+static constexpr char batchTemplate[] = R"(
+/* The size of the batch, which is sizes[0] of the context's extras. */
+#define {prefix}_BATCH_LEAST {least}
+#define {prefix}_BATCH_MOST {most}
+)";
+
+/// Every macro ends in a word without an underscore, so those of tensors with
+/// distinct stems are distinct.
+static constexpr char portTemplate[] = R"(
+/* "{name}": {description} */
+#define {stem}_INDEX {index}
+#define {stem}_TYPE XLAC_{type}
+#define {stem}_RANK {rank}
+#define {stem}_SHAPE {{{shape}}}
+{dimensions}#define {stem}_ELEMENTS {elements}
+#define {stem}_BYTES {bytes}
 )";
 
 StringRef xlac::getSharedPart(ArrayRef<char> header) {
@@ -53,7 +96,7 @@ std::string xlac::escapeForComment(StringRef text) {
     if (llvm::isPrint(c) && !StringRef("*?\\\"").contains(c))
       escaped += c;
     else
-      escaped += "\\x" + llvm::toHex(StringRef(&c, 1));
+      escaped += fmt::format("\\x{:02X}", static_cast<unsigned char>(c));
   }
   return escaped;
 }
@@ -71,28 +114,23 @@ static std::string toMacroWord(StringRef name) {
   return word;
 }
 
-/// Every macro ends in a word without an underscore, so those of tensors with
-/// distinct stems are distinct.
-static void writePort(const Port &port, size_t index, StringRef stem,
-                      llvm::raw_ostream &os) {
-  auto define = [&](const Twine &suffix, const auto &value) {
-    os << "#define " << stem << '_' << suffix << ' ' << value << '\n';
-  };
-  os << "\n/* \"" << escapeForComment(port.name)
-     << "\": " << formatType(port.type, port.shape) << " */\n";
-  define("INDEX", index);
-  define("TYPE", "XLAC_" + getName(port.type).upper());
-  define("RANK", port.shape.size());
+static std::string formatPort(const Port &port, size_t index, StringRef stem) {
+  std::string dimensions;
+  for (auto [dim, size] : llvm::enumerate(port.shape))
+    dimensions += fmt::format("#define {}_DIM{} {}\n", stem, dim, size);
   // C99 has no empty initialiser.
   Shape shape = port.shape.empty() ? Shape{1} : port.shape;
-  define("SHAPE",
-         "{" + llvm::formatv("{0}", llvm::iterator_range(shape)).str() + "}");
-  for (auto [dim, size] : llvm::enumerate(port.shape))
-    define("DIM" + Twine(dim), size);
-  define("ELEMENTS", getNumElements(port.shape));
-  define("BYTES", port.getByteSize());
+  std::string text = fmt::format(
+      portTemplate, "name"_a = escapeForComment(port.name),
+      "description"_a = formatType(port.type, port.shape), "stem"_a = stem,
+      "index"_a = index, "type"_a = getName(port.type).upper(),
+      "rank"_a = port.shape.size(),
+      "shape"_a = fmt::to_string(fmt::join(shape, ", ")),
+      "dimensions"_a = dimensions, "elements"_a = getNumElements(port.shape),
+      "bytes"_a = port.getByteSize());
   if (port.isBatched)
-    define("BATCHED", 1);
+    text += fmt::format("#define {}_BATCHED 1\n", stem);
+  return text;
 }
 
 std::vector<std::string> xlac::getPortWords(ArrayRef<Port> ports) {
@@ -106,32 +144,28 @@ std::vector<std::string> xlac::getPortWords(ArrayRef<Port> ports) {
   return words;
 }
 
-static void writePorts(ArrayRef<Port> ports, const std::string &prefix,
-                       llvm::raw_ostream &os) {
-  os << "\n#define " << prefix << "COUNT " << ports.size() << '\n';
+static std::string formatPorts(ArrayRef<Port> ports,
+                               const std::string &prefix) {
+  std::string text;
   for (auto [index, port, word] : llvm::enumerate(ports, getPortWords(ports)))
-    writePort(port, index, prefix + word, os);
+    text += formatPort(port, index, prefix + word);
+  return text;
 }
 
 void xlac::writeHeader(const Program &program, StringRef name, StringRef target,
                        llvm::raw_ostream &os, ArrayRef<StringRef> flags) {
-  std::string guard = ("XLAC_MODEL_" + name + "_H").str();
-  os << "/* " << name << ": compiled by xlac for " << escapeForComment(target)
-     << ". */\n\n"
-     << "#ifndef " << guard << "\n#define " << guard << "\n\n"
-     << "#include <stddef.h>\n#include <stdint.h>\n\n"
-     << "#ifdef __cplusplus\nextern \"C\" {\n#endif\n\n"
-     << getInterfaceTypes();
+  std::string prefix = name.upper(), features;
   for (StringRef flag : flags)
-    os << "\n#define " << name.upper() << '_' << flag << " 1\n";
+    features += fmt::format("\n#define {}_{} 1\n", prefix, flag);
   if (program.batch)
-    os << llvm::formatv(
-        "\n/* The size of the batch, which is sizes[0] of the context's "
-        "extras. */\n"
-        "#define {0}_BATCH_LEAST {1}\n#define {0}_BATCH_MOST {2}\n",
-        name.upper(), program.batch->least, program.batch->most);
-  writePorts(program.inputs, name.upper() + "_INPUT_", os);
-  writePorts(program.outputs, name.upper() + "_OUTPUT_", os);
-  os << llvm::formatv(functionsText, name)
-     << "\n#ifdef __cplusplus\n}\n#endif\n\n#endif /* " << guard << " */\n";
+    features += fmt::format(batchTemplate, "prefix"_a = prefix,
+                            "least"_a = program.batch->least,
+                            "most"_a = program.batch->most);
+  os << fmt::format(
+      headerTemplate, "name"_a = name, "prefix"_a = prefix,
+      "target"_a = escapeForComment(target), "types"_a = getInterfaceTypes(),
+      "features"_a = features, "input_count"_a = program.inputs.size(),
+      "inputs"_a = formatPorts(program.inputs, prefix + "_INPUT_"),
+      "output_count"_a = program.outputs.size(),
+      "outputs"_a = formatPorts(program.outputs, prefix + "_OUTPUT_"));
 }

@@ -2,32 +2,44 @@
 
 #include "xlac/Backends/Common/Header.h"
 
-#include "llvm/Support/FormatVariadic.h"
+#include "xlac/Support/Format.h"
 
 using namespace xlac;
-using llvm::formatv;
+using namespace fmt::literals;
 
 static constexpr char runnerText[] = {
 #include "xlac/Embedded/Runner.h.inc"
 };
 
-static constexpr const char *openingText = R"(
+static constexpr char classTemplate[] = R"(
 #if defined(__cplusplus) && (__cplusplus >= 201103L || defined(_MSC_VER)) && \
-    !defined(XLAC_RUNNER_{0}_H)
-#define XLAC_RUNNER_{0}_H
+    !defined(XLAC_RUNNER_{name}_H)
+#define XLAC_RUNNER_{name}_H
 extern "C++" {{
 
-{1}
-class {0}_runner : public xlac_instance {{
+{base}
+class {name}_runner : public xlac_instance {{
 public:
-  explicit {0}_runner(const xlac_threads *threads = nullptr)
-      : xlac_instance(calls(), threads) {{}
+  explicit {name}_runner(const xlac_threads *threads = nullptr)
+      : xlac_instance(calls(), threads) {{}}
 
   static functions calls() {{
-    return {{{0}_workspace_bytes, {0}_state_bytes, {0}_init, {0}_run,
-            {0}_release, {0}_error, {0}_describe};
-  }
+    return {{{name}_workspace_bytes, {name}_state_bytes, {name}_init, {name}_run,
+            {name}_release, {name}_error, {name}_describe}};
+  }}
+{inputs}{outputs}{batch}}};
+
+}}
+#endif
 )";
+
+static constexpr char accessorsTemplate[] = R"(
+  {type} *{name}() const {{ return static_cast<{type} *>({kind}({slot})); }}
+{element}  void set_{name}({const}{type} *data) {{ set_{kind}({slot}, data); }}
+)";
+
+static constexpr char elementTemplate[] =
+    "  {type} &{name}({parameters}) const {{ return {name}()[{offset}]; }}\n";
 
 static constexpr const char *batchText = R"(
   /* Runs on that many rows. The buffers have room for the most. */
@@ -57,35 +69,36 @@ std::pair<std::string, std::string> xlac::getIndexing(ArrayRef<int64_t> shape) {
     return {"", "0"};
   std::string parameters = "size_t i0", offset = "i0";
   for (size_t dim : llvm::seq<size_t>(1, shape.size())) {
-    parameters += formatv(", size_t i{0}", dim);
-    offset = formatv(dim == 1 ? "{0} * {1} + i{2}" : "({0}) * {1} + i{2}",
-                     offset, shape[dim], dim);
+    parameters += fmt::format(", size_t i{}", dim);
+    if (dim > 1)
+      offset = fmt::format("({})", offset);
+    offset += fmt::format(" * {} + i{}", shape[dim], dim);
   }
   return {parameters, offset};
 }
 
 /// `kind` is `input` or `output`.
-static void writeAccessors(ArrayRef<Port> ports, StringRef kind,
-                           llvm::raw_ostream &os) {
+static std::string formatAccessors(ArrayRef<Port> ports, StringRef kind) {
+  std::string text;
   for (auto [slot, port, word] : llvm::enumerate(ports, getPortWords(ports))) {
-    std::string name = (kind + "_" + StringRef(word).lower()).str();
+    std::string name = (kind + "_" + StringRef(word).lower()).str(), element;
     StringRef type = getCxxType(port.type);
-    os << formatv(
-        "\n  {0} *{1}() const {{ return static_cast<{0} *>({2}({3})); }\n",
-        type, name, kind, slot);
     if (auto [parameters, offset] = getIndexing(port.shape);
         !parameters.empty())
-      os << formatv("  {0} &{1}({2}) const {{ return {1}()[{3}]; }\n", type,
-                    name, parameters, offset);
-    os << formatv("  void set_{0}({1}{2} *data) {{ set_{3}({4}, data); }\n",
-                  name, kind == "input" ? "const " : "", type, kind, slot);
+      element = fmt::format(elementTemplate, "type"_a = type, "name"_a = name,
+                            "parameters"_a = parameters, "offset"_a = offset);
+    text += fmt::format(accessorsTemplate, "type"_a = type, "name"_a = name,
+                        "kind"_a = kind, "slot"_a = slot, "element"_a = element,
+                        "const"_a = kind == "input" ? "const " : "");
   }
+  return text;
 }
 
 void xlac::writeRunnerClass(const Program &program, StringRef name,
                             llvm::raw_ostream &os) {
-  os << formatv(openingText, name, getSharedPart(runnerText));
-  writeAccessors(program.inputs, "input", os);
-  writeAccessors(program.outputs, "output", os);
-  os << (program.batch ? batchText : "") << "};\n\n}\n#endif\n";
+  os << fmt::format(classTemplate, "name"_a = name,
+                    "base"_a = getSharedPart(runnerText),
+                    "inputs"_a = formatAccessors(program.inputs, "input"),
+                    "outputs"_a = formatAccessors(program.outputs, "output"),
+                    "batch"_a = program.batch ? batchText : "");
 }

@@ -8,17 +8,17 @@ using llvm::divideCeilSigned;
 
 /// The loop over the blocks of `loop`, if it needs any.
 static std::optional<BlockedLoop> getOuterLoop(const BlockedLoop &loop) {
-  if (loop.rounds <= 1 ||
-      loop.rounds * loop.termsPerRound <= BlockedLoop::maxTerms)
+  if (loop.tripCount <= 1 ||
+      loop.tripCount * loop.termsPerIteration <= BlockedLoop::maxTerms)
     return std::nullopt;
   int64_t most =
-      std::max<int64_t>(1, BlockedLoop::maxTerms / loop.termsPerRound);
-  return BlockedLoop{divideCeilSigned(loop.rounds, most), 1};
+      std::max<int64_t>(1, BlockedLoop::maxTerms / loop.termsPerIteration);
+  return BlockedLoop{divideCeilSigned(loop.tripCount, most), 1};
 }
 
 int64_t BlockedLoop::getTerms() const {
   std::optional<BlockedLoop> outer = getOuterLoop(*this);
-  return outer ? outer->getTerms() : rounds * termsPerRound;
+  return outer ? outer->getTerms() : tripCount * termsPerIteration;
 }
 
 Values BlockedLoop::emit(KernelBuilder &b, ArrayRef<Value> totals,
@@ -26,21 +26,21 @@ Values BlockedLoop::emit(KernelBuilder &b, ArrayRef<Value> totals,
                          Body body) const {
   std::optional<BlockedLoop> outer = getOuterLoop(*this);
   if (!outer)
-    return b.loop(0, rounds, totals, body);
-  int64_t size = divideCeilSigned(rounds, outer->rounds);
-  return outer->emit(b, totals, identity, combine,
-                     [&](const Index &block, ArrayRef<Value> earlier) {
-                       Index first = block * size;
-                       return combine(earlier,
-                                      b.loop(first, b.min(first + size, rounds),
-                                             identity, body));
-                     });
+    return b.loop(0, tripCount, totals, body);
+  int64_t size = divideCeilSigned(tripCount, outer->tripCount);
+  return outer->emit(
+      b, totals, identity, combine,
+      [&](const Index &block, ArrayRef<Value> earlier) {
+        Index first = block * size;
+        return combine(earlier, b.loop(first, b.min(first + size, tripCount),
+                                       identity, body));
+      });
 }
 
 Values BlockedLoop::emitSums(KernelBuilder &b, DType type,
                              ArrayRef<Value> totals, Body body) const {
   if (!isFloat(type) || !getOuterLoop(*this))
-    return b.loop(0, rounds, totals, body);
+    return b.loop(0, tripCount, totals, body);
   Values zeros = llvm::map_to_vector(
       totals, [&](Value total) { return b.real(total.getType(), 0); });
   auto add = [&](ArrayRef<Value> earlier, ArrayRef<Value> later) {

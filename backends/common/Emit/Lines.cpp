@@ -123,7 +123,7 @@ Value RowSorter::precedes(Value lhs, Value rhs) {
 /// Puts `position` in the hole at `slot` of a heap of `size`, or below it.
 void RowSorter::sink(Value position, const Index &slot, const Index &size) {
   Interval slots = Interval::below(count);
-  // Carries the hole, and whether it has just moved.
+  // The loop carries the slot of the hole, and whether it has just moved down.
   Values end = b.loopWhile(
       {b.materialize(slot), b.integer(b.getI1Type(), 1)},
       [&](ArrayRef<Value> state) {

@@ -60,7 +60,7 @@ Values Reducer::lift(Value element, const Index &position) const {
 static Value addExponentials(KernelBuilder &b, DType type, Value x, Value y) {
   Value high = emitBinary(b, BinaryKind::Max, type, x, y);
   Value low = emitBinary(b, BinaryKind::Min, type, x, y);
-  // Equal infinities have no difference.
+  // The difference of two equal infinities would be NaN.
   Value same = emitCompare(b, Predicate::Eq, type, high, low);
   Value gap = b.apply<arith::SubFOp>(low, high);
   gap = b.select(same, b.real(gap.getType(), 0), gap);

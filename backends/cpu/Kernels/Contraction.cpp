@@ -112,9 +112,10 @@ Value ContractionEmitter::readLhs(const Panel &panel, const Index &row,
                                 b.getZeroAttr(b.getRegisterType(shape.type))));
 }
 
-/// A block reads its rows in the first panel, and in a burst. So each tile
-/// fetches a part of its counterpart in the next block. That is worth it where
-/// no row overlaps another, as the taps of a convolution do.
+/// A block would load all its rows from memory at once, while it works on the
+/// first panel. So each tile prefetches a part of the corresponding tile of the
+/// next block. That pays only if rows do not overlap, which those of most
+/// convolutions do.
 std::optional<Lookahead>
 ContractionEmitter::getNextRows(const Index &first, int64_t rows,
                                 const Panel &panel) const {
@@ -135,8 +136,9 @@ void ContractionEmitter::emitTile(const RowTile &rows, const Panel &panel) {
   int64_t pitch = shape.groups * shape.columns;
   Index corner = first * pitch + panel.group * shape.columns +
                  panel.number * multiplier.getPanelWidth();
-  // What the epilogue touches arrives while the tile is computed, or, if that
-  // is too short a time, while the block is.
+  // The epilogue's operands are prefetched while the tile is computed. With
+  // small weights a tile is too quick for that, so they are prefetched a block
+  // ahead.
   int64_t lead = hasSmallWeights() ? blocks.getMaxRows() : 0;
   for (const Buffer &stream :
        task.getStreams(getNumElements(op->getResult(0)), lhs))

@@ -51,8 +51,8 @@ static int64_t getCost(Operation &op) {
   return 1;
 }
 
-/// Instructions for each element, if `size` elements are lines of `length` that
-/// are `stride` apart.
+/// The number of instructions per element, if `size` elements are walked in
+/// lines of `length` whose neighbours are `stride` apart.
 static double estimateCost(Task &task, int64_t size, int64_t length,
                            int64_t stride, int64_t lanes, Visitor visit) {
   KernelBuilder &b = task.b;
@@ -154,8 +154,8 @@ static void forEachVector(Task &task, ArrayRef<Value> tensors, Visitor visit) {
 
 /// The rows and columns of the matrices that are cheaper to compute by columns
 /// than `walk` is, if there are any.
-static std::optional<std::pair<int64_t, int64_t>> findTurn(Task &task,
-                                                           const Rows &walk) {
+static std::optional<std::pair<int64_t, int64_t>>
+findTransposition(Task &task, const Rows &walk) {
   FusionOp fusion = task.elements.getFusion();
   ArrayRef<Value> roots = task.elements.getRoots();
   if (roots.size() != 1 || fusion.getNumResults() != 1 || walk.lanes == 1 ||
@@ -169,13 +169,15 @@ static std::optional<std::pair<int64_t, int64_t>> findTurn(Task &task,
     if (matrix % columns != 0 || columns == 1)
       continue;
     int64_t rows = matrix / columns;
-    // A shuffle for each halving of the lanes, and a store.
-    double turning = (llvm::Log2_64(walk.lanes) + 3.0) /
-                     static_cast<double>(std::min({walk.lanes, rows, columns}));
-    double cost = turning + estimateCost(task, walk.size, rows, columns,
-                                         walk.lanes, [&](const Index &offset) {
-                                           task.elements.emit(roots[0], offset);
-                                         });
+    // Transposing takes a shuffle for each halving of the lanes, and a store.
+    double shuffles =
+        (llvm::Log2_64(walk.lanes) + 3.0) /
+        static_cast<double>(std::min({walk.lanes, rows, columns}));
+    double cost =
+        shuffles + estimateCost(task, walk.size, rows, columns, walk.lanes,
+                                [&](const Index &offset) {
+                                  task.elements.emit(roots[0], offset);
+                                });
     if (cost < least)
       std::tie(best, least) = std::pair(std::pair(rows, columns), cost);
   }
@@ -186,8 +188,8 @@ void cpu::emitLoopKernel(Task &task) {
   ElementEmitter &elements = task.elements;
   Rows walk(task, elements.getRoots(),
             [&](const Index &offset) { elements.emitRoots(offset); });
-  if (auto turn = findTurn(task, walk))
-    return emitTransposingLoop(task, turn->first, turn->second);
+  if (auto matrix = findTransposition(task, walk))
+    return emitTransposingLoop(task, matrix->first, matrix->second);
 
   // The hardware's prefetcher stops at the end of a page. Fetching the next one
   // and streaming together take a quarter off the time of a large copy.

@@ -20,7 +20,7 @@ using namespace xlac::core;
 using namespace xlac::cpu;
 
 namespace {
-/// The reducers of a stage, as one whose state is all of theirs in a row.
+/// The reducers of a stage, as one whose state is the concatenation of theirs.
 class StageReducer {
 public:
   StageReducer(KernelBuilder &b, const Stage &stage) {
@@ -60,7 +60,7 @@ public:
     });
   }
 
-  /// The same for several states in a row.
+  /// The same for several concatenated states.
   Values appendEach(ArrayRef<Value> states, ArrayRef<Value> later) const {
     Values next;
     for (size_t at = 0; at < states.size(); at += getSize())
@@ -98,7 +98,7 @@ private:
   bool hasLongRows() const;
 
   void prefetchNextRow(const Stage &stage, const Index &kept,
-                       const Index &round, int64_t step);
+                       const Index &iteration, int64_t step);
   /// How many independent states of `size` values are worth carrying.
   int64_t getCopies(size_t size) const;
 
@@ -178,9 +178,9 @@ void ReductionEmitter::emitResults(const Index &kept) {
 }
 
 /// Each stage fetches a part of the next row, so that memory is never idle.
-/// `round` counts the stage's steps of `step` elements.
+/// Each iteration of the stage's loop covers `step` elements.
 void ReductionEmitter::prefetchNextRow(const Stage &stage, const Index &kept,
-                                       const Index &round, int64_t step) {
+                                       const Index &iteration, int64_t step) {
   int64_t length = form.getMinorSize(), parts = std::ssize(stages);
   if (parts <= 2 || length != form.getReducedSize())
     return;
@@ -188,7 +188,7 @@ void ReductionEmitter::prefetchNextRow(const Stage &stage, const Index &kept,
   Index start =
       (kept + 1) * length + (&stage - stages.begin()) * length / parts;
   for (const Buffer &stream : streams)
-    task.prefetch(stream, start + round * share, share);
+    task.prefetch(stream, start + iteration * share, share);
 }
 
 /// Returns the state of the whole row, still spread over the lanes.
@@ -203,7 +203,8 @@ Values ReductionEmitter::emitRowStage(const Stage &stage,
   int64_t step = copies * lanes;
 
   // A core has more reads in flight if they are in different pages. So each
-  // state of a long row takes a part of its own, and not every few vectors.
+  // state of a long row reduces one contiguous part of it, instead of
+  // interleaving with the other states.
   int64_t part = minor / step * lanes;
   bool isInParts = part * task.target.vectorBytes / lanes >= pageBytes;
 

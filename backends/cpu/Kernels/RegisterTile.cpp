@@ -11,13 +11,15 @@ using namespace xlac::core;
 using namespace xlac::cpu;
 using llvm::divideCeilSigned;
 
-/// Two FMAs start in a cycle, and each takes four.
+/// A core starts two FMAs in each cycle and each takes four cycles, so it needs
+/// this many independent sums to stay busy.
 static constexpr int64_t sumsInFlight = 8;
 
 RowBlocks::RowBlocks(int64_t rows, int64_t maxTileRows, int64_t maxBlockRows)
     : tiles(rows, maxTileRows),
       blocks(tiles.count, std::max<int64_t>(1, maxBlockRows / tiles.size)) {
-  // Two tasks then part between blocks, at the same rows in every kernel.
+  // With an even number of blocks, two tasks each get whole blocks. They then
+  // get the same rows in every kernel, and find those in their own caches.
   if (blocks.count > 1 && blocks.count % 2 == 1 && blocks.count < tiles.count)
     blocks.addPiece();
 }
@@ -55,8 +57,9 @@ static Value getPacked(Value rhs) {
   return unpack ? unpack.getInput() : Value();
 }
 
-/// Weights may be packed for another number of rows. While they stay in the
-/// cache, a tile can as well take its vectors from several of their panels.
+/// The weights may have been packed for another batch size. If they fit in the
+/// cache, a tile can have its own best width and read from several panels at no
+/// cost.
 static int64_t choosePanelWidth(Value packed, const ContractionShape &shape,
                                 const TargetDescription &target) {
   int64_t best = chooseTileColumns(shape, target),
@@ -129,7 +132,7 @@ void TileMultiplier::emitStep(const Tile &tile, ArrayRef<Index> counters,
                               MutableArrayRef<Value> sums) {
   Index depth = task.space.linearize(counters, depthLoops);
   int64_t rows = tile.rows, vectors = tile.vectors;
-  // The last step of a run may leave lanes over.
+  // The last step of the innermost loop may not fill all lanes.
   int64_t used = task.space.getWidth(depth);
   auto fill = [&](Value value) {
     return used == stepDepth
@@ -160,10 +163,10 @@ SmallVector<Lookahead> TileMultiplier::getLookahead(const RowTile &rows,
     return {};
   const Buffer &weights = *task.elements.findBuffer(packed);
   int64_t bytes = getByteSize(packed);
-  int64_t share = divideCeilSigned(shape.depth * panelWidth, rows.turns);
-  if (rows.turns > 1 && bytes > task.target.l1Bytes)
-    return {{weights, getStart(next) + rows.turn * share, share}};
-  // With a single row the hardware does better alone, by a tenth.
+  int64_t share = divideCeilSigned(shape.depth * panelWidth, rows.tilesInBlock);
+  if (rows.tilesInBlock > 1 && bytes > task.target.l1Bytes)
+    return {{weights, getStart(next) + rows.numberInBlock * share, share}};
+  // For a single row, the hardware's prefetcher alone is a tenth faster.
   if (rows.count > 1 && bytes > task.target.l2Bytes)
     return {{weights, getStart(panel) + pageBytes / getByteWidth(shape.type),
              share}};
@@ -171,15 +174,16 @@ SmallVector<Lookahead> TileMultiplier::getLookahead(const RowTile &rows,
 }
 
 void TileMultiplier::emitPrefetch(const Tile &tile, const Index &depth) {
-  int64_t round = steps * stepDepth;
+  int64_t iterationDepth = steps * stepDepth;
   for (const Lookahead &ahead : tile.lookaheads) {
-    int64_t count = divideCeilSigned(ahead.count * round, shape.depth);
-    task.prefetch(ahead.buffer,
-                  ahead.start + task.space.divide(depth, round) * count, count);
+    int64_t count = divideCeilSigned(ahead.count * iterationDepth, shape.depth);
+    task.prefetch(
+        ahead.buffer,
+        ahead.start + task.space.divide(depth, iterationDepth) * count, count);
   }
 }
 
-/// Covers `depth` from `counters` on.
+/// Adds the products of the `depth` positions from `counters` on to `sums`.
 Values TileMultiplier::emitSteps(const Tile &tile, Coordinates counters,
                                  int64_t depth, ArrayRef<Value> sums) {
   Values next(sums);
@@ -212,15 +216,15 @@ Values TileMultiplier::emitDepthLoops(const Tile &tile,
                            return emitDepthLoops(tile, deeper, current);
                          });
 
-  int64_t size = depthLoops.back(), round = steps * stepDepth;
+  int64_t size = depthLoops.back(), iterationDepth = steps * stepDepth;
   Values most = loop.emitSums(
       b, shape.type, sums, [&](const Index &counter, ArrayRef<Value> current) {
-        deeper.back() = counter * round;
+        deeper.back() = counter * iterationDepth;
         emitPrefetch(tile, task.space.linearize(deeper, depthLoops));
-        return emitSteps(tile, deeper, round, current);
+        return emitSteps(tile, deeper, iterationDepth, current);
       });
-  deeper.back() = size - size % round;
-  return emitSteps(tile, deeper, size % round, most);
+  deeper.back() = size - size % iterationDepth;
+  return emitSteps(tile, deeper, size % iterationDepth, most);
 }
 
 Values TileMultiplier::multiply(int64_t rows, RowReader readRow,
@@ -228,7 +232,8 @@ Values TileMultiplier::multiply(int64_t rows, RowReader readRow,
                                 ArrayRef<Lookahead> lookaheads) {
   int64_t vectors = divideCeilSigned(panel.columns, lanes);
   int64_t count = rows * vectors;
-  // A small tile would wait for its sums, so the steps take turns on copies.
+  // A small tile has too few sums to hide the latency of an FMA, so successive
+  // steps add to different copies of them.
   int64_t copies = std::clamp<int64_t>(sumsInFlight / count, 1, steps);
   Values sums;
   for (int64_t sum = 0; sum < copies * count; ++sum)

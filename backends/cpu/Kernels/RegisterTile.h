@@ -21,9 +21,9 @@ struct Panel {
 struct RowTile {
   Index first;
   int64_t count = 0;
-  /// Its number among the `turns` tiles that share a panel.
-  Index turn;
-  int64_t turns = 1;
+  /// The tiles of a block read the same panel, one after another.
+  Index numberInBlock;
+  int64_t tilesInBlock = 1;
 };
 
 /// Elements to fetch at an even pace while a tile is computed.
@@ -71,7 +71,8 @@ public:
   SmallVector<Lookahead> getLookahead(const RowTile &rows, const Panel &panel,
                                       const Panel &next) const;
 
-  /// The vectors of each row in turn; the last may have lanes to spare.
+  /// Returns the vectors of sums, row by row. The last vector of a row may have
+  /// unused lanes.
   Values multiply(int64_t rows, RowReader readRow, const Panel &panel,
                   ArrayRef<Lookahead> lookaheads);
 

@@ -1,8 +1,9 @@
-//===- Transpose.cpp - Loops that turn tiles in registers -----------------===//
+//===- Transpose.cpp - Loops that transpose tiles in registers ------------===//
 //
 // Where the elements of a row of the result are far apart in the input, a
 // vector along that row takes a load for each lane. This loop runs its vectors
-// down the columns instead, and turns a square of them before it stores them.
+// down the columns instead, and transposes a square of them before it stores
+// them.
 //
 //===----------------------------------------------------------------------===//
 
@@ -15,12 +16,13 @@ using namespace xlac;
 using namespace xlac::cpu;
 using llvm::divideCeilSigned;
 
-/// The side of a unit, in tiles. Its cache lines stay in L1 on both sides.
+/// The side of a unit, in tiles. The cache lines that it reads and writes all
+/// stay in the L1 cache.
 static constexpr int64_t tilesPerSide = 8;
 
 /// Transposes a square of vectors, by swapping ever smaller blocks across the
 /// diagonal.
-static void turn(KernelBuilder &b, MutableArrayRef<Value> square) {
+static void transpose(KernelBuilder &b, MutableArrayRef<Value> square) {
   int64_t size = std::ssize(square);
   for (int64_t block = size / 2; block > 0; block /= 2) {
     SmallVector<int64_t> low, high;
@@ -51,7 +53,7 @@ static void emitTile(Task &task, const Index &corner, int64_t pitch,
     square.push_back(b.widen(vector, side, b.getLane(vector, 0)));
   }
   square.resize(side, square.back());
-  turn(b, square);
+  transpose(b, square);
   for (int64_t row = 0; row < rows; ++row)
     b.store(task.elements.getResultBuffer(0),
             corner + row * pitch + task.space.getLanes(columns),

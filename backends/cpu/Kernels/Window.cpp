@@ -19,7 +19,7 @@ using namespace mlir;
 using namespace xlac;
 using namespace xlac::cpu;
 
-/// A wider window is a loop.
+/// The taps of a wider window are not unrolled, but run in a loop.
 static constexpr int64_t maxUnrolledTaps = 7;
 
 namespace {
@@ -64,8 +64,9 @@ private:
 };
 } // namespace
 
-/// Tasks share a contraction with few rows by its columns. So that each finds
-/// those in its own cache, such a small image is cut into bands of channels.
+/// A contraction with few rows is divided among tasks by columns. A small image
+/// is likewise cut into bands of channels, so that each task finds the columns
+/// that it computed in its own cache.
 static int64_t chooseBands(ArrayRef<int64_t> shape) {
   constexpr int64_t bands = 4, leastChannels = 64;
   return shape.back() >= bands * std::max(leastChannels,
@@ -85,8 +86,8 @@ WindowEmitter::WindowEmitter(Task &task)
 Values WindowEmitter::emitLastTaps(const Tile &tile, Coordinates pixel,
                                    Coordinates tap, int64_t count,
                                    ArrayRef<Value> states) {
-  // In the order of the input, so that each element is loaded, used and
-  // dropped.
+  // The products are emitted in the order of the input, so that each element
+  // needs a register only briefly.
   SmallVector<std::tuple<int64_t, int64_t, int64_t>> order;
   for (int64_t output = 0; output < tile.pixels; ++output)
     for (int64_t step = 0; step < count; ++step)
@@ -168,7 +169,7 @@ void WindowEmitter::prefetchNextRow(const Coordinates &row, const Index &start,
   if (!input || last != 1 ||
       getByteSize(taps.getInput()) <= task.target.l2Bytes)
     return;
-  // The rows that the next window has and this one has not.
+  // Only the input rows that the next window adds to this one are fetched.
   int64_t height = taps.getSizes().front(),
           stride = taps.getSliding().strides.back();
   int64_t rows = std::min(height, taps.getSliding().strides.front());

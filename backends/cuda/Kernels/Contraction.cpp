@@ -131,7 +131,7 @@ Values ContractionEmitter::emitTurns(const Index &part) {
   // to spare for that, and so sums more terms before it uses blocks.
   BlockedLoop loop = {turns, tiling.depth / tiling.parts};
   if (tiling.ownRows * tiling.ownColumns > 32 &&
-      loop.rounds * loop.termsPerRound <= 4 * BlockedLoop::maxTerms)
+      loop.tripCount * loop.termsPerIteration <= 4 * BlockedLoop::maxTerms)
     return b.loop(0, turns, zeros, emitTurn);
   return loop.emitSums(b, shape.type, zeros, emitTurn);
 }

@@ -51,7 +51,7 @@ BUGS = {
     # Any scale and bias are folded into any weights, as with --fast-math.
     "fold-unguarded": Bug("passes/Simplify/FoldIntoWeights.cpp", "!allowsFastMath(op)", "false"),
     # A sum of any length is added to one running total.
-    "sum-in-one-run": Bug("backends/common/Emit/BlockedLoop.cpp", "loop.rounds <= 1 ||", "loop.rounds >= 0 ||"),
+    "sum-in-one-run": Bug("backends/common/Emit/BlockedLoop.cpp", "loop.tripCount <= 1 ||", "loop.tripCount >= 0 ||"),
 }
 
 

@@ -163,56 +163,58 @@ run_alone(struct xlac_call *call, uint32_t index, uint32_t max_chunks) {
 //===----------------------------------------------------------------------===//
 // Threads
 //
-// All tasks of a run share one step at a time. Each has a lane of neighbouring
-// chunks, the same part of every step, so that it finds its own last results in
-// its cache. When its lane is empty it takes from the far end of the others.
+// All tasks of a run share one step at a time. Each has a work queue of
+// neighbouring chunks, the same part of every step, so that it finds its own
+// last results in its cache. When its queue is empty it steals from the far end
+// of the others.
 //
 // The task that reports the last chunk leads: it does the small steps that
 // follow, and publishes the next step worth sharing. A task waits only while
 // another holds a chunk or leads, so any one task can finish the run by itself.
 //===----------------------------------------------------------------------===//
 
-/// More tasks than this share lanes.
-enum { MAX_LANES = 64 };
+/// More tasks than this share queues.
+enum { MAX_QUEUES = 64 };
 
-/// A step, and how many have been published, that one included.
-struct turn {
+/// The time during which the tasks share one step. Epochs are numbered from 1.
+struct epoch {
   _Alignas(8) uint32_t number;
   uint32_t step;
 };
 
-/// The chunks that nobody has claimed. With the number of the turn in the same
+/// The chunks that nobody has claimed. With the number of the epoch in the same
 /// word, a late claim cannot be taken for one of a later step.
 struct chunks {
-  _Alignas(8) uint32_t turn;
+  _Alignas(8) uint32_t epoch;
   uint16_t begin, end;
 };
 
 struct team {
   struct run *run;
-  uint32_t lane_count;
+  uint32_t queue_count;
   bool has_started;
-  OWN_CACHE_LINE struct turn turn;
+  OWN_CACHE_LINE struct epoch epoch;
   OWN_CACHE_LINE uint32_t finished_chunks;
   struct {
     OWN_CACHE_LINE struct chunks unclaimed;
-  } lanes[MAX_LANES];
+  } queues[MAX_QUEUES];
 };
 
-/// Takes half of what is left in a lane. That makes few calls of the kernel,
+/// Takes half of what is left in a queue. That makes few calls of the kernel,
 /// and ever shorter ones, so that the tasks finish together. The first task to
-/// look at a lane in a turn fills it; the next leader will have seen them all.
-static struct chunks claim(struct team *team, struct turn turn, uint32_t lane,
-                           bool is_own) {
-  struct chunks *shared = &team->lanes[lane].unclaimed, seen, left, taken;
+/// look at a queue in an epoch fills it. The next leader will have looked at
+/// all queues, so none is ever more than one epoch behind.
+static struct chunks claim(struct team *team, struct epoch epoch,
+                           uint32_t queue, bool is_own) {
+  struct chunks *shared = &team->queues[queue].unclaimed, seen, left, taken;
   __atomic_load(shared, &seen, __ATOMIC_RELAXED);
   do {
     left = seen;
-    if (seen.turn == turn.number - 1) {
-      uint32_t count = xlac_steps[turn.step].chunks;
-      left = (struct chunks){turn.number, count * lane / team->lane_count,
-                             count * (lane + 1) / team->lane_count};
-    } else if (seen.turn != turn.number || seen.begin == seen.end) {
+    if (seen.epoch == epoch.number - 1) {
+      uint32_t count = xlac_steps[epoch.step].chunks;
+      left = (struct chunks){epoch.number, count * queue / team->queue_count,
+                             count * (queue + 1) / team->queue_count};
+    } else if (seen.epoch != epoch.number || seen.begin == seen.end) {
       return (struct chunks){0};
     }
     taken = left;
@@ -226,24 +228,24 @@ static struct chunks claim(struct team *team, struct turn turn, uint32_t lane,
   return taken;
 }
 
-/// Does the steps from `index` on that follow the turn `number`.
+/// Does the steps from `index` on that follow the epoch `number`.
 static void lead(struct team *team, struct xlac_call *call, uint32_t number,
                  uint32_t index) {
-  struct turn next = {number + 1, run_alone(call, index, /*max_chunks=*/1)};
+  struct epoch next = {number + 1, run_alone(call, index, /*max_chunks=*/1)};
   __atomic_store_n(&team->finished_chunks, 0, __ATOMIC_RELAXED);
-  __atomic_store(&team->turn, &next, __ATOMIC_RELEASE);
+  __atomic_store(&team->epoch, &next, __ATOMIC_RELEASE);
 }
 
-/// Runs all chunks of `turn` that `task` can get.
+/// Runs all chunks of `epoch` that `task` can get.
 static void run_chunks(struct team *team, struct xlac_call *call,
-                       struct turn turn, uint32_t task) {
-  const struct xlac_step *step = &xlac_steps[turn.step];
+                       struct epoch epoch, uint32_t task) {
+  const struct xlac_step *step = &xlac_steps[epoch.step];
   const struct xlac_kernel *kernel = &xlac_kernels[step->target];
   point_at(call, step);
   uint32_t count = 0;
-  for (uint32_t distance = 0; distance < team->lane_count;) {
-    struct chunks taken =
-        claim(team, turn, (task + distance) % team->lane_count, distance == 0);
+  for (uint32_t distance = 0; distance < team->queue_count;) {
+    struct chunks taken = claim(
+        team, epoch, (task + distance) % team->queue_count, distance == 0);
     if (taken.begin == taken.end) {
       ++distance;
       continue;
@@ -253,10 +255,10 @@ static void run_chunks(struct team *team, struct xlac_call *call,
                                  end < kernel->units ? end : kernel->units);
     count += taken.end - taken.begin;
   }
-  // The turn cannot end before this task has reported its chunks.
+  // The epoch cannot end before this task has reported its chunks.
   if (count > 0 && __atomic_add_fetch(&team->finished_chunks, count,
                                       __ATOMIC_ACQ_REL) == step->chunks)
-    lead(team, call, turn.number, finish_kernel(team->run, turn.step));
+    lead(team, call, epoch.number, finish_kernel(team->run, epoch.step));
 }
 
 static void run_task(void *argument, int32_t task) {
@@ -269,28 +271,28 @@ static void run_task(void *argument, int32_t task) {
   }
   const uint32_t end = team->run->end_step;
   // Waiting tasks only read, which leaves the cache line shared.
-  for (struct turn turn, done = {0};; done = turn) {
-    __atomic_load(&team->turn, &turn, __ATOMIC_ACQUIRE);
-    if (turn.step == end)
+  for (struct epoch epoch, done = {0};; done = epoch) {
+    __atomic_load(&team->epoch, &epoch, __ATOMIC_ACQUIRE);
+    if (epoch.step == end)
       break;
-    if (turn.number == done.number)
+    if (epoch.number == done.number)
       relax();
     else
-      run_chunks(team, &call, turn, task);
+      run_chunks(team, &call, epoch, task);
   }
   set_float_mode(mode);
 }
 
 static __attribute__((noinline)) void
 run_together(struct run *run, const xlac_threads *threads, int32_t tasks) {
-  // No initialiser, which would clear the lanes that are not used.
+  // No initialiser, which would clear the queues that are not used.
   struct team team;
   team.run = run;
-  team.lane_count = tasks < MAX_LANES ? tasks : MAX_LANES;
+  team.queue_count = tasks < MAX_QUEUES ? tasks : MAX_QUEUES;
   team.has_started = false;
-  team.turn = (struct turn){0};
-  for (uint32_t lane = 0; lane < team.lane_count; ++lane)
-    team.lanes[lane].unclaimed = (struct chunks){0};
+  team.epoch = (struct epoch){0};
+  for (uint32_t queue = 0; queue < team.queue_count; ++queue)
+    team.queues[queue].unclaimed = (struct chunks){0};
   threads->parallel_for(threads->pool, run_task, &team, tasks);
 }
 

@@ -13,7 +13,7 @@
 
 namespace xlac {
 
-/// A loop whose rounds add terms to some running totals.
+/// A loop whose iterations add terms to some running totals.
 struct BlockedLoop {
   using Body = function_ref<Values(const Index &, ArrayRef<mlir::Value>)>;
   using Combine =
@@ -26,7 +26,7 @@ struct BlockedLoop {
   /// How many terms the loop adds to the totals that it is given.
   int64_t getTerms() const;
 
-  /// Runs `body` for each round, like KernelBuilder::loop(). A block starts
+  /// Runs `body` for each iteration, like KernelBuilder::loop(). A block starts
   /// from `identity`, and `combine` appends its totals to earlier ones.
   Values emit(KernelBuilder &b, ArrayRef<mlir::Value> totals,
               ArrayRef<mlir::Value> identity, Combine combine, Body body) const;
@@ -35,9 +35,9 @@ struct BlockedLoop {
   Values emitSums(KernelBuilder &b, DType type, ArrayRef<mlir::Value> totals,
                   Body body) const;
 
-  int64_t rounds = 0;
-  /// How many terms a round adds to each total.
-  int64_t termsPerRound = 1;
+  int64_t tripCount = 0;
+  /// How many terms an iteration adds to each total.
+  int64_t termsPerIteration = 1;
 };
 
 } // namespace xlac

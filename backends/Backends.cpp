@@ -4,7 +4,7 @@
 
 #include "xlac/Backends/Cpu/Passes.h"
 #include "xlac/Backends/Cuda/Passes.h"
-#include "xlac/Support/TargetDescription.h"
+#include "xlac/Dialect/Core/Target.h"
 
 #include <array>
 
@@ -16,7 +16,17 @@ ArrayRef<const TargetBackend *> xlac::getTargetBackends() {
   return backends;
 }
 
-const TargetBackend &xlac::getTargetBackend(ModuleOp module) {
-  return TargetDescription::of(module).isGpu ? cuda::getBackend()
-                                             : cpu::getBackend();
+const TargetBackend *xlac::findTargetBackend(ModuleOp module) {
+  if (auto name = module->getAttrOfType<StringAttr>(core::backendAttrName)) {
+    for (const TargetBackend *backend : getTargetBackends())
+      if (backend->getName() == name.getValue())
+        return backend;
+    return nullptr;
+  }
+  // A stored module may be from before back ends had names.
+  if (auto stored = module->getAttrOfType<DictionaryAttr>(core::targetAttrName))
+    if (auto gpu = stored.getAs<IntegerAttr>("gpu");
+        gpu && !gpu.getValue().isZero())
+      return &cuda::getBackend();
+  return getTargetBackends().front();
 }

@@ -50,18 +50,18 @@ struct Timing {
 };
 } // namespace
 
-static double countRegisters(Value value, const TargetDescription &target) {
+static double countRegisters(Value value, core::TargetAttr target) {
   auto type = dyn_cast<VectorType>(value.getType());
   if (!type)
     return 1;
   // A mask is about as wide as what was compared.
   int64_t bits = type.getElementTypeBitWidth();
   return llvm::divideCeilSigned(type.getNumElements() * (bits == 1 ? 32 : bits),
-                                8 * target.vectorBytes);
+                                8 * target.getVectorBytes());
 }
 
 /// A partial vector is moved in pieces, one for each bit of its width.
-static double countAccesses(Value value, const TargetDescription &target) {
+static double countAccesses(Value value, core::TargetAttr target) {
   return std::max<double>(countRegisters(value, target),
                           llvm::popcount<uint64_t>(getWidth(value)));
 }
@@ -90,7 +90,7 @@ static bool isExtreme(arith::SelectOp op) {
          test.getRhs() == op.getFalseValue();
 }
 
-static Demand getVectorDemand(Operation *op, const TargetDescription &target) {
+static Demand getVectorDemand(Operation *op, core::TargetAttr target) {
   Value result = op->getResult(0);
   double count = countRegisters(result, target), lanes = getWidth(result);
   for (Value operand : op->getOperands())
@@ -132,7 +132,7 @@ static Demand getVectorDemand(Operation *op, const TargetDescription &target) {
   return {.vectors = count, .latency = rounds ? 3.0 : 1.0};
 }
 
-static Demand getDemand(Operation *op, const TargetDescription &target) {
+static Demand getDemand(Operation *op, core::TargetAttr target) {
   if (auto call = dyn_cast<LLVM::CallOp>(op))
     return getCallDemand(call.getCallee().value_or(""));
   if (auto store = dyn_cast<LLVM::StoreOp>(op))
@@ -161,12 +161,12 @@ static bool isMovable(Operation *op) {
          isMemoryEffectFree(op);
 }
 
-static double getCycles(const Demand &demand, const TargetDescription &target) {
+static double getCycles(const Demand &demand, core::TargetAttr target) {
   // How many instructions a core looks ahead to start the next pass's chains.
   // With this many, a Zen 3 calibrates to its real clock.
   constexpr double window = 150;
-  // With 512 bits, Intel's cores close a port, and AMD's take two turns.
-  double ports = target.vectorBytes == 64 ? 2 : 3;
+  // With 512 bits, Intel's cores close a port, and AMD's take two cycles.
+  double ports = target.getVectorBytes() == 64 ? 2 : 3;
   double arithmetic = demand.multiplies + demand.vectors;
   double all = arithmetic + demand.scalars + demand.loads + demand.stores;
   return std::max({demand.multiplies / 2, arithmetic / ports, demand.loads / 2,
@@ -174,8 +174,8 @@ static double getCycles(const Demand &demand, const TargetDescription &target) {
                    demand.latency * std::min(1.0, all / window)});
 }
 
-DenseMap<Block *, double>
-cost::estimateBlockCycles(ModuleOp module, const TargetDescription &target) {
+DenseMap<Block *, double> cost::estimateBlockCycles(ModuleOp module,
+                                                    core::TargetAttr target) {
   DenseMap<Block *, Demand> demands;
   DenseMap<Block *, double> cycles;
   DenseMap<Value, Timing> timings;

@@ -5,10 +5,11 @@
 //
 //===----------------------------------------------------------------------===//
 
+#include "xlac/Cost/Calibrate.h"
+
 #include "xlac/Backends/Cpu/Cpu.h"
 #include "xlac/Backends/Cpu/Passes.h"
 #include "xlac/Cost/Estimate.h"
-#include "xlac/Devices/Device.h"
 #include "xlac/Passes/Graph/Selection.h"
 #include "xlac/Passes/Phases.h"
 #include "xlac/Support/Constants.h"
@@ -25,9 +26,9 @@ using namespace mlir;
 using namespace xlac;
 using namespace xlac::cost;
 
-/// A machine's speed drifts, so the probes take turns.
-static constexpr int turns = 24;
-static constexpr double secondsPerTurn = 0.012, secondsPerSample = 2e-4;
+/// A machine's speed drifts, so the probes alternate for many repetitions.
+static constexpr int repetitions = 24;
+static constexpr double secondsPerRepetition = 0.012, secondsPerSample = 2e-4;
 static constexpr int64_t leastReadBytes = int64_t{128} << 10,
                          mostReadBytes = int64_t{256} << 20;
 
@@ -106,10 +107,11 @@ private:
 };
 } // namespace
 
-/// One turn. Its first sample finds the data of another probe in the caches.
+/// One repetition. Its first sample finds the data of another probe in the
+/// caches.
 Error Probe::measure() {
   double spent = 0;
-  for (int number = 0; number < 2 || spent < secondsPerTurn; ++number) {
+  for (int number = 0; number < 2 || spent < secondsPerRepetition; ++number) {
     Expected<double> seconds = executable->time(inputs, runsPerSample);
     if (!seconds)
       return seconds.takeError();
@@ -153,7 +155,7 @@ Error Calibration::addProbe(StringRef text, int32_t threads) {
       op.setValueAttr(toAttribute(op.getContext(), weights));
     }
   });
-  options.machine.description.attachTo(*probe.module);
+  options.machine.attachTo(*probe.module);
   auto passes = PassManager::on<ModuleOp>(&context);
   for (Phase phase : getPhasesBetween(Phase::Simplify))
     buildPhase(phase, passes, Selection(), cpu::getBackend());
@@ -198,7 +200,7 @@ Expected<Device> Calibration::run(Device device) {
   for (StringRef text : texts)
     if (Error error = addProbe(text))
       return error;
-  for (int turn = 0; turn < turns; ++turn)
+  for (int count = 0; count < repetitions; ++count)
     for (Probe &probe : probes)
       if (Error error = probe.measure())
         return error;
@@ -206,11 +208,10 @@ Expected<Device> Calibration::run(Device device) {
   int32_t threads = llvm::hardware_concurrency().compute_thread_count();
   if (Error error = addProbe(texts.back(), threads))
     return error;
-  for (int turn = 0; turn < turns; ++turn)
+  for (int count = 0; count < repetitions; ++count)
     if (Error error = probes.back().measure())
       return error;
 
-  const TargetDescription &target = options.machine.description;
   device.source = llvm::formatv(
       "Measured by xlac cost --calibrate, with {0} of the cores. step_seconds "
       "and sync_seconds are those of {1}.",
@@ -218,9 +219,7 @@ Expected<Device> Calibration::run(Device device) {
   device.name = "host";
   device.triple = options.machine.triple;
   device.cpu = options.machine.cpu;
-  device.l1Bytes = target.l1Bytes;
-  device.l2Bytes = target.l2Bytes;
-  device.l3Bytes = target.l3Bytes;
+  static_cast<Caches &>(device) = options.machine.caches;
   device.cores = std::max<double>(threads, sysconf(_SC_NPROCESSORS_ONLN));
   device.callSeconds = probes[IntegerCall].getSeconds();
   device.floatModeSeconds =

@@ -45,7 +45,7 @@ static double estimateSortCycles(SortOp op) {
 }
 
 static Compute estimateOnCpu(Operation *kernel, const Device &device,
-                             const TargetDescription &target) {
+                             TargetAttr target) {
   // Calls of the kernel's own bodies then look like those of the runtime.
   constexpr llvm::StringLiteral name = "xlac_kernel";
   OwningOpRef<ModuleOp> code = ModuleOp::create(kernel->getLoc());
@@ -67,22 +67,22 @@ static Compute estimateOnCpu(Operation *kernel, const Device &device,
           static_cast<int64_t>(llvm::alignTo(info.scratchBytes, 64))};
 }
 
-static Compute estimateOnGpu(Operation *kernel, const Device &device) {
+static Compute estimateOnGpu(Operation *kernel, const Device &device,
+                             TargetAttr target) {
   bool isWide = llvm::any_of(kernel->getResults(), [](Value result) {
     return getDType(result) == DType::F64;
   });
   double cycles = getWork(kernel).flops / device.cores /
                   (isWide ? device.f64FmasPerCycle : device.fmasPerCycle);
   if (Operation *op = findHero(kernel); op && isContraction(op))
-    cycles =
-        std::max(cycles / 2,
-                 cuda::estimateTileCycles(ContractionShape::of(op),
-                                          device.cores, device.fmasPerCycle));
+    cycles = std::max(cycles / 2,
+                      cuda::estimateTileCycles(ContractionShape::of(op), target,
+                                               device.fmasPerCycle));
   return {cycles / device.cyclesPerSecond};
 }
 
 Compute cost::estimateCompute(Operation *kernel, const Device &device,
-                              const TargetDescription &target) {
-  return device.isGpu() ? estimateOnGpu(kernel, device)
+                              TargetAttr target) {
+  return device.isGpu() ? estimateOnGpu(kernel, device, target)
                         : estimateOnCpu(kernel, device, target);
 }

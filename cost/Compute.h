@@ -4,7 +4,7 @@
 #define XLAC_COST_COMPUTE_H
 
 #include "xlac/Devices/Device.h"
-#include "xlac/Support/TargetDescription.h"
+#include "xlac/Dialect/Core/Target.h"
 
 namespace xlac::cost {
 
@@ -17,7 +17,7 @@ struct Compute {
 };
 
 Compute estimateCompute(mlir::Operation *kernel, const Device &device,
-                        const TargetDescription &target);
+                        core::TargetAttr target);
 
 } // namespace xlac::cost
 

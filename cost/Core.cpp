@@ -28,7 +28,7 @@ static constexpr int samples = 64;
 namespace {
 class Sampler {
 public:
-  Sampler(ModuleOp module, const TargetDescription &target);
+  Sampler(ModuleOp module, core::TargetAttr target);
 
   double sample(LLVM::LLVMFuncOp function, int64_t units, int number);
 
@@ -51,7 +51,7 @@ private:
 };
 } // namespace
 
-Sampler::Sampler(ModuleOp module, const TargetDescription &target)
+Sampler::Sampler(ModuleOp module, core::TargetAttr target)
     : functions(module),
       blockCycles(cost::estimateBlockCycles(module, target)) {
   module.walk([&](Operation *op) {
@@ -169,7 +169,7 @@ double Sampler::sample(LLVM::LLVMFuncOp function, int64_t units, int number) {
 }
 
 double cost::estimateCodeCycles(Operation *function, int64_t units,
-                                const TargetDescription &target) {
+                                core::TargetAttr target) {
   Sampler sampler(function->getParentOfType<ModuleOp>(), target);
   double cycles = 0;
   for (int number = 0; number < samples; ++number)

@@ -3,14 +3,14 @@
 #ifndef XLAC_COST_CORE_H
 #define XLAC_COST_CORE_H
 
-#include "xlac/Support/TargetDescription.h"
+#include "xlac/Dialect/Core/Target.h"
 
 namespace xlac::cost {
 
 /// The cycles that a call of `function` for all of its `units` takes, with all
 /// data in the L1 cache. It is what cpu::emitKernel() added to its module.
 double estimateCodeCycles(mlir::Operation *function, int64_t units,
-                          const TargetDescription &target);
+                          core::TargetAttr target);
 
 } // namespace xlac::cost
 

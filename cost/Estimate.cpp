@@ -56,7 +56,7 @@ private:
 
   const Program &program;
   const Device &device;
-  TargetDescription target;
+  TargetAttr target;
   Estimate estimate;
   Trace trace;
   /// For each of Program::kernels.
@@ -71,7 +71,7 @@ private:
 
 Simulation::Simulation(ModuleOp module, const Program &program,
                        const Device &device, int64_t threads)
-    : program(program), device(device), target(TargetDescription::of(module)) {
+    : program(program), device(device), target(findTarget(module)) {
   estimate.threads =
       device.isGpu() ? 1 : std::min<int64_t>(threads, device.cores);
   trace = traceRun(module.lookupSymbol<func::FuncOp>(CoreDialect::entryName),
@@ -91,7 +91,8 @@ Simulation::Simulation(ModuleOp module, const Program &program,
 /// Between two sizes that the device lists, time is linear in the logarithm.
 double Simulation::getSecondsPerByte(double distance) const {
   // The cycles of a CPU's code include reading from the L1 cache.
-  double bytes = device.isGpu() ? device.reads.front().bytes : target.l1Bytes;
+  double bytes =
+      device.isGpu() ? device.reads.front().bytes : target.getL1Bytes();
   double seconds = device.isGpu() ? 1 / device.reads.front().bytesPerSecond : 0;
   if (distance <= bytes)
     return seconds;
@@ -111,7 +112,7 @@ double Simulation::getSharedSecondsPerByte(double distance,
                                            double tasks) const {
   if (tasks == 1)
     return getSecondsPerByte(distance);
-  if (distance <= target.l3Bytes)
+  if (distance <= target.getL3Bytes())
     return getSecondsPerByte(distance / tasks) / tasks;
   double gain =
       device.memoryBytesPerSecond / device.reads.back().bytesPerSecond;
@@ -243,7 +244,9 @@ Estimate Simulation::run() {
 
 Expected<Estimate> cost::estimate(ModuleOp module, const Device &device,
                                   int64_t threads) {
-  Expected<Program> program = Program::build(module);
+  Expected<Program> program =
+      Program::build(module, device.isGpu() ? FirstValueLayout::AsInState
+                                            : FirstValueLayout::Compact);
   if (!program)
     return program.takeError();
   return Simulation(module, *program, device, threads).run();

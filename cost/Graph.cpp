@@ -24,7 +24,7 @@ std::vector<Writers> Estimate::append(Estimate cluster,
 
   ++clusters;
   seconds += cluster.seconds;
-  // Clusters take turns, and so can share a workspace.
+  // Clusters run one at a time, and so can share a workspace.
   memory.arena = std::max(memory.arena, cluster.memory.arena);
   memory.scratch = std::max(memory.scratch, cluster.memory.scratch);
   memory.constants += cluster.memory.constants;

@@ -10,29 +10,14 @@
 #include <array>
 
 using namespace xlac;
-using namespace xlac::cost;
 namespace json = llvm::json;
-
-static constexpr char zen3[] = {
-#include "xlac/Embedded/zen3.json.inc"
-    0};
-static constexpr char neoverseN1[] = {
-#include "xlac/Embedded/neoverse-n1.json.inc"
-    0};
-static constexpr char t4[] = {
-#include "xlac/Embedded/t4.json.inc"
-    0};
-static constexpr char a100[] = {
-#include "xlac/Embedded/a100.json.inc"
-    0};
-static constexpr char h100[] = {
-#include "xlac/Embedded/h100.json.inc"
-    0};
 
 static constexpr int64_t format = 1;
 /// Bounds the recursion of the JSON parser.
 static constexpr size_t maxBrackets = 256;
 static constexpr double maxAmount = 1e15;
+/// PTX lets a kernel declare no more, on any GPU.
+static constexpr double maxSharedBytes = 48 << 10;
 
 namespace {
 enum class For : uint8_t { Cpu, Gpu, Both };
@@ -48,6 +33,8 @@ struct Number {
   For kind;
   double Device::*member;
   double least, most;
+  /// What a file without the field means; negative if the field is required.
+  double absent = -1;
 };
 } // namespace
 
@@ -64,6 +51,8 @@ static constexpr std::array numbers = {
     Number{"l2_bytes", For::Cpu, &Device::l2Bytes, 1024, 1e12},
     Number{"l3_bytes", For::Cpu, &Device::l3Bytes, 1024, 1e12},
     Number{"cores", For::Both, &Device::cores, 1, 1e6},
+    Number{"shared_bytes", For::Gpu, &Device::sharedBytes, 32 << 10,
+           maxSharedBytes, maxSharedBytes},
     Number{"cycles_per_second", For::Both, &Device::cyclesPerSecond, 1,
            maxAmount},
     Number{"fmas_per_cycle", For::Both, &Device::fmasPerCycle, 1e-3, 1e6},
@@ -126,7 +115,9 @@ Expected<Device> Device::parse(StringRef text, StringRef path) {
   for (const Number &field : numbers) {
     if (!applies(field.kind, isGpu))
       continue;
-    double value = fields->getNumber(field.name).value_or(-1);
+    double value = fields->get(field.name)
+                       ? fields->getNumber(field.name).value_or(-1)
+                       : field.absent;
     if (value < field.least || value > field.most)
       return refuse(llvm::formatv("needs \"{0}\", a number from {1} to {2}",
                                   field.name, json::Value(field.least),
@@ -146,13 +137,6 @@ Expected<Device> Device::parse(StringRef text, StringRef path) {
     unknown = std::min<StringRef>(unknown, field.first);
   return refuse("has the field \"" + unknown + "\", which a " +
                 (isGpu ? "GPU" : "CPU") + " has not");
-}
-
-std::vector<Device> Device::getShipped() {
-  std::vector<Device> devices;
-  for (const char *text : {zen3, neoverseN1, t4, a100, h100})
-    devices.push_back(llvm::cantFail(parse(text, "")));
-  return devices;
 }
 
 /// Sizes are exact, and no measurement deserves more than four digits.

@@ -136,7 +136,7 @@ static Expected<OwningOpRef<ModuleOp>> lower(Compilation &compilation,
 }
 
 static Expected<double> predictSeconds(Compilation &compilation, int64_t rows) {
-  Expected<cost::Device> device =
+  Expected<Device> device =
       findShippedCpu(compilation.getGenerator().getTriple());
   if (!device)
     return device.takeError();

@@ -20,7 +20,7 @@ struct CpuGenerator final : CodeGenerator {
   }
 
   void attachTarget(ModuleOp module) const override {
-    settings.machine.description.attachTo(module);
+    settings.machine.attachTo(module);
   }
 
   Error compile(ModuleOp module, StringRef name, Format format,
@@ -57,7 +57,7 @@ struct CudaGenerator final : CodeGenerator {
   }
 
   void attachTarget(ModuleOp module) const override {
-    TargetDescription::forGpu().attachTo(module);
+    settings.machine.attachTo(module, precision);
   }
 
   Error compile(ModuleOp module, StringRef name, Format format,
@@ -70,8 +70,8 @@ struct CudaGenerator final : CodeGenerator {
 
   Expected<std::unique_ptr<Executable>> load(ModuleOp module) const override {
     return cuda::load(module, settings,
-                      isSimulated ? cuda::Device::Simulator
-                                  : cuda::Device::Gpu);
+                      isSimulated ? cuda::Platform::Simulator
+                                  : cuda::Platform::Gpu);
   }
 
   const cuda::CompileOptions *getCudaOptions() const override {
@@ -79,6 +79,7 @@ struct CudaGenerator final : CodeGenerator {
   }
 
   cuda::CompileOptions settings;
+  Precision precision = Precision::F32;
   bool isSimulated = false;
 };
 } // namespace
@@ -87,7 +88,7 @@ static Expected<std::unique_ptr<CodeGenerator>>
 createCpuGenerator(const Options &options, StringRef gpuFlag) {
   if (!options.gpu.empty())
     return usageError("--gpu needs " + gpuFlag);
-  if (options.precision != cuda::Precision::F32)
+  if (options.precision != Precision::F32)
     return usageError("--precision needs " + gpuFlag);
   auto generator = std::make_unique<CpuGenerator>();
   generator->threads = options.threads;
@@ -103,12 +104,8 @@ createCpuGenerator(const Options &options, StringRef gpuFlag) {
           cpu::Machine::resolve(options.triple, options.cpu, options.features)
               .moveInto(settings.machine))
     return error;
-  if (!options.deviceName.empty()) {
-    TargetDescription &description = settings.machine.description;
-    description.l1Bytes = options.device->l1Bytes;
-    description.l2Bytes = options.device->l2Bytes;
-    description.l3Bytes = options.device->l3Bytes;
-  }
+  if (!options.deviceName.empty())
+    settings.machine.caches = *options.device;
   return generator;
 }
 
@@ -121,13 +118,15 @@ createCudaGenerator(const Options &options) {
   generator->isSimulated = options.executor == Executor::CudaSimulator;
   cuda::CompileOptions &settings = generator->settings;
   settings.dumpFolder = options.dumpFolder;
-  settings.precision = options.precision;
+  generator->precision = options.precision;
   if (Error error = cuda::Machine::resolve(options.triple, options.gpu)
                         .moveInto(settings.machine))
     return error;
-  if (options.precision != cuda::Precision::F32 &&
+  if (options.precision != Precision::F32 &&
       settings.machine.capability < cuda::ampereCapability)
     return usageError("--precision needs --gpu sm_80 or later");
+  if (!options.deviceName.empty())
+    settings.machine.device = *options.device;
   return generator;
 }
 

@@ -5,8 +5,10 @@
 #include "Batching.h"
 #include "PassRunner.h"
 #include "Resume.h"
+
 #include "xlac/Backends/Backends.h"
 #include "xlac/Dialect/Core/Seed.h"
+#include "xlac/Dialect/Core/Target.h"
 #include "xlac/Driver/Support/OutputFiles.h"
 #include "xlac/Driver/Support/Progress.h"
 #include "xlac/Formats/Input.h"
@@ -131,10 +133,10 @@ Error Compilation::open() {
   if (resumed >= Phase::Graph)
     if (Error error = checkResumedSelection(module, options.model, selection))
       return error;
-  DictionaryAttr before = module->getAttrDictionary();
+  core::TargetAttr before = core::findTarget(module);
   generator->attachTarget(module);
   if (resumed >= Phase::Fuse && options.executor != Executor::Interpreter &&
-      before != module->getAttrDictionary())
+      !core::findTarget(module).suitsKernelsOf(before))
     return refusal("the kernels in '" + options.model +
                    "' were formed for another machine; give the --target, "
                    "--cpu and --triple that it was written with");
@@ -177,7 +179,7 @@ Error Compilation::runPhases(ModuleOp other, Phase from, Phase to,
                              function_ref<void(StringRef)> afterPass) {
   for (Phase phase : getPhasesBetween(from, to)) {
     auto build = [&](OpPassManager &passes) {
-      buildPhase(phase, passes, selection, getTargetBackend(other));
+      buildPhase(phase, passes, selection, *findTargetBackend(other));
     };
     if (Error error = runPipeline(other, phase, build, afterPass, diagnostics))
       return error;

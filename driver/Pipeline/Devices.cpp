@@ -3,17 +3,16 @@
 #include "xlac/Driver/Pipeline/Devices.h"
 
 #include "xlac/Backends/Common/Target.h"
+#include "xlac/Cost/Calibrate.h"
 #include "xlac/Driver/Support/OutputFiles.h"
 #include "xlac/Formats/Input.h"
 #include "xlac/Support/Error.h"
 
-#include "llvm/ADT/StringSwitch.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
 #include "llvm/TargetParser/Host.h"
 
 using namespace xlac;
-using cost::Device;
 namespace fs = llvm::sys::fs;
 
 /// Empty if the user has no folder for it.
@@ -40,9 +39,9 @@ static Expected<Device> findDevice(StringRef name) {
     return readDevice(getHostPath());
   }
   std::string names;
-  for (Device &device : Device::getShipped()) {
+  for (const Device &device : Device::getShipped()) {
     if (device.name == name)
-      return std::move(device);
+      return device;
     names += device.name + ", ";
   }
   if (!fs::exists(name))
@@ -61,10 +60,7 @@ Expected<Device> xlac::findShippedCpu(StringRef tripleName) {
 static Expected<Device> findDefaultDevice(const Options &options,
                                           DefaultDevice fallback) {
   if (options.isForCuda())
-    return findDevice(llvm::StringSwitch<StringRef>(options.gpu)
-                          .Case("sm_75", "t4")
-                          .Case("sm_90", "h100")
-                          .Default("a100"));
+    return Device::getShippedGpu(options.gpu);
   if (fallback == DefaultDevice::Host && fs::exists(getHostPath())) {
     Expected<Device> host = readDevice(getHostPath());
     // Machines may share a home folder.

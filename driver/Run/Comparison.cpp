@@ -3,6 +3,7 @@
 #include "Comparison.h"
 
 #include "Elements.h"
+
 #include "xlac/Reference/Evaluate.h"
 
 using namespace xlac;
@@ -11,7 +12,7 @@ static bool isRounded(DType type) { return isFloat(type) || isComplex(type); }
 
 bool xlac::judgesByTolerance(const VerifyOptions &options) {
   return options.tolerance || options.fastMath ||
-         options.precision != cuda::Precision::F32;
+         options.precision != Precision::F32;
 }
 
 static double getTolerance(DType type, const VerifyOptions &options) {
@@ -19,11 +20,11 @@ static double getTolerance(DType type, const VerifyOptions &options) {
     return 0;
   double usual = getUsualTolerance(type);
   // TF32 has as many digits as f16.
-  if (options.precision != cuda::Precision::F32 && type != DType::F64)
-    usual = std::max(
-        usual, getUsualTolerance(options.precision == cuda::Precision::BF16
-                                     ? DType::BF16
-                                     : DType::F16));
+  if (options.precision != Precision::F32 && type != DType::F64)
+    usual =
+        std::max(usual, getUsualTolerance(options.precision == Precision::BF16
+                                              ? DType::BF16
+                                              : DType::F16));
   return options.tolerance.value_or(usual);
 }
 

@@ -4,7 +4,6 @@ xlac_tablegen(Dialect/Core/CoreOps.td
   Dialect/Core/CoreEnums.h.inc -gen-enum-decls
   Dialect/Core/CoreEnums.cpp.inc -gen-enum-defs
   Dialect/Core/CoreAttributes.h.inc -gen-attrdef-decls
-  Dialect/Core/CoreAttributes.cpp.inc -gen-attrdef-defs
   Dialect/Core/CoreOps.h.inc -gen-op-decls
   Dialect/Core/CoreOps.cpp.inc -gen-op-defs
 )
@@ -12,6 +11,19 @@ xlac_tablegen(Dialect/Core/CoreOps.td
 xlac_tablegen(Dialect/Core/CoreInterfaces.td
   Dialect/Core/CoreInterfaces.h.inc -gen-op-interface-decls
   Dialect/Core/CoreInterfaces.cpp.inc -gen-op-interface-defs
+)
+
+xlac_tablegen(Dialect/Core/Precision.td
+  Dialect/Core/Precision.h.inc -gen-enum-decls
+  Dialect/Core/Precision.cpp.inc -gen-enum-defs
+)
+
+xlac_tablegen(Dialect/Core/Target.td
+  Dialect/Core/Target.h.inc -gen-attrdef-decls
+)
+
+xlac_tablegen(Dialect/Core/AllAttributes.td
+  Dialect/Core/CoreAttributes.cpp.inc -gen-attrdef-defs
 )
 
 xlac_tablegen(Dialect/Graph/GraphOps.td

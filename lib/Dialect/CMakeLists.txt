@@ -14,6 +14,7 @@ add_xlac_library(XlacCoreDialect
   Core/Ops/Verification.cpp
   Core/Ops/Views.cpp
   Core/Seed.cpp
+  Core/Target.cpp
   LINK XlacSupport
 )
 

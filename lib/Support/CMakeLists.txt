@@ -7,7 +7,6 @@ add_xlac_library(XlacSupport
   PassStatistics.cpp
   Shape.cpp
   Strings.cpp
-  TargetDescription.cpp
   Tensor.cpp
   Winograd.cpp
 )

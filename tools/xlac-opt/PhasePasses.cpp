@@ -3,6 +3,7 @@
 #include "PhasePasses.h"
 
 #include "xlac/Backends/Backends.h"
+#include "xlac/Dialect/Core/Target.h"
 #include "xlac/Passes/Graph/Selection.h"
 #include "xlac/Passes/Phases.h"
 
@@ -30,7 +31,14 @@ public:
   }
 
   void runOnOperation() override {
-    OpPassManager passes = build(getTargetBackend(getOperation()));
+    const TargetBackend *backend = findTargetBackend(getOperation());
+    if (!backend) {
+      getOperation().emitError()
+          << "there is no back end "
+          << getOperation()->getAttr(core::backendAttrName);
+      return signalPassFailure();
+    }
+    OpPassManager passes = build(*backend);
     if (failed(runPipeline(passes, getOperation())))
       signalPassFailure();
   }

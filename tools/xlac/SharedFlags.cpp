@@ -38,7 +38,7 @@ static void addCompilerFlags(FlagParser &flags, Options &options) {
             "Add to or take from that CPU's features, as in +avx2,-avx512f");
   flags.add("--gpu", options.gpu, "NAME",
             "The oldest GPU to run on, sm_75 to sm_90 (default: sm_80)");
-  using enum cuda::Precision;
+  using enum Precision;
   flags.addChoice(
       "--precision", options.precision,
       {{"f32", F32}, {"tf32", TF32}, {"f16", F16}, {"bf16", BF16}},

@@ -7,7 +7,6 @@
 #include "xlac/Support/Constants.h"
 #include "xlac/Support/Error.h"
 #include "xlac/Support/Location.h"
-#include "xlac/Support/TargetDescription.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringMap.h"
@@ -45,6 +44,8 @@ static Port getPort(Type type, StringAttr name, const Twine &fallback) {
 namespace {
 class ProgramBuilder {
 public:
+  explicit ProgramBuilder(FirstValueLayout layout) : layout(layout) {}
+
   Expected<Program> build(func::FuncOp function);
 
 private:
@@ -64,6 +65,7 @@ private:
     return program.steps.size() - 1;
   }
 
+  FirstValueLayout layout;
   Program program;
   llvm::DenseMap<Value, BufferAttr> bufferOf;
   llvm::StringMap<unsigned> kernelOf;
@@ -133,14 +135,15 @@ Error ProgramBuilder::collectConstants(Operation *function) {
                                    getBytes(constantAt.rbegin()->second),
                                64);
   };
-  bool isGpu = TargetDescription::of(function).isGpu;
+  bool isCompact = layout == FirstValueLayout::Compact;
   int64_t start = getEnd();
   for (auto [offset, value] : firstValues) {
-    int64_t bytes = getBytes(value), source = isGpu ? start + offset : getEnd();
+    int64_t bytes = getBytes(value),
+            source = isCompact ? getEnd() : start + offset;
     if (bytes == 0)
       continue;
     if (std::optional<Tensor> element = getSplatElement(value);
-        element && !isGpu)
+        element && isCompact)
       value = toAttribute(function->getContext(), *element);
     constantAt[source] = value;
     program.firstValues.push_back({offset, bytes, source, getBytes(value)});
@@ -266,12 +269,12 @@ Expected<Program> ProgramBuilder::build(func::FuncOp function) {
   return std::move(program);
 }
 
-Expected<Program> Program::build(ModuleOp module) {
+Expected<Program> Program::build(ModuleOp module, FirstValueLayout layout) {
   auto function = module.lookupSymbol<func::FuncOp>(CoreDialect::entryName);
   if (!function || function.isExternal() ||
       !llvm::all_of(function.getArgumentTypes(), isCoreTensor) ||
       !llvm::all_of(function.getResultTypes(), isCoreTensor))
     return refusal("the module needs a function @main that takes and gives "
                    "tensors of static shape");
-  return ProgramBuilder().build(function);
+  return ProgramBuilder(layout).build(function);
 }

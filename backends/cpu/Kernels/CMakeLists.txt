@@ -5,9 +5,10 @@ add_xlac_library(XlacCpuKernels
   Reduction.cpp
   RegisterTile.cpp
   Skeleton.cpp
+  Target.cpp
   TileModel.cpp
   Transpose.cpp
   Window.cpp
   Winograd.cpp
-  LINK XlacAnalysis XlacEmit
+  LINK XlacAnalysis XlacDevices XlacEmit
 )

@@ -72,7 +72,7 @@ Shape ContractionEmitter::getDepthLoops() const {
 /// Weights that stay in the L1 cache are free to read again for each block.
 bool ContractionEmitter::hasSmallWeights() const {
   return shape.depth * shape.columns * getByteWidth(shape.type) <=
-         task.target.l1Bytes / 2;
+         task.target.getL1Bytes() / 2;
 }
 
 int64_t ContractionEmitter::chooseBlockRows() const {
@@ -83,12 +83,13 @@ int64_t ContractionEmitter::chooseBlockRows() const {
       (lhsRow + shape.groups * std::min(shape.columns, shape.depth * 8)) *
       getByteWidth(shape.type);
   if (hasSmallWeights())
-    return task.target.l1Bytes / 2 / rowBytes;
+    return task.target.getL1Bytes() / 2 / rowBytes;
   // Otherwise each block reads all the weights again, so it must not be small,
   // least of all if they come from beyond the L2 cache.
-  int64_t tiles = getByteSize(rhs) / shape.batch > task.target.l2Bytes ? 32 : 8;
+  int64_t tiles =
+      getByteSize(rhs) / shape.batch > task.target.getL2Bytes() ? 32 : 8;
   return std::max(tiles * multiplier.getMaxRows(),
-                  task.target.l2Bytes / 2 / rowBytes);
+                  task.target.getL2Bytes() / 2 / rowBytes);
 }
 
 Value ContractionEmitter::readLhs(const Panel &panel, const Index &row,
@@ -121,7 +122,7 @@ ContractionEmitter::getNextRows(const Index &first, int64_t rows,
                                 const Panel &panel) const {
   const Buffer *buffer = task.elements.findBuffer(lhs);
   if (!buffer || buffer->size != shape.batch * shape.rows * shape.depth ||
-      blocks.getCount() == 1 || getByteSize(lhs) <= task.target.l2Bytes)
+      blocks.getCount() == 1 || getByteSize(lhs) <= task.target.getL2Bytes())
     return std::nullopt;
   int64_t share =
       llvm::divideCeilSigned(rows * shape.depth, multiplier.getPanels());

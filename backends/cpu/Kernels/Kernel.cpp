@@ -83,11 +83,10 @@ static void emitSkeleton(Task &task) {
                            [&](auto hero) { emitAround(task, hero); });
 }
 
-static int64_t estimateKernelCycles(Operation *op,
-                                    const TargetDescription &target) {
+static int64_t estimateKernelCycles(Operation *op, TargetAttr target) {
   Work work = getWork(op);
   return work.flops / (4 * target.getLanes(DType::F32)) +
-         work.bytes / target.vectorBytes;
+         work.bytes / target.getVectorBytes();
 }
 
 /// Appends a function that takes a call and `integers` more arguments.
@@ -105,7 +104,7 @@ static LLVM::LLVMFuncOp addFunction(ModuleOp module, const Twine &name,
 /// Fills `function` with the code for the groups of `run`. A fourth argument,
 /// if it has one, is the number of the group.
 static KernelInfo emitBody(const GroupRun &run, LLVM::LLVMFuncOp function,
-                           const TargetDescription &target) {
+                           TargetAttr target) {
   KernelBuilder b(function.getLoc(), /*indexBits=*/64);
   b.setInsertionPointToEnd(function.addEntryBlock(b));
   Value call = function.getArgument(0);
@@ -135,7 +134,8 @@ static KernelInfo emitBody(const GroupRun &run, LLVM::LLVMFuncOp function,
   Task task(elements, target, call, function.getArgument(1),
             function.getArgument(2));
   int64_t bytes = getWork(run.fusion).bytes;
-  if (bytes <= target.l1Bytes / 2 && run.count * bytes > target.l2Bytes / 2) {
+  if (bytes <= target.getL1Bytes() / 2 &&
+      run.count * bytes > target.getL2Bytes() / 2) {
     Index next = b.min(group + 1, run.count - 1);
     for (BlockArgument input : elements.getFusion().getBody()->getArguments())
       task.nextInputs.push_back({getPointer(next * run.inputs + run.firstInput +
@@ -152,7 +152,7 @@ static KernelInfo emitBody(const GroupRun &run, LLVM::LLVMFuncOp function,
 /// A unit of a parallel kernel is a small group, or a piece of a large one, so
 /// that units are alike whatever the sizes of the groups.
 static KernelInfo emitParallel(Operation *kernel, LLVM::LLVMFuncOp function,
-                               const TargetDescription &target) {
+                               TargetAttr target) {
   auto module = function->getParentOfType<ModuleOp>();
   KernelBuilder b(function.getLoc(), /*indexBits=*/64);
   b.setInsertionPointToEnd(function.addEntryBlock(b));
@@ -188,8 +188,8 @@ static KernelInfo emitParallel(Operation *kernel, LLVM::LLVMFuncOp function,
   return info;
 }
 
-KernelInfo cpu::emitKernel(Operation *kernel, StringRef name,
-                           const TargetDescription &target, ModuleOp module) {
+KernelInfo cpu::emitKernel(Operation *kernel, StringRef name, TargetAttr target,
+                           ModuleOp module) {
   loadEmitterDialects(*module.getContext());
   LLVM::LLVMFuncOp function = addFunction(module, name, 2);
   KernelInfo info =

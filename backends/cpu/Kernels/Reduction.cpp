@@ -141,7 +141,8 @@ bool ReductionEmitter::hasLongRows() const {
 }
 
 int64_t ReductionEmitter::getCopies(size_t size) const {
-  int64_t room = task.target.vectorRegisters / 2 / std::max<int64_t>(size, 1);
+  int64_t room =
+      task.target.getVectorRegisters() / 2 / std::max<int64_t>(size, 1);
   return llvm::bit_floor<uint64_t>(
       std::clamp<int64_t>(room, 1, 4 / interleaving));
 }
@@ -206,7 +207,7 @@ Values ReductionEmitter::emitRowStage(const Stage &stage,
   // state of a long row reduces one contiguous part of it, instead of
   // interleaving with the other states.
   int64_t part = minor / step * lanes;
-  bool isInParts = part * task.target.vectorBytes / lanes >= pageBytes;
+  bool isInParts = part * task.target.getVectorBytes() / lanes >= pageBytes;
 
   auto accumulate = [&](const Index &start, int64_t count,
                         ArrayRef<Index> vectors, ArrayRef<Value> states) {
@@ -345,7 +346,7 @@ void ReductionEmitter::emit() {
       for (Value value : stage.shared)
         if (task.getScratchBytes() +
                 reducedSize * getByteWidth(getDType(value)) <=
-            task.target.l2Bytes / 2)
+            task.target.getL2Bytes() / 2)
           savedRows[value] = task.allocateScratch(getDType(value), reducedSize);
     interleaving = task.getInterleaving(form.getMinorSize(), lanes);
     lanes *= interleaving;

@@ -61,14 +61,14 @@ static Value getPacked(Value rhs) {
 /// cache, a tile can have its own best width and read from several panels at no
 /// cost.
 static int64_t choosePanelWidth(Value packed, const ContractionShape &shape,
-                                const TargetDescription &target) {
+                                TargetAttr target) {
   int64_t best = chooseTileColumns(shape, target),
           lanes = target.getLanes(shape.type);
   if (!packed)
     return best;
   int64_t stored = getShape(packed).back();
   bool isFree = stored % lanes == 0 && best % lanes == 0 &&
-                getByteSize(packed) <= target.l2Bytes / 2;
+                getByteSize(packed) <= target.getL2Bytes() / 2;
   return isFree ? best : stored;
 }
 
@@ -164,10 +164,10 @@ SmallVector<Lookahead> TileMultiplier::getLookahead(const RowTile &rows,
   const Buffer &weights = *task.elements.findBuffer(packed);
   int64_t bytes = getByteSize(packed);
   int64_t share = divideCeilSigned(shape.depth * panelWidth, rows.tilesInBlock);
-  if (rows.tilesInBlock > 1 && bytes > task.target.l1Bytes)
+  if (rows.tilesInBlock > 1 && bytes > task.target.getL1Bytes())
     return {{weights, getStart(next) + rows.numberInBlock * share, share}};
   // For a single row, the hardware's prefetcher alone is a tenth faster.
-  if (rows.count > 1 && bytes > task.target.l2Bytes)
+  if (rows.count > 1 && bytes > task.target.getL2Bytes())
     return {{weights, getStart(panel) + pageBytes / getByteWidth(shape.type),
              share}};
   return {};

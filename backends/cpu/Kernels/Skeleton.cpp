@@ -91,7 +91,7 @@ int64_t Task::getLanes(Value tensor) const {
     if (Operation *op = values[next].getDefiningOp(); op && keepsOffsets(op))
       values.insert_range(op->getOperands());
   }
-  return std::max<int64_t>(1, target.vectorBytes / bytes);
+  return std::max<int64_t>(1, target.getVectorBytes() / bytes);
 }
 
 static bool isPolynomial(UnaryOp op) {
@@ -156,7 +156,7 @@ SmallVector<Buffer> Task::getStreams(int64_t size, Value except) const {
   FusionOp fusion = elements.getFusion();
   auto isStream = [&](Value tensor) {
     return getNumElements(tensor) == size &&
-           getByteSize(tensor) > target.l2Bytes / 2;
+           getByteSize(tensor) > target.getL2Bytes() / 2;
   };
   SmallVector<Buffer> streams;
   for (Value input : fusion.getBody()->getArguments())
@@ -189,7 +189,7 @@ bool Task::streamResults(int64_t size) {
     return buffer.getSpace() == Space::Output;
   };
   if (!buffers || !llvm::all_of(buffers.getAsRange<BufferAttr>(), isOutput) ||
-      getWork(kernel).bytes <= target.l3Bytes)
+      getWork(kernel).bytes <= target.getL3Bytes())
     return false;
   for (OpResult result : elements.getFusion().getResults()) {
     if (getNumElements(result) == size) {

@@ -5,7 +5,7 @@
 
 #include "xlac/Backends/Common/ElementEmitter.h"
 #include "xlac/Backends/Cpu/TileModel.h"
-#include "xlac/Support/TargetDescription.h"
+#include "xlac/Dialect/Core/Target.h"
 
 namespace xlac::cpu {
 
@@ -26,8 +26,8 @@ Index getStart(KernelBuilder &b, const EvenSplit &split, const Index &number);
 class Task {
 public:
   /// `call`, `begin` and `end` are the function's arguments.
-  Task(ElementEmitter &elements, const TargetDescription &target,
-       mlir::Value call, mlir::Value begin, mlir::Value end)
+  Task(ElementEmitter &elements, core::TargetAttr target, mlir::Value call,
+       mlir::Value begin, mlir::Value end)
       : elements(elements), b(elements.getBuilder()), space(b.getSpace()),
         target(target), call(call), begin(begin), end(end),
         scratch(b.call("xlac_scratch", call.getType(), call)) {}
@@ -90,7 +90,7 @@ public:
   ElementEmitter &elements;
   KernelBuilder &b;
   IndexSpace &space;
-  const TargetDescription &target;
+  core::TargetAttr target;
   /// In a run of small groups that outgrows the cache: the inputs of the next.
   SmallVector<Buffer> nextInputs;
 

@@ -32,12 +32,11 @@ void EvenSplit::addPiece() {
   fullCount = total - count * (size - 1);
 }
 
-int64_t cpu::getMaxTileRows(int64_t columns, DType type,
-                            const TargetDescription &target) {
+int64_t cpu::getMaxTileRows(int64_t columns, DType type, TargetAttr target) {
   // Beside its sums, a tile holds all values of its shorter side and one of the
   // longer, and a product if there is no FMA.
   int64_t vectors = divideCeilSigned(columns, target.getLanes(type));
-  int64_t registers = target.vectorRegisters - (target.hasFma ? 1 : 2);
+  int64_t registers = target.getVectorRegisters() - (target.getFma() ? 1 : 2);
   // Each row may need a general register for its address.
   constexpr int64_t addressRegisters = 8;
   int64_t rows = 1;
@@ -64,7 +63,7 @@ static double getPanelCycles(int64_t rows, int64_t maxRows, int64_t vectors) {
 
 /// Cycles for one of the products, with tiles of `width` columns.
 static double getProductCycles(const ContractionShape &shape, int64_t width,
-                               const TargetDescription &target) {
+                               TargetAttr target) {
   int64_t lanes = target.getLanes(shape.type);
   int64_t maxRows = getMaxTileRows(width, shape.type, target);
   if (width < lanes) {
@@ -86,14 +85,14 @@ static double getProductCycles(const ContractionShape &shape, int64_t width,
 }
 
 int64_t cpu::chooseTileColumns(const ContractionShape &shape,
-                               const TargetDescription &target) {
+                               TargetAttr target) {
   int64_t lanes = target.getLanes(shape.type), best = lanes;
   auto consider = [&](int64_t width) {
     if (getProductCycles(shape, width, target) <
         getProductCycles(shape, best, target))
       best = width;
   };
-  for (int64_t vectors = 2; vectors <= target.vectorRegisters / 2 &&
+  for (int64_t vectors = 2; vectors <= target.getVectorRegisters() / 2 &&
                             (vectors - 1) * lanes < shape.columns;
        ++vectors)
     consider(vectors * lanes);
@@ -103,13 +102,12 @@ int64_t cpu::chooseTileColumns(const ContractionShape &shape,
 }
 
 double cpu::estimateTileCycles(const ContractionShape &shape,
-                               const TargetDescription &target) {
+                               TargetAttr target) {
   return shape.batch * shape.groups *
          getProductCycles(shape, chooseTileColumns(shape, target), target);
 }
 
-double cpu::estimateCycles(const ContractionShape &shape,
-                           const TargetDescription &target) {
+double cpu::estimateCycles(const ContractionShape &shape, TargetAttr target) {
   constexpr double memoryBytesPerCycle = 4;
   double memory = shape.depth * shape.columns * getByteWidth(shape.type) /
                   memoryBytesPerCycle;
@@ -117,8 +115,7 @@ double cpu::estimateCycles(const ContractionShape &shape,
                   shape.batch * shape.groups * memory);
 }
 
-double cpu::estimateCycles(const WinogradShape &shape,
-                           const TargetDescription &target) {
+double cpu::estimateCycles(const WinogradShape &shape, TargetAttr target) {
   // To load, transform and store one vector of one point.
   constexpr double cyclesPerVector = 4;
   const ContractionShape &products = shape.products;

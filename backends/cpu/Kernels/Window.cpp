@@ -79,7 +79,7 @@ WindowEmitter::WindowEmitter(Task &task)
     : task(task), b(task.b), taps(task.elements),
       shape(getShape(taps.getResult())), last(taps.getSizes().size() - 1),
       lanes(task.target.getLanes(getDType(taps.getResult()))),
-      accumulators(task.target.vectorRegisters / 2),
+      accumulators(task.target.getVectorRegisters() / 2),
       pixelTiles(shape[last + 1], accumulators), bands(chooseBands(shape)) {}
 
 /// Takes in `count` taps of the last dimension, from the one that ends `tap`.
@@ -167,7 +167,7 @@ void WindowEmitter::prefetchNextRow(const Coordinates &row, const Index &start,
 
   const Buffer *input = task.elements.findBuffer(taps.getInput());
   if (!input || last != 1 ||
-      getByteSize(taps.getInput()) <= task.target.l2Bytes)
+      getByteSize(taps.getInput()) <= task.target.getL2Bytes())
     return;
   // Only the input rows that the next window adds to this one are fetched.
   int64_t height = taps.getSizes().front(),

@@ -14,11 +14,12 @@
 //
 //===----------------------------------------------------------------------===//
 
+#include "xlac/Support/Winograd.h"
+
 #include "RegisterTile.h"
 
 #include "xlac/Backends/Common/Arithmetic.h"
 #include "xlac/Support/FastMath.h"
-#include "xlac/Support/Winograd.h"
 
 #include "mlir/Dialect/Utils/IndexingUtils.h"
 
@@ -124,9 +125,9 @@ int64_t WinogradEmitter::chooseBlockRows() const {
   int64_t rowBytes = shape.products.batch * (shape.products.depth + bandWidth) *
                      getByteWidth(shape.products.type);
   // Each block reads all the weights, so large ones need a large block.
-  int64_t least = getByteSize(weights) > task.target.l2Bytes / 2 ? 9 : 1;
+  int64_t least = getByteSize(weights) > task.target.getL2Bytes() / 2 ? 9 : 1;
   return std::max(least * multiplier.getMaxRows(),
-                  task.target.l2Bytes / 2 / rowBytes);
+                  task.target.getL2Bytes() / 2 / rowBytes);
 }
 
 Value WinogradEmitter::combine(ArrayRef<double> factors,

@@ -5,6 +5,7 @@
 #include "xlac/Analysis/Indexing.h"
 #include "xlac/Backends/Common/Repacking.h"
 #include "xlac/Backends/Cpu/Passes.h"
+#include "xlac/Backends/Cpu/Target.h"
 #include "xlac/Backends/Cpu/TileModel.h"
 #include "xlac/Dialect/Core/CoreBuilder.h"
 #include "xlac/Support/Constants.h"
@@ -66,7 +67,7 @@ namespace {
 class Packer {
 public:
   explicit Packer(func::FuncOp function)
-      : target(TargetDescription::of(function)), holders(function),
+      : target(getTargetOf(function)), holders(function),
         choices(function, "panels") {}
 
   /// `use` is the right operand of products of `shape`.
@@ -74,7 +75,7 @@ public:
                    const ContractionShape &shape);
 
 private:
-  TargetDescription target;
+  TargetAttr target;
   BlobHolders holders;
   LayoutChoices choices;
   /// By weights, groups and width: an unrolled loop reads its weights often.
@@ -130,7 +131,6 @@ void Packer::packOperand(OpOperand &use, int64_t batchDims,
 }
 
 void AssignLayouts::runOnOperation() {
-  auto target = TargetDescription::of(getOperation());
   SmallVector<Operation *> contractions;
   getOperation().walk([&](Operation *op) {
     if (isContraction(op))

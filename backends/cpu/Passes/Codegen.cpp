@@ -4,6 +4,7 @@
 #include "xlac/Backends/Common/Outlining.h"
 #include "xlac/Backends/Cpu/Kernel.h"
 #include "xlac/Backends/Cpu/Passes.h"
+#include "xlac/Backends/Cpu/Target.h"
 
 #include "llvm/Support/DebugLog.h"
 
@@ -30,8 +31,7 @@ struct EmitKernels : cpu::impl::EmitKernelsBase<EmitKernels> {
   void runOnOperation() override {
     ModuleOp module = getOperation();
     auto emit = [&](Operation *kernel, StringRef name) {
-      KernelInfo info =
-          emitKernel(kernel, name, TargetDescription::of(module), module);
+      KernelInfo info = emitKernel(kernel, name, getTargetOf(module), module);
       LDBG() << name << ": " << info.units << " units in chunks of "
              << info.unitsPerChunk << ", " << info.scratchBytes
              << " bytes of scratch";

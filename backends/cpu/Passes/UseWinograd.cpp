@@ -5,6 +5,7 @@
 #include "xlac/Analysis/Weights.h"
 #include "xlac/Backends/Common/Repacking.h"
 #include "xlac/Backends/Cpu/Passes.h"
+#include "xlac/Backends/Cpu/Target.h"
 #include "xlac/Backends/Cpu/TileModel.h"
 #include "xlac/Dialect/Core/CoreBuilder.h"
 #include "xlac/Support/Constants.h"
@@ -89,7 +90,7 @@ static bool mayTransform(ConstantOp filter, bool isFastMath) {
 }
 
 static SmallVector<Choice> getChoices(ConstantOp filter, bool isFastMath,
-                                      const TargetDescription &target) {
+                                      TargetAttr target) {
   SmallVector<Choice> choices(1);
   ArrayRef<int64_t> taps = getShape(filter).drop_back(2);
   for (const Shape &points : getAllPoints(taps, isFastMath)) {
@@ -118,7 +119,7 @@ static const Choice &choose(ArrayRef<Choice> choices, double price) {
 }
 
 void UseWinograd::runOnOperation() {
-  auto target = TargetDescription::of(getOperation());
+  auto target = getTargetOf(getOperation());
   bool isFastMath = allowsFastMath(getOperation());
   int64_t bytes = 0;
   llvm::MapVector<ConstantOp, SmallVector<Choice>> filters;

@@ -3,6 +3,7 @@
 #include "Target.h"
 
 #include "xlac/Backends/Common/Target.h"
+#include "xlac/Backends/Cpu/Passes.h"
 #include "xlac/Support/Error.h"
 
 #include "llvm/ADT/StringExtras.h"
@@ -13,47 +14,6 @@
 
 using namespace xlac;
 using namespace xlac::cpu;
-
-namespace {
-/// The caches, in KiB, of the CPUs whose names start with `prefix`.
-struct Caches {
-  llvm::StringLiteral prefix;
-  int64_t l1;
-  int64_t l2;
-};
-} // namespace
-
-/// The first match counts. LLVM's own tables give one size for all of x86, and
-/// asking the host would make the output depend on where it was compiled.
-static constexpr Caches cacheTable[] = {
-    {"znver1", 32, 512},
-    {"znver2", 32, 512},
-    {"znver3", 32, 512},
-    {"znver4", 32, 1024},
-    {"znver", 48, 1024},
-    {"skylake-avx512", 32, 1024},
-    {"cascadelake", 32, 1024},
-    {"cooperlake", 32, 1024},
-    {"x86-64-v4", 32, 1024},
-    {"icelake-client", 48, 512},
-    {"rocketlake", 48, 512},
-    {"icelake-server", 48, 1280},
-    {"tigerlake", 48, 1280},
-    {"alderlake", 48, 1280},
-    {"raptorlake", 48, 2048},
-    {"meteorlake", 48, 2048},
-    {"arrowlake", 48, 2048},
-    {"lunarlake", 48, 2048},
-    {"sapphirerapids", 48, 2048},
-    {"emeraldrapids", 48, 2048},
-    {"graniterapids", 48, 2048},
-    {"neoverse-", 64, 1024},
-    {"grace", 64, 1024},
-    {"ampere", 64, 2048},
-    {"cortex-x", 64, 1024},
-    {"apple-", 128, 2048},
-    {"", 32, 256},
-};
 
 static std::unique_ptr<llvm::MCSubtargetInfo>
 createSubtarget(const llvm::Triple &triple, StringRef cpu, StringRef features) {
@@ -107,31 +67,25 @@ static Error addFeatures(const llvm::Triple &triple, StringRef list,
   return Error::success();
 }
 
-static TargetDescription describe(const llvm::MCSubtargetInfo &subtarget) {
-  TargetDescription description;
+static VectorUnit getVectorUnit(const llvm::MCSubtargetInfo &subtarget) {
+  VectorUnit vectors;
   if (subtarget.getTargetTriple().isX86()) {
     // Without the last three, narrow elements and masks are slow or missing.
     bool hasAvx512 =
         subtarget.checkFeatures("+avx512f,+avx512bw,+avx512dq,+avx512vl");
     bool hasAvx2 = subtarget.checkFeatures("+avx2");
-    description.vectorBytes = hasAvx512 ? 64 : hasAvx2 ? 32 : 16;
-    description.vectorRegisters = hasAvx512 ? 32 : 16;
-    description.hasFma =
+    vectors.bytes = hasAvx512 ? 64 : hasAvx2 ? 32 : 16;
+    vectors.registers = hasAvx512 ? 32 : 16;
+    vectors.hasFma =
         subtarget.checkFeatures("+fma") || subtarget.checkFeatures("+fma4");
   } else {
     // Without vector registers, LLVM keeps a vector in four scalar ones.
     bool isScalar =
         subtarget.getTargetTriple().isRISCV() && !subtarget.checkFeatures("+v");
-    description.vectorBytes = 16;
-    description.vectorRegisters = isScalar ? 8 : 32;
-    description.hasFma = 1;
+    vectors.bytes = 16;
+    vectors.registers = isScalar ? 8 : 32;
   }
-  const Caches &caches = *llvm::find_if(cacheTable, [&](const Caches &row) {
-    return subtarget.getCPU().starts_with(row.prefix);
-  });
-  description.l1Bytes = caches.l1 << 10;
-  description.l2Bytes = caches.l2 << 10;
-  return description;
+  return vectors;
 }
 
 Expected<Machine> Machine::resolve(StringRef tripleName, StringRef cpu,
@@ -162,6 +116,12 @@ Expected<Machine> Machine::resolve(StringRef tripleName, StringRef cpu,
   auto subtarget = createSubtarget(triple, machine.cpu, machine.features);
   for (StringRef feature : getUnusedFeatures(*subtarget))
     appendFeature(machine, "-" + feature);
-  machine.description = describe(*subtarget);
+  machine.vectors = getVectorUnit(*subtarget);
+  machine.caches = Caches::ofCpu(machine.cpu);
   return machine;
+}
+
+void Machine::attachTo(mlir::ModuleOp module) const {
+  core::setTarget(module, getBackend().getName(),
+                  makeTarget(module.getContext(), vectors, caches));
 }

@@ -29,7 +29,7 @@ static StringRef getRuntime(const llvm::Triple &triple) {
 
 static void setFunctionAttributes(llvm::Module &module,
                                   const Machine &machine) {
-  std::string vectorBits = std::to_string(8 * machine.description.vectorBytes);
+  std::string vectorBits = std::to_string(8 * machine.vectors.bytes);
   for (llvm::Function &function : module) {
     if (function.isDeclaration())
       continue;

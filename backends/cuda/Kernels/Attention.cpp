@@ -79,12 +79,12 @@ AttentionEmitter::AttentionEmitter(Grid &grid, DotOp first, DotOp second)
       first(first), second(second), shape(ContractionShape::of(first)),
       width(getShape(second).back()),
       length(llvm::alignTo(shape.columns, warpSize)), chunk(warpSize) {
-  while (ownRows > 1 &&
-         (getSharedBytes() > maxSharedBytes ||
-          shape.batch * shape.rows < multiprocessors * warps * ownRows))
+  while (ownRows > 1 && (getSharedBytes() > grid.getMaxSharedBytes() ||
+                         shape.batch * shape.rows <
+                             grid.getMultiprocessors() * warps * ownRows))
     ownRows /= 2;
   chunk = std::min(length, maxChunk);
-  while (getSharedBytes() > maxSharedBytes)
+  while (getSharedBytes() > grid.getMaxSharedBytes())
     chunk -= warpSize;
 }
 

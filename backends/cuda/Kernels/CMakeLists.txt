@@ -10,10 +10,11 @@ add_xlac_library(XlacCudaKernels
   Scan.cpp
   Scatter.cpp
   Sort.cpp
+  Target.cpp
   Team.cpp
   TensorCores.cpp
   Tiling.cpp
   Transpose.cpp
   Window.cpp
-  LINK XlacAnalysis XlacEmit
+  LINK XlacAnalysis XlacDevices XlacEmit
 )

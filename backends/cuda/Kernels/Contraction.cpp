@@ -62,7 +62,7 @@ private:
 ContractionEmitter::ContractionEmitter(Grid &grid)
     : grid(grid), b(grid.b), space(grid.space),
       op(getHero(grid.elements.getFusion())), shape(ContractionShape::of(op)),
-      tiling(Tiling::choose(shape, grid.options.precision)),
+      tiling(Tiling::choose(shape, grid.options)),
       lanes(std::min(tiling.lanes, tiling.ownColumns)),
       vectors(tiling.ownColumns / lanes) {}
 
@@ -98,7 +98,7 @@ Values ContractionEmitter::emitTurns(const Index &part) {
   auto start = [&](const Index &turn, Value isWanted) {
     for (OperandTile &operand : operands)
       operand.startCopy(turn, isWanted);
-    if (grid.options.hasAsyncCopies)
+    if (grid.options.target.getAsyncCopies())
       grid.nvvm.commitCopies();
   };
   auto finish = [&] {
@@ -113,7 +113,7 @@ Values ContractionEmitter::emitTurns(const Index &part) {
   }
   Values zeros(tiling.ownRows * vectors, grid.getZero(shape.type, lanes));
   auto emitTurn = [&](const Index &turn, ArrayRef<Value> state) {
-    if (grid.options.hasAsyncCopies)
+    if (grid.options.target.getAsyncCopies())
       grid.nvvm.waitForCopies(lead - 1);
     grid.nvvm.emitBarrier();
     if (turns > 1) {

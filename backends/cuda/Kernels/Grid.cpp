@@ -76,7 +76,7 @@ int64_t Grid::getSharedSize(DType type, int64_t size) {
 Buffer Grid::allocateShared(DType type, int64_t size) {
   Value pointer = b.getAddress({shared, DType::U8, 0}, sharedInUse);
   sharedInUse += getSharedSize(type, size);
-  assert(sharedInUse <= maxSharedBytes);
+  assert(sharedInUse <= getMaxSharedBytes());
   sharedBytes = std::max(sharedBytes, sharedInUse);
   return {pointer, type, size, vectorBytes};
 }

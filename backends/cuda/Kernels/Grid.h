@@ -10,9 +10,8 @@
 
 namespace xlac::cuda {
 
-// Limits of every supported GPU.
+// These are the same on every supported GPU. The target has the rest.
 inline constexpr int64_t maxBlocks = (int64_t{1} << 31) - 1;
-inline constexpr int64_t maxSharedBytes = int64_t{48} * 1024;
 /// The least that is read from memory at a time.
 inline constexpr int64_t sectorBytes = 32;
 /// One word of each bank of shared memory.
@@ -20,10 +19,6 @@ inline constexpr int64_t bankBytes = 128;
 /// The widest access of a thread, and the alignment of buffers.
 inline constexpr int64_t vectorBytes = 16;
 
-// What is aimed at: about an A100 or an H100.
-inline constexpr int64_t multiprocessors = 128;
-/// With fewer threads than this, the latency of memory shows.
-inline constexpr int64_t busyThreads = multiprocessors * 1024;
 inline constexpr int64_t usualThreads = 256;
 /// A block of this size leaves each thread 128 registers.
 inline constexpr int64_t maxThreads = 512;
@@ -61,6 +56,11 @@ public:
   /// returns the size that they get. A skeleton calls this first.
   int64_t chooseThreads(int64_t wanted);
   int64_t getMaxThreads() const { return limits.threads.value_or(maxThreads); }
+  int64_t getMultiprocessors() const {
+    return options.target.getMultiprocessors();
+  }
+  /// With fewer threads than this on the device, the latency of memory shows.
+  int64_t getBusyThreads() const { return getMultiprocessors() * 1024; }
   int64_t getThreads() const { return threads; }
   const Index &getThread() const { return thread; }
 
@@ -84,7 +84,8 @@ public:
 
   /// The bytes of shared memory that an array takes.
   static int64_t getSharedSize(DType type, int64_t size);
-  int64_t getSharedRoom() const { return maxSharedBytes - sharedInUse; }
+  int64_t getMaxSharedBytes() const { return options.target.getSharedBytes(); }
+  int64_t getSharedRoom() const { return getMaxSharedBytes() - sharedInUse; }
   Buffer allocateShared(DType type, int64_t size);
   /// Waits for all threads to be done with shared memory, and frees all of it.
   void recycleShared();

@@ -4,7 +4,7 @@
 #define XLAC_BACKENDS_CUDA_KERNELS_NVVM_H
 
 #include "xlac/Backends/Common/KernelBuilder.h"
-#include "xlac/Backends/Cuda/Precision.h"
+#include "xlac/Dialect/Core/Precision.h"
 
 #include "mlir/IR/DialectRegistry.h"
 

@@ -141,7 +141,7 @@ Confined OperandTile::findSource(const Piece &piece, const Index &turn) {
 /// The address of the lanes at `offset` of `tensor`, if `cp.async` can copy
 /// them. Otherwise null.
 Value OperandTile::findAddress(Index offset) {
-  if (!grid.options.hasAsyncCopies || getLanes(0) > 1 ||
+  if (!grid.options.target.getAsyncCopies() || getLanes(0) > 1 ||
       lanes * getByteWidth(shape.type) < 4)
     return nullptr;
   Value source = tensor;

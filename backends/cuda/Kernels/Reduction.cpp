@@ -112,7 +112,7 @@ Team ReductionEmitter::chooseTeam() {
       return false;
     // Columns are dearer to combine: they have a state for each lane.
     return parts * abreast * bytes < lineBytes ||
-           (results * parts < busyThreads && steps > keptLanes);
+           (results * parts < grid.getBusyThreads() && steps > keptLanes);
   };
   while (parts * leastStride < grid.getMaxThreads() && gainsFromMore())
     parts *= 2;

@@ -73,9 +73,9 @@ void cuda::emitScanKernel(Grid &grid) {
   int64_t count = lines.outer * lines.inner;
   int64_t stride = std::min(ceilToPowerOf2(lines.inner), linesAbreast);
   int64_t parts = 1;
-  while (parts * elementsPerThread < lines.length &&
-         parts * stride < maxThreads &&
-         (count * parts < busyThreads || parts * stride < linesAbreast))
+  while (
+      parts * elementsPerThread < lines.length && parts * stride < maxThreads &&
+      (count * parts < grid.getBusyThreads() || parts * stride < linesAbreast))
     parts *= 2;
 
   if (parts == 1)

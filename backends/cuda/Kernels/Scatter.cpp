@@ -19,9 +19,9 @@ using namespace xlac::core;
 using namespace xlac::cuda;
 using arith::CmpIPredicate;
 
-/// Every thread reads every index, so more threads than the GPU can issue
-/// instructions for at once would only add work.
-static constexpr int64_t maxOwningThreads = multiprocessors * 256;
+/// Every thread reads every index, so more threads than a multiprocessor can
+/// issue instructions for at once would only add work.
+static constexpr int64_t maxOwningThreads = 256;
 /// Indices are read this many at a time.
 static constexpr int64_t indexLanes = 4;
 
@@ -55,9 +55,9 @@ ScatterEmitter::ScatterEmitter(Grid &grid)
       columns(getShape(op)[1]),
       lanes(
           std::gcd(getVectorLanes({op.getInput(), op.getUpdates()}), columns)),
-      owners(ceilToPowerOf2(
-          std::clamp<int64_t>(maxOwningThreads / (columns / lanes), 1, rows))) {
-}
+      owners(ceilToPowerOf2(std::clamp<int64_t>(
+          grid.getMultiprocessors() * maxOwningThreads / (columns / lanes), 1,
+          rows))) {}
 
 void ScatterEmitter::copyInput() {
   b.forEach(0, llvm::divideCeilSigned(rows, owners), [&](const Index &turn) {

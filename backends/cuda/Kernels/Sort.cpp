@@ -19,8 +19,11 @@ using namespace xlac::cuda;
 using arith::CmpIPredicate;
 
 static constexpr int64_t maxShortLength = 2 * warpSize;
-/// Shared memory holds this many keys of 8 bytes with their positions.
-static constexpr int64_t maxSlots = 4096;
+
+/// The most keys of 8 bytes that shared memory holds with their positions.
+static int64_t getMaxSlots(const Grid &grid) {
+  return llvm::bit_floor<uint64_t>(grid.getMaxSharedBytes() / (8 + 4));
+}
 
 namespace {
 class SortEmitter {
@@ -64,9 +67,8 @@ SortEmitter::SortEmitter(Grid &grid)
       op(cast<SortOp>(getHero(grid.elements.getFusion()))),
       type(getDType(op.getInput())), length(getShape(op.getInput()).back()),
       count(getShape(op).back()),
-      slots(
-          ceilToPowerOf2(std::min(length, std::max(2 * count, maxSlots / 2)))) {
-}
+      slots(ceilToPowerOf2(
+          std::min(length, std::max(2 * count, getMaxSlots(grid) / 2)))) {}
 
 SortEntry SortEmitter::read(const Index &row, const Index &position) {
   Confined inside = grid.confine(position, length);
@@ -167,10 +169,10 @@ void SortEmitter::emitBitonic(const Index &row) {
 void SortEmitter::emit() {
   int64_t rows = getNumElements(op.getInput()) / length;
   bool isShort = length <= maxShortLength;
-  if (!isShort && rows >= multiprocessors * 2 * warpSize)
+  if (!isShort && rows >= grid.getMultiprocessors() * 2 * warpSize)
     return grid.forEachThread(
         rows, [&](const Index &row) { emitLine(grid.elements, row, 0); });
-  if (isShort || slots > maxSlots)
+  if (isShort || slots > getMaxSlots(grid))
     return grid.forEachThread(rows * length, [&](const Index &element) {
       Coordinates at = grid.space.delinearize(element, {rows, length});
       emitRank(at[0], at[1]);

@@ -25,7 +25,8 @@ static int64_t getWarpsOfSum(const Tiling &tiling) {
   return std::min(tiling.parts, tiling.getThreads() / warpSize);
 }
 
-static bool isFeasible(const Tiling &tiling, int64_t bytes) {
+static bool isFeasible(const Tiling &tiling, int64_t bytes,
+                       int64_t maxSharedBytes) {
   int64_t words = divideCeilSigned(bytes, 4);
   int64_t sums = tiling.ownRows * tiling.ownColumns;
   int64_t steps = tiling.depth / tiling.parts;
@@ -51,8 +52,7 @@ static bool isFeasible(const Tiling &tiling, int64_t bytes) {
 /// 32-byte sector from the L2 cache. These are an A100's nominal rates, not
 /// measurements.
 static double estimateCycles(const Tiling &tiling,
-                             const ContractionShape &shape,
-                             int64_t count = multiprocessors,
+                             const ContractionShape &shape, int64_t count,
                              double fmas = 64) {
   constexpr double latency = 500, rate = 64;
   constexpr int64_t residentThreads = 512;
@@ -98,7 +98,11 @@ static bool suitsTensorCores(const ContractionShape &shape) {
          std::min({shape.rows, shape.columns, shape.depth}) >= 8;
 }
 
-Tiling Tiling::choose(const ContractionShape &shape, Precision precision) {
+Tiling Tiling::choose(const ContractionShape &shape,
+                      const KernelOptions &options) {
+  Precision precision = options.precision;
+  int64_t multiprocessors = options.target.getMultiprocessors(),
+          sharedBytes = options.target.getSharedBytes();
   constexpr int64_t maxStages = 4;
   int64_t bytes = getByteWidth(shape.type);
   Tiling best;
@@ -111,10 +115,11 @@ Tiling Tiling::choose(const ContractionShape &shape, Precision precision) {
     for (tiling.depth = 4; tiling.depth <= 1024; tiling.depth *= 2) {
       int64_t turns = divideCeilSigned(shape.depth, tiling.depth);
       tiling.stages = std::min(turns, maxStages);
-      while (tiling.stages > 2 && !isFeasible(tiling, bytes))
+      while (tiling.stages > 2 && !isFeasible(tiling, bytes, sharedBytes))
         --tiling.stages;
-      if (isFeasible(tiling, bytes))
-        if (double cycles = estimateCycles(tiling, shape); cycles < bestCycles)
+      if (isFeasible(tiling, bytes, sharedBytes))
+        if (double cycles = estimateCycles(tiling, shape, multiprocessors);
+            cycles < bestCycles)
           std::tie(best, bestCycles) = std::pair(tiling, cycles);
     }
   };
@@ -142,7 +147,8 @@ Tiling Tiling::choose(const ContractionShape &shape, Precision precision) {
   return best;
 }
 
-double cuda::estimateTileCycles(const ContractionShape &shape, int64_t count,
-                                double fmas) {
-  return estimateCycles(Tiling::choose(shape), shape, count, fmas);
+double cuda::estimateTileCycles(const ContractionShape &shape,
+                                core::TargetAttr target, double fmas) {
+  return estimateCycles(Tiling::choose(shape, {target}), shape,
+                        target.getMultiprocessors(), fmas);
 }

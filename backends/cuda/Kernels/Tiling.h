@@ -4,7 +4,7 @@
 #define XLAC_BACKENDS_CUDA_KERNELS_TILING_H
 
 #include "xlac/Analysis/Contraction.h"
-#include "xlac/Backends/Cuda/Precision.h"
+#include "xlac/Backends/Cuda/Target.h"
 
 namespace xlac::cuda {
 
@@ -30,7 +30,7 @@ struct Tiling {
 
   /// The tiling that a model of the GPU predicts to finish `shape` soonest.
   static Tiling choose(const ContractionShape &shape,
-                       Precision precision = Precision::F32);
+                       const KernelOptions &options);
 
   bool usesTensorCores() const { return precision != Precision::F32; }
 

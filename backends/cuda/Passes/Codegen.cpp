@@ -21,17 +21,15 @@ using namespace xlac::cuda;
 
 namespace {
 struct EmitKernels : cuda::impl::EmitKernelsBase<EmitKernels> {
-  using Base::Base;
-
   void getDependentDialects(DialectRegistry &registry) const override {
     registerKernelDialects(registry);
   }
 
   void runOnOperation() override {
     ModuleOp module = getOperation();
+    auto options = KernelOptions::of(module);
     auto emit = [&](Operation *kernel, StringRef name) {
-      KernelInfo info = emitKernel(kernel, getBodyName(name),
-                                   {precision, asyncCopies}, module);
+      KernelInfo info = emitKernel(kernel, getBodyName(name), options, module);
       LDBG() << name << ": " << info.blocks << " blocks of " << info.threads
              << " threads, " << info.sharedBytes << " bytes of shared memory";
       ++numKernels;

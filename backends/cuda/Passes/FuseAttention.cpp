@@ -3,6 +3,7 @@
 #include "xlac/Analysis/Contraction.h"
 #include "xlac/Analysis/Indexing.h"
 #include "xlac/Backends/Cuda/Passes.h"
+#include "xlac/Backends/Cuda/Target.h"
 #include "xlac/Passes/Fusion/Outline.h"
 
 namespace xlac::cuda {
@@ -17,6 +18,8 @@ using namespace xlac::cuda;
 
 /// What a block has room for, in registers and in shared memory.
 static constexpr int64_t maxKeys = 512, maxWidth = 128;
+/// The shared memory that the kernel needs at those sizes.
+static constexpr int64_t neededSharedBytes = 40 << 10;
 
 /// Its product, if `fusion` is one of f32 with a single result.
 static DotOp findProduct(FusionOp fusion) {
@@ -89,6 +92,8 @@ static bool fuseInto(FusionOp last) {
 namespace {
 struct FuseAttention : cuda::impl::FuseAttentionBase<FuseAttention> {
   void runOnOperation() override {
+    if (getTargetOf(getOperation()).getSharedBytes() < neededSharedBytes)
+      return;
     for (Block *block : getKernelBlocks(getOperation()))
       for (FusionOp fusion :
            llvm::make_early_inc_range(block->getOps<FusionOp>()))

@@ -3,6 +3,7 @@
 #include "xlac/Analysis/Contraction.h"
 #include "xlac/Backends/Common/Repacking.h"
 #include "xlac/Backends/Cuda/Passes.h"
+#include "xlac/Backends/Cuda/Target.h"
 
 namespace xlac::cuda {
 #define GEN_PASS_DEF_SPLITDEPTH
@@ -16,7 +17,7 @@ using namespace xlac::cuda;
 using llvm::divideCeilSigned;
 
 // These follow from an A100's nominal figures, and have not been tuned.
-static constexpr int64_t wantedBlocks = 128, maxParts = 16;
+static constexpr int64_t maxParts = 16;
 /// A tile that reads little for what it computes, and one of a single row.
 static constexpr int64_t tileSide = 64, thinColumns = 8;
 /// With less, the second launch takes longer than it saves.
@@ -24,7 +25,8 @@ static constexpr int64_t leastDepth = 1024, leastPartDepth = 128,
                          leastMultiplications = int64_t{1} << 21;
 
 /// `divisible` is what the parts must divide.
-static int64_t chooseParts(const ContractionShape &shape, int64_t divisible) {
+static int64_t chooseParts(const ContractionShape &shape, int64_t divisible,
+                           TargetAttr target) {
   if (!isFloat(shape.type) || shape.groups > 1 || shape.depth < leastDepth ||
       shape.rows * shape.columns < leastMultiplications / shape.depth)
     return 1;
@@ -34,7 +36,8 @@ static int64_t chooseParts(const ContractionShape &shape, int64_t divisible) {
   // A part keeps whole sectors of memory.
   constexpr int64_t sectorElements = 8;
   int64_t parts = 1;
-  while (parts < maxParts && 2 * parts * blocks <= wantedBlocks &&
+  while (parts < maxParts &&
+         2 * parts * blocks <= target.getMultiprocessors() &&
          shape.depth >= 2 * parts * leastPartDepth &&
          divisible % (2 * parts * sectorElements) == 0)
     parts *= 2;
@@ -68,12 +71,13 @@ static Value split(CoreBuilder &b, ConvOp op, const ContractionShape &shape,
                    {shape.rows, parts, shape.columns});
 }
 
-static bool splitIfThin(Operation *op, BlobHolders &holders) {
+static bool splitIfThin(Operation *op, TargetAttr target,
+                        BlobHolders &holders) {
   ContractionShape shape = ContractionShape::of(op);
   Value rhs = op->getOperand(1);
   auto weights = rhs.getDefiningOp<ConstantOp>();
   auto conv = dyn_cast<ConvOp>(op);
-  int64_t parts = chooseParts(shape, getShape(rhs).drop_back().back());
+  int64_t parts = chooseParts(shape, getShape(rhs).drop_back().back(), target);
   // A copy of weights that others read would double them.
   if (parts == 1 || (conv && (!weights || !rhs.hasOneUse())))
     return false;
@@ -95,9 +99,10 @@ static bool splitIfThin(Operation *op, BlobHolders &holders) {
 namespace {
 struct SplitDepth : cuda::impl::SplitDepthBase<SplitDepth> {
   void runOnOperation() override {
+    TargetAttr target = getTargetOf(getOperation());
     BlobHolders holders(getOperation());
     getOperation().walk([&](Operation *op) {
-      if (isContraction(op) && splitIfThin(op, holders))
+      if (isContraction(op) && splitIfThin(op, target, holders))
         ++numSplit;
     });
   }

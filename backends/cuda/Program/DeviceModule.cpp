@@ -139,10 +139,7 @@ emitBodies(Plan &plan, const CompileOptions &options,
            mlir::MLIRContext &mlirContext, llvm::LLVMContext &llvmContext) {
   mlir::OwningOpRef<mlir::ModuleOp> module =
       outlineKernels(mlirContext, plan.program.kernels);
-  if (Error error = emitKernels(
-          *module,
-          createEmitKernels({options.precision,
-                             options.machine.capability >= ampereCapability})))
+  if (Error error = emitKernels(*module, createEmitKernels()))
     return error;
   auto kernel = plan.kernels.begin();
   for (mlir::Operation &function : *module->getBody())

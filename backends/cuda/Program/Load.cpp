@@ -322,12 +322,12 @@ static Expected<std::unique_ptr<Simulator>> simulate(DeviceModule &device) {
 
 static Expected<std::unique_ptr<LoadedObject>>
 loadLauncher(const Plan &plan, StringRef ptx, const CompileOptions &options,
-             Device device) {
+             Platform platform) {
   Expected<HostModule> host = HostModule::create(
       plan, ptx, options, {"open_driver", "init_with", "profile"});
   if (!host)
     return host.takeError();
-  if (device == Device::Simulator)
+  if (platform == Platform::Simulator)
     host->machine->setOptLevel(llvm::CodeGenOptLevel::None);
   SmallVector<char, 0> bytes;
   llvm::raw_svector_ostream os(bytes);
@@ -338,17 +338,17 @@ loadLauncher(const Plan &plan, StringRef ptx, const CompileOptions &options,
 
 Expected<std::unique_ptr<Executable>> cuda::load(mlir::ModuleOp module,
                                                  const CompileOptions &options,
-                                                 Device device) {
+                                                 Platform platform) {
   Expected<DeviceModule> kernels = DeviceModule::create(module, options);
   if (!kernels)
     return kernels.takeError();
   std::string ptx;
   std::unique_ptr<Simulator> simulator;
-  if (Error error = device == Device::Gpu
+  if (Error error = platform == Platform::Gpu
                         ? kernels->generatePtx().moveInto(ptx)
                         : simulate(*kernels).moveInto(simulator))
     return error;
-  auto object = loadLauncher(kernels->plan, ptx, options, device);
+  auto object = loadLauncher(kernels->plan, ptx, options, platform);
   if (!object)
     return object.takeError();
 

@@ -2,11 +2,11 @@
 
 #include "Plan.h"
 
-#include "xlac/Support/Error.h"
-
 #include "Order.h"
+
 #include "xlac/Backends/Common/Outlining.h"
 #include "xlac/Backends/Cuda/Driver.h"
+#include "xlac/Support/Error.h"
 
 using namespace mlir;
 using namespace xlac;
@@ -101,7 +101,8 @@ static void moveVariablesToWeights(Program &program) {
 
 Expected<Plan> Plan::build(ModuleOp module) {
   Plan plan;
-  if (Error error = Program::build(module).moveInto(plan.program))
+  if (Error error = Program::build(module, FirstValueLayout::AsInState)
+                        .moveInto(plan.program))
     return error;
   for (const Port &input : plan.program.inputs)
     if (isString(input.type))

@@ -5,7 +5,7 @@
 
 #include "Memory.h"
 
-#include "xlac/Backends/Cuda/Precision.h"
+#include "xlac/Dialect/Core/Precision.h"
 
 #include <array>
 

@@ -12,8 +12,9 @@ namespace xlac {
 /// The first is the default.
 ArrayRef<const TargetBackend *> getTargetBackends();
 
-/// The back end that `module` is being compiled for.
-const TargetBackend &getTargetBackend(mlir::ModuleOp module);
+/// The back end that the `core.backend` of `module` names, or the default if it
+/// has none. Null if the name is not known.
+const TargetBackend *findTargetBackend(mlir::ModuleOp module);
 
 } // namespace xlac
 

@@ -3,8 +3,8 @@
 #ifndef XLAC_DRIVER_OPTIONS_H
 #define XLAC_DRIVER_OPTIONS_H
 
-#include "xlac/Backends/Cuda/Precision.h"
 #include "xlac/Devices/Device.h"
+#include "xlac/Dialect/Core/Precision.h"
 #include "xlac/Support/LLVM.h"
 
 #include <optional>
@@ -40,7 +40,7 @@ struct CodeOptions {
   std::string gpu;
 
   // How to compile.
-  cuda::Precision precision = cuda::Precision::F32;
+  Precision precision = Precision::F32;
   bool fastMath = false;
   /// For the model's random ops, and for random inputs. Without it, every start
   /// of the model draws its own.
@@ -72,7 +72,7 @@ struct Options : CodeOptions {
   std::string model;
   std::string deviceName;
   /// Set by selectDevice().
-  std::optional<cost::Device> device;
+  std::optional<Device> device;
 
   /// The threads to compile on; 0 is all cores.
   unsigned jobs = 0;

@@ -6,6 +6,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "xlac/Dialect/Core/CoreOps.h"
+#include "xlac/Dialect/Core/Target.h"
 #include "xlac/Support/FastMath.h"
 
 #include "mlir/IR/BuiltinOps.h"
@@ -43,6 +44,11 @@ static bool isLayoutTable(Operation *op, Attribute value) {
          });
 }
 
+/// The dictionary is the older form, which stored modules hold.
+static bool isTarget(Operation *op, Attribute value) {
+  return isa<ModuleOp>(op) && isa<TargetAttr, DictionaryAttr>(value);
+}
+
 template <typename Op, typename Attr>
 static bool isOn(Operation *op, Attribute value) {
   return isa<Op>(op) && isa<Attr>(value);
@@ -57,7 +63,10 @@ static constexpr AttributeRule rules[] = {
      "a dictionary of arrays of i64, on a function", isLayoutTable},
     {fastMathAttrName, "a unit attribute on a module",
      isOn<ModuleOp, UnitAttr>},
-    {"core.target", "on a module", isOn<ModuleOp, Attribute>},
+    {backendAttrName, "a string on a module", isOn<ModuleOp, StringAttr>},
+    {targetAttrName, "a #core.target on a module", isTarget},
+    {precisionAttrName, "a #core.precision on a module",
+     isOn<ModuleOp, PrecisionAttr>},
 };
 
 static LogicalResult refuseUnknown(Operation *op, NamedAttribute attribute) {

@@ -1,8 +1,8 @@
 //===- CoreDialect.cpp - The core dialect's generated code ----------------===//
 
-#include "xlac/Dialect/Core/CoreOps.h"
-
 #include "xlac/Dialect/Core/CoreBuilder.h"
+#include "xlac/Dialect/Core/CoreOps.h"
+#include "xlac/Dialect/Core/Target.h"
 
 #include "mlir/IR/Builders.h"
 #include "mlir/IR/DialectImplementation.h"

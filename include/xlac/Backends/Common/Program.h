@@ -51,6 +51,15 @@ struct FirstValue {
   int64_t sourceOffset, sourceBytes;
 };
 
+/// How the first values of the variables are stored among the constants.
+enum class FirstValueLayout : uint8_t {
+  /// One after another, and a splat as one element, to be copied to the state.
+  Compact,
+  /// Whole, and as far apart as the variables are in the state, so that a copy
+  /// of the constants can serve as the state.
+  AsInState
+};
+
 /// The variable that seeds the random ops.
 struct Seed {
   /// In the state.
@@ -77,7 +86,9 @@ struct Batch {
 /// the module that it was built from.
 struct Program {
   /// From a module that has been through every phase.
-  static Expected<Program> build(mlir::ModuleOp module);
+  static Expected<Program>
+  build(mlir::ModuleOp module,
+        FirstValueLayout layout = FirstValueLayout::Compact);
 
   std::vector<Port> inputs;
   std::vector<Port> outputs;
@@ -91,7 +102,6 @@ struct Program {
   int64_t constantBytes = 0;
   int64_t arenaBytes = 0;
   int64_t stateBytes = 0;
-  /// For a GPU, they are whole, and lie as the variables do in the state.
   std::vector<FirstValue> firstValues;
   std::optional<Seed> seed;
   std::optional<Batch> batch;

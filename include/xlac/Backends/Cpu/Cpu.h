@@ -5,7 +5,7 @@
 
 #include "xlac/Backends/Common/Executable.h"
 #include "xlac/Backends/Common/Output.h"
-#include "xlac/Support/TargetDescription.h"
+#include "xlac/Backends/Cpu/Target.h"
 
 #include "mlir/IR/BuiltinOps.h"
 #include "mlir/IR/DialectRegistry.h"
@@ -23,12 +23,18 @@ struct Machine {
   std::string cpu;
   /// As LLVM takes them: `+avx2,+fma`.
   std::string features;
-  TargetDescription description;
+  VectorUnit vectors;
+  /// Those that the shipped device files give for `cpu`, unless they are
+  /// replaced.
+  Caches caches;
 
   /// From `--triple`, `--cpu` and `--features`, any of which may be empty. One
   /// that is not known is a usage error.
   static Expected<Machine> resolve(StringRef triple, StringRef cpu,
                                    StringRef features = "");
+
+  /// Makes this the target of `module`.
+  void attachTo(mlir::ModuleOp module) const;
 };
 
 struct CompileOptions {

@@ -23,7 +23,7 @@
 #ifndef XLAC_BACKENDS_CPU_KERNEL_H
 #define XLAC_BACKENDS_CPU_KERNEL_H
 
-#include "xlac/Support/TargetDescription.h"
+#include "xlac/Dialect/Core/Target.h"
 
 #include "mlir/IR/BuiltinOps.h"
 #include "mlir/IR/DialectRegistry.h"
@@ -50,7 +50,7 @@ void registerKernelDialects(mlir::DialectRegistry &registry);
 /// Appends the function `name` for `kernel`, a `core.fusion` or a
 /// `core.parallel`, to `module`, and attaches the returned info to it.
 KernelInfo emitKernel(mlir::Operation *kernel, StringRef name,
-                      const TargetDescription &target, mlir::ModuleOp module);
+                      core::TargetAttr target, mlir::ModuleOp module);
 
 } // namespace xlac::cpu
 

@@ -4,7 +4,7 @@
 #define XLAC_BACKENDS_CPU_TILEMODEL_H
 
 #include "xlac/Analysis/Contraction.h"
-#include "xlac/Support/TargetDescription.h"
+#include "xlac/Dialect/Core/Target.h"
 
 namespace xlac::cpu {
 
@@ -23,22 +23,19 @@ struct WinogradShape {
 /// The cycles that the tiles of chooseTileColumns() take if no operand has to
 /// be waited for, on a core that starts two FMAs a cycle.
 double estimateTileCycles(const ContractionShape &shape,
-                          const TargetDescription &target);
+                          core::TargetAttr target);
 
 /// The time that a core takes, with the weights coming from memory.
-double estimateCycles(const ContractionShape &shape,
-                      const TargetDescription &target);
-double estimateCycles(const WinogradShape &shape,
-                      const TargetDescription &target);
+double estimateCycles(const ContractionShape &shape, core::TargetAttr target);
+double estimateCycles(const WinogradShape &shape, core::TargetAttr target);
 
 /// The columns in a register tile that finish `shape` soonest: whole vectors,
 /// or 1 if the vectors are to run along the depth.
 int64_t chooseTileColumns(const ContractionShape &shape,
-                          const TargetDescription &target);
+                          core::TargetAttr target);
 
 /// The most rows that a tile of `columns` can have without spilling.
-int64_t getMaxTileRows(int64_t columns, DType type,
-                       const TargetDescription &target);
+int64_t getMaxTileRows(int64_t columns, DType type, core::TargetAttr target);
 
 /// Cuts a size into as few pieces as a limit allows, the first ones of `size`
 /// and the rest one smaller, so that no piece is left too small to be fast.

@@ -5,7 +5,7 @@
 
 #include "xlac/Backends/Common/Executable.h"
 #include "xlac/Backends/Common/Output.h"
-#include "xlac/Backends/Cuda/Precision.h"
+#include "xlac/Backends/Cuda/Target.h"
 
 #include "llvm/TargetParser/Triple.h"
 
@@ -19,6 +19,8 @@ struct Machine {
   llvm::Triple host;
   /// Ten times the major version of the compute capability, plus the minor.
   unsigned capability = 0;
+  /// The shipped device for that capability, unless it is replaced.
+  Device device;
 
   /// From `--triple` and `--gpu`, either of which may be empty. One that is not
   /// known is a usage error.
@@ -26,11 +28,13 @@ struct Machine {
 
   /// As in `sm_80`.
   std::string getGpuName() const;
+
+  /// Makes this the target of `module`.
+  void attachTo(mlir::ModuleOp module, Precision precision) const;
 };
 
 struct CompileOptions {
   Machine machine;
-  Precision precision = Precision::F32;
   /// The prefix of every symbol; a C identifier.
   std::string name = "model";
   /// If not empty, a folder that receives the kernels as MLIR and LLVM IR.
@@ -56,11 +60,11 @@ struct Ptx {
 Expected<Ptx> compileToPtx(mlir::ModuleOp module, const CompileOptions &options,
                            StringRef weightsFile);
 
-enum class Device : uint8_t { Gpu, Simulator };
+enum class Platform : uint8_t { Gpu, Simulator };
 
-/// Compiles `module` and loads it into this process, to run on `device`.
+/// Compiles `module` and loads it into this process, to run on `platform`.
 Expected<std::unique_ptr<Executable>>
-load(mlir::ModuleOp module, const CompileOptions &options, Device device);
+load(mlir::ModuleOp module, const CompileOptions &options, Platform platform);
 
 } // namespace xlac::cuda
 

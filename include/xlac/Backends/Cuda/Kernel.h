@@ -25,7 +25,7 @@
 #ifndef XLAC_BACKENDS_CUDA_KERNEL_H
 #define XLAC_BACKENDS_CUDA_KERNEL_H
 
-#include "xlac/Backends/Cuda/Precision.h"
+#include "xlac/Backends/Cuda/Target.h"
 #include "xlac/Support/LLVM.h"
 
 #include "mlir/IR/BuiltinOps.h"
@@ -44,11 +44,6 @@ struct KernelInfo {
   int64_t blocks = 1;
   int64_t threads = 32;
   int64_t sharedBytes = 0;
-};
-
-struct KernelOptions {
-  Precision precision = Precision::F32;
-  bool hasAsyncCopies = false;
 };
 
 /// Adds the dialects that kernels are written in, and their translations.

@@ -3,7 +3,6 @@
 #ifndef XLAC_BACKENDS_CUDA_PASSES_H
 #define XLAC_BACKENDS_CUDA_PASSES_H
 
-#include "xlac/Backends/Cuda/Precision.h"
 #include "xlac/Passes/TargetBackend.h"
 
 #include "mlir/Pass/Pass.h"

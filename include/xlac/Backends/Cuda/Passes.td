@@ -49,7 +49,8 @@ def FuseAttention : Pass<"fuse-attention", "::mlir::func::FuncOp"> {
     only reduces and scales the rows of that, and a product that takes those rows
     on its left, if nothing else reads what passes between them. The elements are
     f32, a row has at most 512, and the depth of the first product and the
-    columns of the second are at most 128.
+    columns of the second are at most 128. The target must give a block at least
+    40 KiB of shared memory.
 
     ```mlir
     %scores = core.fusion contraction(%q, %k) ...
@@ -84,16 +85,6 @@ def EmitKernels : Pass<"cuda-emit-kernels", "::mlir::ModuleOp"> {
       llvm.call @kernel0_body_body0(%call, %group, %block, %shared)
     ```
   }];
-  let options = [
-    Option<"precision", "precision", "Precision", "Precision::F32",
-           "What the operands of f32 products are rounded to",
-           [{::llvm::cl::values(clEnumValN(Precision::F32, "f32", ""),
-                                clEnumValN(Precision::TF32, "tf32", ""),
-                                clEnumValN(Precision::F16, "f16", ""),
-                                clEnumValN(Precision::BF16, "bf16", ""))}]>,
-    Option<"asyncCopies", "async-copies", "bool", "true",
-           "Whether the GPU has cp.async">,
-  ];
   let statistics = [
     Statistic<"numKernels", "num-kernels", "Kernels emitted">,
     Statistic<"numBlocks", "num-blocks", "Blocks in the grids of all kernels">,

@@ -4,14 +4,15 @@
 #define XLAC_BACKENDS_CUDA_TILECYCLES_H
 
 #include "xlac/Analysis/Contraction.h"
+#include "xlac/Dialect/Core/Target.h"
 
 namespace xlac::cuda {
 
-/// The cycles that the kernel for `shape` takes on `count` multiprocessors,
-/// each of which does `fmas` f32 multiply-adds a cycle, with its operands in
-/// the L2 cache.
-double estimateTileCycles(const ContractionShape &shape, int64_t count,
-                          double fmas);
+/// The cycles that the kernel for `shape` takes on the multiprocessors of
+/// `target`, each of which does `fmas` f32 multiply-adds a cycle, with its
+/// operands in the L2 cache.
+double estimateTileCycles(const ContractionShape &shape,
+                          core::TargetAttr target, double fmas);
 
 } // namespace xlac::cuda
 

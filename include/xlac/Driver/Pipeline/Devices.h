@@ -26,7 +26,7 @@ Error selectDevice(Options &options, DefaultDevice fallback);
 Error calibrateHost();
 
 /// The shipped device that is most like the machines of `triple`.
-Expected<cost::Device> findShippedCpu(StringRef triple);
+Expected<Device> findShippedCpu(StringRef triple);
 
 } // namespace xlac
 

@@ -31,7 +31,7 @@ Error addReports(OutputFiles &files, const Options &options,
 
 /// The main results, each a label and a line that is safe on a terminal.
 SmallVector<std::pair<StringRef, std::string>>
-summarize(const cost::Estimate &estimate, const cost::Device &device);
+summarize(const cost::Estimate &estimate, const Device &device);
 
 } // namespace xlac
 

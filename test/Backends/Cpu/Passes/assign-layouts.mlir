@@ -6,7 +6,8 @@
 // CHECK-NEXT: %[[RHS:.*]] = core.unpack %[[PACKED]] batch_dims 0 groups 1
 // CHECK-NEXT: core.dot %arg0, %[[RHS]]
 // CHECK-NEXT: core.unpack %[[PACKED]]
-module attributes {core.target = {vector_bytes = 16}} {
+module attributes {core.target = #core.target<vector_bytes = 16, vector_registers = 16, fma = true,
+                                              l1_bytes = 32768, l2_bytes = 524288, l3_bytes = 16777216>} {
   func.func @weights(%x: tensor<1x2xi64>, %y: tensor<1x2xi64>) -> (tensor<1x3xi64>, tensor<1x3xi64>) {
     %w = core.constant dense<[[1, 2, 3], [4, 5, 6]]> : tensor<2x3xi64>
     %0 = core.dot %x, %w : tensor<1x2xi64>, tensor<2x3xi64> -> tensor<1x3xi64>

@@ -1,7 +1,6 @@
 // RUN: xlac-opt %s --split-depth | FileCheck %s
 // RUN: xlac verify %s --backend cuda-sim
 
-module attributes {core.target = {gpu = 1}} {
 func.func @main(%x: tensor<40x2048xf32>, %w: tensor<2048x30xf32>, %image: tensor<1x7x7x256xf32>, %short: tensor<30x64xf32>)
     -> (tensor<40x30xf32>, tensor<1x7x7x32xf32>, tensor<40x64xf32>) {
   // CHECK: %[[PARTS:.*]] = core.dot {{.*}} : tensor<1x16x40x128xf32>, tensor<1x16x128x30xf32>
@@ -17,5 +16,4 @@ func.func @main(%x: tensor<40x2048xf32>, %w: tensor<2048x30xf32>, %image: tensor
   // CHECK: core.dot {{.*}} : tensor<40x30xf32>, tensor<30x64xf32>
   %2 = core.dot %0, %short : tensor<40x30xf32>, tensor<30x64xf32> -> tensor<40x64xf32>
   return %0, %1, %2 : tensor<40x30xf32>, tensor<1x7x7x32xf32>, tensor<40x64xf32>
-}
 }

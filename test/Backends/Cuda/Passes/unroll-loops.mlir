@@ -14,7 +14,6 @@
 // CHECK: return %[[C]], %[[COUNT]], %[[LIST]]
 !t = tensor<8x8xf32>
 !list = tensor<3x64xf32>
-module attributes {core.target = {gpu = 1}} {
 func.func @main(%x: !t, %old: !list) -> (!t, tensor<i32>, !list) {
   %true = core.constant dense<true> : tensor<i1>
   %zero = core.constant dense<0> : tensor<i32>
@@ -32,5 +31,4 @@ func.func @main(%x: !t, %old: !list) -> (!t, tensor<i32>, !list) {
     core.yield %more, %next, %z, %written : tensor<i1>, tensor<i32>, !t, !list
   }
   return %0#2, %0#1, %0#3 : !t, tensor<i32>, !list
-}
 }

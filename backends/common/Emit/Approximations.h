@@ -1,7 +1,7 @@
 //===- Approximations.h - Transcendental functions on vectors -------------===//
 //
 // Each gives NaN for NaN, and the limit for an infinity. Their errors are in
-// docs/numerics.md.
+// docs/reference/numerics.md.
 //
 //===----------------------------------------------------------------------===//
 

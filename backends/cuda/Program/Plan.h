@@ -41,7 +41,7 @@ struct Plan {
   std::vector<SmallVector<unsigned, 2>> dependencies;
 };
 
-/// The launch plan that docs/cuda.md describes.
+/// The launch plan that docs/reference/launch-plan.md describes.
 void writePlan(const Plan &plan, const Machine &machine, StringRef weightsFile,
                llvm::raw_ostream &os);
 

@@ -3,7 +3,8 @@
 // A running error analysis. Beside each element it carries how far another
 // implementation may be from it that differs only by rounding: one that sums in
 // another order, fuses multiplications with additions, keeps more digits,
-// flushes denormals, and has functions as exact as docs/numerics.md says.
+// flushes denormals, and has functions as exact as
+// docs/reference/numerics.md says.
 //
 // Each distance is carried twice. The worst one adds errors up. It is tight
 // after a few ops, but grows exponentially through a deep network. The likely

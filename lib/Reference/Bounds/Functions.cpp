@@ -12,7 +12,8 @@ using namespace xlac;
 using namespace xlac::core;
 using namespace xlac::reference;
 
-/// The error that docs/numerics.md allows, in units in the last place.
+/// The error that docs/reference/numerics.md allows, in units in the last
+/// place.
 static double getUlps(UnaryKind kind) {
   switch (kind) {
   case UnaryKind::Sqrt:

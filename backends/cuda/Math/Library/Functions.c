@@ -2,7 +2,8 @@
 //
 // Each `xlac_f` is the C library's `f`, without errno or exceptions. The code
 // needs only IEEE arithmetic, so it gives the same bits on a GPU, in the
-// simulator and in the test that holds it to the bounds in docs/gpu-checks.md.
+// simulator and in the test that holds it to the bounds in
+// docs/reference/numerics.md.
 // derive.py says what each polynomial approximates.
 //
 //===----------------------------------------------------------------------===//

@@ -50,7 +50,7 @@ Error compile(mlir::ModuleOp module, const CompileOptions &options,
 /// A model for those who launch its kernels themselves.
 struct Ptx {
   std::string code;
-  /// JSON, as docs/cuda.md describes it.
+  /// JSON, as docs/reference/launch-plan.md describes it.
   std::string plan;
   /// For writeConstants().
   Program program;

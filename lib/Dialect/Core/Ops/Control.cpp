@@ -58,17 +58,13 @@ ParseResult VariableOp::parse(OpAsmParser &parser, OperationState &state) {
   auto &properties = state.getOrAddProperties<Properties>();
   if (parser.parseInteger(properties.slot))
     return failure();
-  bool isFixed = succeeded(parser.parseOptionalKeyword("fixed"));
-  bool isSeed = succeeded(parser.parseOptionalKeyword("seed"));
+  if (succeeded(parser.parseOptionalKeyword("fixed")))
+    properties.fixed = parser.getBuilder().getUnitAttr();
+  if (succeeded(parser.parseOptionalKeyword("seed")))
+    properties.seed = parser.getBuilder().getUnitAttr();
   if (parser.parseOptionalAttrDict(state.attributes) ||
       parser.parseAttribute(properties.initial))
     return failure();
-
-  // Modules that version 0.1.0 stored have these as discardable attributes.
-  if (state.attributes.erase("core.fixed") || isFixed)
-    properties.fixed = parser.getBuilder().getUnitAttr();
-  if (state.attributes.erase("core.seed") || isSeed)
-    properties.seed = parser.getBuilder().getUnitAttr();
   state.addTypes(properties.initial.getType());
   return success();
 }

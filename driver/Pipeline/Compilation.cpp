@@ -93,7 +93,8 @@ Expected<ImportedModel> Compilation::import() {
        .initializesVariables = options.initializesVariables,
        .needsSignature = purpose.needsSignature && options.fetches.empty(),
        .function = options.function,
-       .isKnownOp = options.partition ? isSupportedOp : nullptr},
+       .isKnownOp = options.partition ? isSupportedOp : nullptr,
+       .checkMlir = checkVersion},
       context.get());
   if (imported && options.fastMath)
     allowFastMath(*imported->module);
@@ -139,7 +140,7 @@ Error Compilation::open() {
       !core::findTarget(module).suitsKernelsOf(before))
     return refusal("the kernels in '" + options.model +
                    "' were formed for another machine; give the --target, "
-                   "--cpu and --triple that it was written with");
+                   "--cpu, --triple and --device that it was written with");
   return finishPhase(resumed);
 }
 

@@ -9,17 +9,34 @@
 #include "xlac/Formats/Values.h"
 #include "xlac/Passes/Graph/Selection.h"
 #include "xlac/Support/Error.h"
+#include "xlac/Version.h"
 
 #include "llvm/ADT/StringExtras.h"
 
 using namespace mlir;
 using namespace xlac;
 
-static constexpr llvm::StringLiteral phaseAttrName = "xlac.phase";
+static constexpr llvm::StringLiteral phaseAttrName = "xlac.phase",
+                                     versionAttrName = "xlac.version";
 
 void xlac::setFinishedPhase(ModuleOp module, Phase phase) {
   module->setAttr(phaseAttrName,
                   StringAttr::get(module.getContext(), getName(phase)));
+  if (phase >= Phase::Fuse)
+    module->setAttr(versionAttrName,
+                    StringAttr::get(module.getContext(), XLAC_VERSION));
+}
+
+Error xlac::checkVersion(ModuleOp module, StringRef path) {
+  auto name = module->getAttrOfType<StringAttr>(phaseAttrName);
+  auto version = module->getAttrOfType<StringAttr>(versionAttrName);
+  if (!name || parsePhase(name) < Phase::Fuse ||
+      (version && version == XLAC_VERSION))
+    return Error::success();
+  return refusal("'" + path + "' was written after the " + name.getValue() +
+                 " phase by another version of xlac; write it again from the "
+                 "model, or store the IR of --stop-after simplify, which every "
+                 "later version opens");
 }
 
 Expected<Phase> xlac::findFinishedPhase(ModuleOp module, StringRef path) {

@@ -14,6 +14,10 @@ namespace xlac {
 /// Records in `module` the last phase that it has been through.
 void setFinishedPhase(mlir::ModuleOp module, Phase phase);
 
+/// Refuses kernels that another version of xlac has formed. They need not pass
+/// this version's verifier, so `module` need not have been verified.
+Error checkVersion(mlir::ModuleOp module, StringRef path);
+
 /// The phase that `module` records, or else the one that its dialect implies.
 Expected<Phase> findFinishedPhase(mlir::ModuleOp module, StringRef path);
 

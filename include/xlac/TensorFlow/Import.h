@@ -34,6 +34,8 @@ struct ImportOptions {
   /// Set this to partition the model: calls are then inlined where that can be
   /// done, and the GraphDef is kept. It tells the ops whose outputs are known.
   bool (*isKnownOp)(StringRef) = nullptr;
+  /// May refuse a file of MLIR after it is parsed and before it is verified.
+  Error (*checkMlir)(mlir::ModuleOp, StringRef path) = nullptr;
 };
 
 /// With its tensors as under `inputsAttrName`; null if one has no key.

@@ -16,6 +16,7 @@
 #include "xlac/TensorFlow/Checkpoint.h"
 #include "xlac/TensorFlow/Effects.h"
 
+#include "mlir/IR/Verifier.h"
 #include "mlir/Parser/Parser.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/FormatVariadic.h"
@@ -25,6 +26,7 @@ using namespace xlac;
 namespace protobuf = google::protobuf;
 
 static Expected<ImportedModel> parseMlir(StringRef path, StringRef content,
+                                         const ImportOptions &options,
                                          MLIRContext *context) {
   std::string problem;
   ScopedDiagnosticHandler handler(context, [&](Diagnostic &diagnostic) {
@@ -36,9 +38,12 @@ static Expected<ImportedModel> parseMlir(StringRef path, StringRef content,
     problem += ": " + diagnostic.str();
   });
   ImportedModel model;
-  model.module =
-      parseSourceString<ModuleOp>(content, ParserConfig(context), path);
-  if (!model.module)
+  model.module = parseSourceString<ModuleOp>(
+      content, ParserConfig(context, /*verifyAfterParse=*/false), path);
+  if (model.module && options.checkMlir)
+    if (Error error = options.checkMlir(*model.module, path))
+      return std::move(error);
+  if (!model.module || failed(verify(*model.module)))
     return refusal(problem);
   return model;
 }
@@ -235,7 +240,7 @@ Expected<ImportedModel> xlac::importModel(StringRef path,
     return std::move(error);
   Expected<ImportedModel> model =
       kind == FileKind::Mlir
-          ? parseMlir(path, content, context)
+          ? parseMlir(path, content, options, context)
           : parseGraph(path, content, kind, options, context);
   if (!model)
     return model;

@@ -4,6 +4,7 @@
 
 #include "xlac/Backends/Common/Passes.h"
 #include "xlac/Backends/Common/Program.h"
+#include "xlac/Dialect/Core/Target.h"
 
 #include "mlir/Dialect/Func/IR/FuncOps.h"
 #include "mlir/IR/IRMapping.h"
@@ -59,8 +60,13 @@ static Operation *getOutlinedKernel(func::FuncOp function) {
 }
 
 LogicalResult
-xlac::replaceOutlinedKernels(ModuleOp module,
+xlac::replaceOutlinedKernels(ModuleOp module, StringRef backend,
                              function_ref<void(Operation *, StringRef)> emit) {
+  if (auto own = module->getAttrOfType<StringAttr>(core::backendAttrName);
+      own && own != backend)
+    return emitError(module.getLoc())
+           << "the kernels were formed for the back end " << own
+           << "; write the module again with --target " << backend;
   for (func::FuncOp function : llvm::to_vector(module.getOps<func::FuncOp>())) {
     Operation *kernel = getOutlinedKernel(function);
     if (!kernel)

@@ -39,7 +39,7 @@ struct EmitKernels : cpu::impl::EmitKernelsBase<EmitKernels> {
       numThreaded += info.units > info.unitsPerChunk;
       scratchBytes.updateMax(info.scratchBytes);
     };
-    if (failed(replaceOutlinedKernels(module, emit)))
+    if (failed(replaceOutlinedKernels(module, getBackend().getName(), emit)))
       signalPassFailure();
   }
 };

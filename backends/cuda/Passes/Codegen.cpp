@@ -36,7 +36,7 @@ struct EmitKernels : cuda::impl::EmitKernelsBase<EmitKernels> {
       numBlocks += info.blocks;
       sharedBytes.updateMax(info.sharedBytes);
     };
-    if (failed(replaceOutlinedKernels(module, emit)))
+    if (failed(replaceOutlinedKernels(module, getBackend().getName(), emit)))
       signalPassFailure();
   }
 };

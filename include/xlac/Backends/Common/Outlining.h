@@ -22,9 +22,10 @@ outlineKernels(mlir::MLIRContext &context, ArrayRef<mlir::Operation *> kernels,
                size_t firstIndex = 0);
 
 /// Calls `emit` for each outlined kernel of `module` in order, and then erases
-/// its function. Reports an error for a function that is no outlined kernel.
+/// its function. Reports an error for a function that is no outlined kernel,
+/// and for kernels that were formed for another back end than `backend`.
 LogicalResult replaceOutlinedKernels(
-    mlir::ModuleOp module,
+    mlir::ModuleOp module, StringRef backend,
     function_ref<void(mlir::Operation *kernel, StringRef name)> emit);
 
 } // namespace xlac

@@ -35,9 +35,11 @@ static int64_t chooseParts(const ContractionShape &shape, int64_t divisible,
       divideCeilSigned(shape.columns, shape.rows < 16 ? thinColumns : tileSide);
   // A part keeps whole sectors of memory.
   constexpr int64_t sectorElements = 8;
+  // The parts double, so aim at the power of two that is nearest to the count.
+  auto wantedBlocks = static_cast<int64_t>(
+      llvm::bit_floor<uint64_t>(target.getMultiprocessors() * 3 / 2));
   int64_t parts = 1;
-  while (parts < maxParts &&
-         2 * parts * blocks <= target.getMultiprocessors() &&
+  while (parts < maxParts && 2 * parts * blocks <= wantedBlocks &&
          shape.depth >= 2 * parts * leastPartDepth &&
          divisible % (2 * parts * sectorElements) == 0)
     parts *= 2;

@@ -17,3 +17,11 @@ func.func @main(%x: tensor<40x2048xf32>, %w: tensor<2048x30xf32>, %image: tensor
   %2 = core.dot %0, %short : tensor<40x30xf32>, tensor<30x64xf32> -> tensor<40x64xf32>
   return %0, %1, %2 : tensor<40x30xf32>, tensor<1x7x7x32xf32>, tensor<40x64xf32>
 }
+
+// Sixteen tiles in eight parts are 128 blocks, which is the best fit for the default 108 multiprocessors.
+// CHECK-LABEL: @nearest
+// CHECK: core.dot {{.*}} : tensor<1x8x256x512xf32>, tensor<1x8x512x256xf32>
+func.func @nearest(%x: tensor<256x4096xf32>, %w: tensor<4096x256xf32>) -> tensor<256x256xf32> {
+  %y = core.dot %x, %w : tensor<256x4096xf32>, tensor<4096x256xf32> -> tensor<256x256xf32>
+  return %y : tensor<256x256xf32>
+}

@@ -11,7 +11,8 @@ using namespace xlac;
 using namespace xlac::core;
 using namespace xlac::cost;
 
-/// Each level of loops that gets a first round of its own doubles the trace.
+/// Each level of loops that gets a first iteration of its own doubles the
+/// trace.
 static constexpr int maxPeeledDepth = 4;
 /// Keeps the sums of a deep nest of long loops finite.
 static constexpr double maxCount = 1e30;

@@ -16,8 +16,8 @@ struct Visit {
 };
 
 struct Trace {
-  /// A loop is there twice: for its first round, and for all later ones, which
-  /// find other data in the caches.
+  /// A loop is there twice: for its first iteration, and for all later ones,
+  /// which find other data in the caches.
   std::vector<Visit> visits;
   /// How often a loop or a branch tests its condition.
   double tests = 0;

@@ -20,7 +20,7 @@ ContractionShape ContractionShape::of(Operation *op) {
   if (conv)
     shape.groups = conv.getGroups();
   else
-    shape.batch = getNumElements(result.drop_back(2));
+    shape.batch = getNumElements(getShape(cast<DotOp>(op)).drop_back(2));
   shape.rows = getNumElements(result.drop_back()) / shape.batch;
   shape.columns = result.back() / shape.groups;
   shape.depth = getNumElements(rhs.drop_back()) / shape.batch;

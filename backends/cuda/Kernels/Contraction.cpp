@@ -1,10 +1,10 @@
 //===- Contraction.cpp - Matmul and convolution kernels -------------------===//
 //
 // A block computes a tile of the result, and each of its threads a few rows by
-// a few vectors of that, in registers. Turn by turn along the depth, the block
-// multiplies a tile of each operand in shared memory, while those of the next
-// turns are on their way there. A convolution gathers the tile of its left
-// operand from the pixels under the filter.
+// a few vectors of that, in registers. In each iteration along the depth, the
+// block multiplies a tile of each operand in shared memory, while those of the
+// next iterations are on their way there. A convolution gathers the tile of its
+// left operand from the pixels under the filter.
 //
 // Where the result alone would leave threads idle, they share out the depth as
 // well, and add up their sums at the end.
@@ -34,8 +34,8 @@ public:
 
 private:
   void emitBlock(Team &team);
-  Values emitTurns(const Index &part);
-  void multiply(OperandTile &lhs, OperandTile &rhs, const Index &turn,
+  Values emitIterations(const Index &part);
+  void multiply(OperandTile &lhs, OperandTile &rhs, const Index &iteration,
                 const Index &depth, MutableArrayRef<Value> sums);
   void emitEpilogue(ArrayRef<Value> sums, Value isLeader);
 
@@ -67,21 +67,22 @@ ContractionEmitter::ContractionEmitter(Grid &grid)
       vectors(tiling.ownColumns / lanes) {}
 
 void ContractionEmitter::multiply(OperandTile &lhs, OperandTile &rhs,
-                                  const Index &turn, const Index &depth,
+                                  const Index &iteration, const Index &depth,
                                   MutableArrayRef<Value> sums) {
   if (tiling.usesTensorCores())
-    return multiplyOnTensorCores(grid, tiling, seat, lhs, rhs, turn, depth,
+    return multiplyOnTensorCores(grid, tiling, seat, lhs, rhs, iteration, depth,
                                  sums);
   Values left;
   for (int64_t row = 0; row < tiling.ownRows; ++row)
-    left.push_back(lhs.read(turn, getRow(row), depth, tiling.getDepthLanes()));
+    left.push_back(
+        lhs.read(iteration, getRow(row), depth, tiling.getDepthLanes()));
   for (int64_t step = 0; step < tiling.getDepthLanes(); ++step) {
     Values factors;
     for (Value value : left)
       factors.push_back(b.splat(b.getLane(value, step), lanes));
     for (int64_t vector = 0; vector < vectors; ++vector) {
       Value right =
-          rhs.read(turn, depth + step, getVector(vector) * lanes, lanes);
+          rhs.read(iteration, depth + step, getVector(vector) * lanes, lanes);
       for (auto [row, factor] : llvm::enumerate(factors)) {
         Value &sum = sums[row * vectors + vector];
         sum = emitMultiplyAdd(b, shape.type, factor, right, sum);
@@ -90,14 +91,15 @@ void ContractionEmitter::multiply(OperandTile &lhs, OperandTile &rhs,
   }
 }
 
-/// Returns the sums of this thread's part. One barrier a turn is enough: it
-/// shows that this turn's stage is full, and that the last turn's is free.
-Values ContractionEmitter::emitTurns(const Index &part) {
+/// Returns the sums of this thread's part. One barrier per iteration is enough:
+/// it shows that this iteration's stage is full, and that the last iteration's
+/// is free.
+Values ContractionEmitter::emitIterations(const Index &part) {
   std::array operands = {OperandTile(grid, tiling, OperandTile::Left, place),
                          OperandTile(grid, tiling, OperandTile::Right, place)};
-  auto start = [&](const Index &turn, Value isWanted) {
+  auto start = [&](const Index &iteration, Value isWanted) {
     for (OperandTile &operand : operands)
-      operand.startCopy(turn, isWanted);
+      operand.startCopy(iteration, isWanted);
     if (grid.options.target.getAsyncCopies())
       grid.nvvm.commitCopies();
   };
@@ -105,35 +107,35 @@ Values ContractionEmitter::emitTurns(const Index &part) {
     llvm::for_each(operands, std::mem_fn(&OperandTile::finishCopy));
   };
 
-  int64_t turns = divideCeilSigned(shape.depth, tiling.depth);
+  int64_t iterations = divideCeilSigned(shape.depth, tiling.depth);
   int64_t lead = std::max<int64_t>(tiling.stages - 1, 1);
-  for (int64_t turn = 0; turn < lead; ++turn) {
-    start(turn, nullptr);
+  for (int64_t iteration = 0; iteration < lead; ++iteration) {
+    start(iteration, nullptr);
     finish();
   }
   Values zeros(tiling.ownRows * vectors, grid.getZero(shape.type, lanes));
-  auto emitTurn = [&](const Index &turn, ArrayRef<Value> state) {
+  auto emitIteration = [&](const Index &iteration, ArrayRef<Value> state) {
     if (grid.options.target.getAsyncCopies())
       grid.nvvm.waitForCopies(lead - 1);
     grid.nvvm.emitBarrier();
-    if (turns > 1) {
-      Confined next = grid.confine(turn + lead, turns);
+    if (iterations > 1) {
+      Confined next = grid.confine(iteration + lead, iterations);
       start(next.index, next.isInside);
     }
     Values sums(state);
     int64_t step = tiling.getDepthLanes();
     for (int64_t first = 0; first < tiling.depth; first += tiling.parts * step)
-      multiply(operands[0], operands[1], turn, part * step + first, sums);
+      multiply(operands[0], operands[1], iteration, part * step + first, sums);
     finish();
     return sums;
   };
   // Blocks need a second set of sums. A thread that has many has no registers
   // to spare for that, and so sums more terms before it uses blocks.
-  BlockedLoop loop = {turns, tiling.depth / tiling.parts};
+  BlockedLoop loop = {iterations, tiling.depth / tiling.parts};
   if (tiling.ownRows * tiling.ownColumns > 32 &&
       loop.tripCount * loop.termsPerIteration <= 4 * BlockedLoop::maxTerms)
-    return b.loop(0, turns, zeros, emitTurn);
-  return loop.emitSums(b, shape.type, zeros, emitTurn);
+    return b.loop(0, iterations, zeros, emitIteration);
+  return loop.emitSums(b, shape.type, zeros, emitIteration);
 }
 
 void ContractionEmitter::emitEpilogue(ArrayRef<Value> sums, Value isLeader) {
@@ -177,7 +179,7 @@ void ContractionEmitter::emitEpilogue(ArrayRef<Value> sums, Value isLeader) {
 void ContractionEmitter::emitBlock(Team &team) {
   SmallVector<Reducer> reducers;
   SmallVector<Values> states;
-  for (Value sum : emitTurns(team.getPart())) {
+  for (Value sum : emitIterations(team.getPart())) {
     reducers.emplace_back(b, Combiner::Sum, shape.type);
     states.push_back({sum});
   }

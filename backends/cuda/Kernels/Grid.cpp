@@ -26,8 +26,8 @@ void Grid::forEachBlock(int64_t count, function_ref<void(const Index &)> body) {
   Index first = b.bind(block, Interval::below(blocks));
   if (count == blocks)
     return body(first);
-  b.forEach(0, divideCeilSigned(count, blocks), [&](const Index &turn) {
-    ifBelow(turn * blocks + first, count, body);
+  b.forEach(0, divideCeilSigned(count, blocks), [&](const Index &iteration) {
+    ifBelow(iteration * blocks + first, count, body);
     if (sharedBytes > 0)
       nvvm.emitBarrier();
   });

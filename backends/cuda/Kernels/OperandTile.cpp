@@ -73,9 +73,10 @@ void OperandTile::planPieces() {
 /// For tensor cores, the vectors in a row are permuted instead of padded. Eight
 /// threads that are served together read four vectors of two neighbouring rows
 /// on the left, and on the right two vectors of four rows that are four apart.
-Index OperandTile::locate(const Index &turn, const Index &row,
+Index OperandTile::locate(const Index &iteration, const Index &row,
                           const Index &column) {
-  Index start = (space.modulo(turn, tiling.stages) * tile[0] + row) * pitch;
+  Index start =
+      (space.modulo(iteration, tiling.stages) * tile[0] + row) * pitch;
   if (!tiling.usesTensorCores())
     return start + column;
   constexpr int64_t vectors = bankBytes / vectorBytes;
@@ -89,9 +90,9 @@ Index OperandTile::locate(const Index &turn, const Index &row,
   return start + (at[0] * vectors + vector) * tiling.lanes + at[2];
 }
 
-Value OperandTile::read(const Index &turn, const Index &row,
+Value OperandTile::read(const Index &iteration, const Index &row,
                         const Index &column, int64_t width) {
-  return b.load(shared, locate(turn, row, column) + space.getLanes(width));
+  return b.load(shared, locate(iteration, row, column) + space.getLanes(width));
 }
 
 /// The offset of the pixel under a tap of the filter, unless that is padding.
@@ -113,9 +114,9 @@ Confined OperandTile::findInConv(const Index &row, const Index &depth) {
 }
 
 /// The offsets of a piece in `tensor`. If it is not inside, it is zeros.
-Confined OperandTile::findSource(const Piece &piece, const Index &turn) {
-  std::array<Index, 2> at = {side == Left ? place.rowTile : turn,
-                             side == Left ? turn : place.columnTile};
+Confined OperandTile::findSource(const Piece &piece, const Index &iteration) {
+  std::array<Index, 2> at = {side == Left ? place.rowTile : iteration,
+                             side == Left ? iteration : place.columnTile};
   // Past the last row or column any value will do, but not past the depth.
   Value isInDepth;
   for (auto [dim, position] : llvm::enumerate(at)) {
@@ -158,13 +159,13 @@ Value OperandTile::findAddress(Index offset) {
   return b.getAddress(*buffer, first);
 }
 
-void OperandTile::startCopy(const Index &turn, Value isWanted) {
+void OperandTile::startCopy(const Index &iteration, Value isWanted) {
   for (const Piece &piece : pieces) {
-    Confined source = findSource(piece, turn);
+    Confined source = findSource(piece, iteration);
     Value condition = b.both(isWanted, piece.isInside);
     Index row = piece.at[0] * getLanes(0), column = piece.at[1] * getLanes(1);
     if (Value from = findAddress(source.index)) {
-      Value to = b.getAddress(shared, locate(turn, row, column));
+      Value to = b.getAddress(shared, locate(iteration, row, column));
       b.ifThen(condition, [&] {
         grid.nvvm.copyAsync(to, from, lanes * getByteWidth(shape.type),
                             source.isInside);
@@ -178,7 +179,7 @@ void OperandTile::startCopy(const Index &turn, Value isWanted) {
     int64_t width = getLanes(1);
     for (int64_t lane = 0; lane < getLanes(0); ++lane)
       stores.push_back(
-          {locate(turn, row + lane, column) + space.getLanes(width),
+          {locate(iteration, row + lane, column) + space.getLanes(width),
            b.getLanes(value, lane, width), condition});
   }
 }

@@ -23,15 +23,15 @@ public:
 
   OperandTile(Grid &grid, const Tiling &tiling, Side side, Place place);
 
-  /// Starts to fill the stage of `turn`, which is below the number of turns, if
-  /// `isWanted`. That may be null. What cannot be copied asynchronously waits
-  /// in registers for finishCopy().
-  void startCopy(const Index &turn, mlir::Value isWanted);
+  /// Starts to fill the stage of `iteration`, which is below the number of
+  /// iterations, if `isWanted`. That may be null. What cannot be copied
+  /// asynchronously waits in registers for finishCopy().
+  void startCopy(const Index &iteration, mlir::Value isWanted);
   void finishCopy();
 
-  /// `lanes` neighbours in a row of the stage of `turn`.
-  mlir::Value read(const Index &turn, const Index &row, const Index &column,
-                   int64_t lanes);
+  /// `lanes` neighbours in a row of the stage of `iteration`.
+  mlir::Value read(const Index &iteration, const Index &row,
+                   const Index &column, int64_t lanes);
 
 private:
   /// A vector of the tile that this thread copies.
@@ -47,9 +47,9 @@ private:
 
   int64_t getLanes(size_t dim) const { return dim == vectorDim ? lanes : 1; }
   void planPieces();
-  Index locate(const Index &turn, const Index &row, const Index &column);
+  Index locate(const Index &iteration, const Index &row, const Index &column);
   Confined findInConv(const Index &row, const Index &depth);
-  Confined findSource(const Piece &piece, const Index &turn);
+  Confined findSource(const Piece &piece, const Index &iteration);
   mlir::Value findAddress(Index offset);
 
   Grid &grid;

@@ -3,7 +3,8 @@
 // A team of threads computes one result of a row reduction, with vectors along
 // the row, or one vector of results of a column reduction. Its size, from one
 // thread to a block, is all that tells the strategies apart. Its threads take
-// the elements to combine by turns, so that a warp reads neighbours in memory.
+// the elements to combine in an interleaved order, so that a warp reads
+// neighbours in memory.
 //
 // If a thread has few steps to take, they are unrolled without a branch. The
 // element emitter then finds the values of earlier stages still in registers.
@@ -55,8 +56,9 @@ private:
   /// In vectors: the results, and the elements that make up each.
   int64_t results, length;
   int64_t parts = 1;
-  /// A loop of `turns` takes `unroll` steps each, and the rest are unrolled.
-  int64_t turns = 0, unroll = 1;
+  /// A loop of `iterations` takes `unroll` steps each, and the rest are
+  /// unrolled.
+  int64_t iterations = 0, unroll = 1;
   /// The results of this thread's team.
   Confined kept;
 };
@@ -121,7 +123,7 @@ Team ReductionEmitter::chooseTeam() {
     // About 64 bytes in flight for each thread keep memory busy.
     unroll =
         std::clamp<int64_t>(std::min<int64_t>(16 / lanes, 8), 1, heldSteps);
-    turns = length / (parts * unroll);
+    iterations = length / (parts * unroll);
   }
   int64_t threads = grid.chooseThreads(
       std::max(parts * leastStride,
@@ -179,15 +181,17 @@ SmallVector<Values> ReductionEmitter::emitStage(const Stage &stage,
   SmallVector<Values> states;
   for (const Reducer &reducer : reducers)
     states.push_back(reducer.getIdentity(lanes));
-  Values carried = b.loop(
-      0, turns, flatten(states), [&](const Index &turn, ArrayRef<Value> flat) {
-        SmallVector<Confined> steps;
-        for (int64_t step = 0; step < unroll; ++step)
-          steps.push_back({(turn * unroll + step) * parts + part, nullptr});
-        unflatten(flat, states);
-        emitSteps(stage, reducers, steps, states);
-        return flatten(states);
-      });
+  Values carried =
+      b.loop(0, iterations, flatten(states),
+             [&](const Index &iteration, ArrayRef<Value> flat) {
+               SmallVector<Confined> steps;
+               for (int64_t step = 0; step < unroll; ++step)
+                 steps.push_back(
+                     {(iteration * unroll + step) * parts + part, nullptr});
+               unflatten(flat, states);
+               emitSteps(stage, reducers, steps, states);
+               return flatten(states);
+             });
   unflatten(carried, states);
   emitSteps(stage, reducers, tail, states);
 
@@ -202,7 +206,8 @@ void ReductionEmitter::emitBlock(Team &team, const Index &block) {
   kept.index = kept.index * keptLanes + grid.space.getLanes(keptLanes);
   // All stages name these steps by the same indices, and so share values.
   SmallVector<Confined> tail;
-  for (int64_t first = turns * unroll * parts; first < length; first += parts)
+  for (int64_t first = iterations * unroll * parts; first < length;
+       first += parts)
     tail.push_back(grid.confine(team.getPart() + first, length));
 
   for (const Stage &stage : stages) {

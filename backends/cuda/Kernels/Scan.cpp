@@ -24,8 +24,9 @@ static constexpr int64_t linesAbreast = 8;
 
 /// Scans the elements of `line` from `first * elementsPerThread`, which are
 /// this thread's. Returns `carry` combined with those of all the team.
-static Value emitTurn(Grid &grid, Team &team, const Reducer &reducer,
-                      const Confined &line, const Index &first, Value carry) {
+static Value emitIteration(Grid &grid, Team &team, const Reducer &reducer,
+                           const Confined &line, const Index &first,
+                           Value carry) {
   KernelBuilder &b = grid.b;
   FusionOp fusion = grid.elements.getFusion();
   Value input = getHero(fusion)->getOperand(0);
@@ -96,10 +97,10 @@ void cuda::emitScanKernel(Grid &grid) {
         grid.b.loop(0,
                     divideCeilSigned(lines.length, parts * elementsPerThread),
                     reducer.getIdentity(),
-                    [&](const Index &turn, ArrayRef<Value> carry) {
-                      return Values{emitTurn(grid, team, reducer, line,
-                                             turn * parts + team.getPart(),
-                                             carry.front())};
+                    [&](const Index &iteration, ArrayRef<Value> carry) {
+                      return Values{emitIteration(
+                          grid, team, reducer, line,
+                          iteration * parts + team.getPart(), carry.front())};
                     });
       });
 }

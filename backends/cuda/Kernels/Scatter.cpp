@@ -60,12 +60,13 @@ ScatterEmitter::ScatterEmitter(Grid &grid)
           rows))) {}
 
 void ScatterEmitter::copyInput() {
-  b.forEach(0, llvm::divideCeilSigned(rows, owners), [&](const Index &turn) {
-    grid.ifBelow(turn * owners + owner, rows, [&](const Index &row) {
-      Index offset = row * columns + column;
-      b.store(result, offset, grid.elements.emit(op.getInput(), offset));
-    });
-  });
+  b.forEach(
+      0, llvm::divideCeilSigned(rows, owners), [&](const Index &iteration) {
+        grid.ifBelow(iteration * owners + owner, rows, [&](const Index &row) {
+          Index offset = row * columns + column;
+          b.store(result, offset, grid.elements.emit(op.getInput(), offset));
+        });
+      });
 }
 
 void ScatterEmitter::applyUpdates(const Index &first, int64_t count) {
@@ -97,8 +98,8 @@ void ScatterEmitter::emit() {
                  grid.space.getLanes(lanes);
         if (!grid.elements.getFusion().getInPlace())
           copyInput();
-        b.forEach(0, count / indexLanes, [&](const Index &turn) {
-          applyUpdates(turn * indexLanes, indexLanes);
+        b.forEach(0, count / indexLanes, [&](const Index &iteration) {
+          applyUpdates(iteration * indexLanes, indexLanes);
         });
         for (int64_t rest = count - count % indexLanes; rest < count; ++rest)
           applyUpdates(rest, 1);

@@ -102,12 +102,13 @@ void SortEmitter::emitRank(const Index &row, const Index &position) {
 void SortEmitter::forEachInBlock(int64_t size,
                                  function_ref<void(const Index &)> body) {
   int64_t threads = grid.getThreads();
-  b.forEach(0, llvm::divideCeilSigned(size, threads), [&](const Index &turn) {
-    grid.ifBelow(turn * threads + grid.getThread(), size, body);
-  });
+  b.forEach(0, llvm::divideCeilSigned(size, threads),
+            [&](const Index &iteration) {
+              grid.ifBelow(iteration * threads + grid.getThread(), size, body);
+            });
 }
 
-/// Orders two slots `distance` apart. Runs go forwards and backwards by turns.
+/// Orders two slots `distance` apart. Sorted runs alternate in direction.
 void SortEmitter::orderPair(const Index &pair, Value distance,
                             Value runLength) {
   Value within = b.apply<arith::AndIOp>(b.materialize(pair),
@@ -144,19 +145,19 @@ void SortEmitter::sortSlots() {
   });
 }
 
-/// The first `count` slots hold the best entries so far. Each turn fills the
-/// other slots with further ones, and sorts them all.
+/// The first `count` slots hold the best entries so far. Each iteration fills
+/// the other slots with further ones, and sorts them all.
 void SortEmitter::emitBitonic(const Index &row) {
   keys = grid.allocateShared(type, slots);
   positions = grid.allocateShared(DType::I32, slots);
   forEachInBlock(count,
                  [&](const Index &slot) { store(slot, read(row, slot)); });
   int64_t room = slots - count;
-  int64_t turns =
+  int64_t iterations =
       length <= slots ? 1 : llvm::divideCeilSigned(length - count, room);
-  b.forEach(0, turns, [&](const Index &turn) {
+  b.forEach(0, iterations, [&](const Index &iteration) {
     forEachInBlock(room, [&](const Index &slot) {
-      store(slot + count, read(row, turn * room + slot + count));
+      store(slot + count, read(row, iteration * room + slot + count));
     });
     sortSlots();
   });

@@ -35,14 +35,15 @@ Seat cuda::getSeatOnTensorCores(IndexSpace &space, const Tiling &tiling,
 /// The registers of the right fragments of the four instructions that cover
 /// eight vectors of columns from `first`.
 static std::array<Values, lanes> readRight(Grid &grid, Precision precision,
-                                           OperandTile &rhs, const Index &turn,
+                                           OperandTile &rhs,
+                                           const Index &iteration,
                                            const Index &depth,
                                            const Index &first, const Index &g) {
   Index vector = first + grid.space.divide(g, 2) +
                  grid.space.modulo(g, 2) * fragmentColumns;
   Values rows;
   for (int64_t row = 0; row < lanes; ++row)
-    rows.push_back(rhs.read(turn, depth + row, vector * lanes, lanes));
+    rows.push_back(rhs.read(iteration, depth + row, vector * lanes, lanes));
   std::array<Values, lanes> fragments;
   for (int64_t lane = 0; lane < lanes; ++lane)
     fragments[lane] = grid.nvvm.pack(
@@ -54,7 +55,7 @@ static std::array<Values, lanes> readRight(Grid &grid, Precision precision,
 
 void cuda::multiplyOnTensorCores(Grid &grid, const Tiling &tiling,
                                  const Seat &seat, OperandTile &lhs,
-                                 OperandTile &rhs, const Index &turn,
+                                 OperandTile &rhs, const Index &iteration,
                                  const Index &depth,
                                  MutableArrayRef<Value> sums) {
   KernelBuilder &b = grid.b;
@@ -65,12 +66,12 @@ void cuda::multiplyOnTensorCores(Grid &grid, const Tiling &tiling,
   for (int64_t row = 0; row < tiling.ownRows; ++row)
     left.push_back(grid.nvvm.pack(
         tiling.precision,
-        lhs.read(turn, seat.row + row * seat.rowStep, own, lanes)));
+        lhs.read(iteration, seat.row + row * seat.rowStep, own, lanes)));
 
   int64_t vectors = tiling.ownColumns / lanes;
   for (int64_t vector = 0; vector < vectors; vector += 2) {
     std::array<Values, lanes> right =
-        readRight(grid, tiling.precision, rhs, turn, own,
+        readRight(grid, tiling.precision, rhs, iteration, own,
                   seat.vector - t + vector * seat.vectorStep, g);
     for (int64_t row = 0; row < tiling.ownRows; row += 2) {
       Value *upper = &sums[row * vectors + vector], *lower = upper + vectors;

@@ -18,11 +18,11 @@ struct Seat {
 Seat getSeatOnTensorCores(IndexSpace &space, const Tiling &tiling,
                           const Index &number);
 
-/// Adds the product over `fragmentDepth` from `depth`, in the stage of `turn`,
-/// to the thread's `sums`, which are vectors, row by row.
+/// Adds the product over `fragmentDepth` from `depth`, in the stage of
+/// `iteration`, to the thread's `sums`, which are vectors, row by row.
 void multiplyOnTensorCores(Grid &grid, const Tiling &tiling, const Seat &seat,
                            OperandTile &lhs, OperandTile &rhs,
-                           const Index &turn, const Index &depth,
+                           const Index &iteration, const Index &depth,
                            MutableArrayRef<mlir::Value> sums);
 
 } // namespace xlac::cuda

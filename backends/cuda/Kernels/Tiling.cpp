@@ -81,15 +81,16 @@ static double estimateCycles(const Tiling &tiling,
   auto getSectors = [&](double run) {
     return std::max(1.0, run * bytes / sectorBytes);
   };
-  double turn = depth * multiplying * std::max(1.0, bytes / 4) +
-                tiling.getRows() * getSectors(depth) +
-                depth * getSectors(tiling.getColumns());
+  double perIteration = depth * multiplying * std::max(1.0, bytes / 4) +
+                        tiling.getRows() * getSectors(depth) +
+                        depth * getSectors(tiling.getColumns());
   int64_t warps = getWarpsOfSum(tiling);
   double exchanges = warps + llvm::Log2_64(tiling.parts / warps);
   double ending = sums * tiling.parts * exchanges / warpSize;
-  double turns = divideCeilSigned(shape.depth, tiling.depth);
-  double waits = turns / std::max<int64_t>(tiling.stages - 1, 1) + 1;
-  return blocksEach * (turns * turn + ending) + waves * waits * latency;
+  double iterations = divideCeilSigned(shape.depth, tiling.depth);
+  double waits = iterations / std::max<int64_t>(tiling.stages - 1, 1) + 1;
+  return blocksEach * (iterations * perIteration + ending) +
+         waves * waits * latency;
 }
 
 /// A thinner product would leave most of a fragment empty.
@@ -113,8 +114,8 @@ Tiling Tiling::choose(const ContractionShape &shape,
       return;
     tiling.lanes = std::min<int64_t>(vectorBytes / bytes, 4);
     for (tiling.depth = 4; tiling.depth <= 1024; tiling.depth *= 2) {
-      int64_t turns = divideCeilSigned(shape.depth, tiling.depth);
-      tiling.stages = std::min(turns, maxStages);
+      int64_t iterations = divideCeilSigned(shape.depth, tiling.depth);
+      tiling.stages = std::min(iterations, maxStages);
       while (tiling.stages > 2 && !isFeasible(tiling, bytes, sharedBytes))
         --tiling.stages;
       if (isFeasible(tiling, bytes, sharedBytes))

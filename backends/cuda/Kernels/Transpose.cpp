@@ -1,4 +1,4 @@
-//===- Transpose.cpp - Loops that turn tiles over -------------------------===//
+//===- Transpose.cpp - Loops that transpose tiles -------------------------===//
 //
 // A loop that reads an operand through a transpose of its last dimension cannot
 // have both its loads and its stores coalesced. So a block reads a tile in the

@@ -19,8 +19,8 @@ struct CudaBackend : TargetBackend {
     registerKernelDialects(registry);
   }
 
-  /// Any earlier, simplify-algebra would turn the gathers of the iterations
-  /// into slices, each of which needs its own code.
+  /// Loops are unrolled last. Otherwise simplify-algebra would make each
+  /// iteration's gather a slice, and the iterations could not share a kernel.
   void addPassesAfterSimplify(OpPassManager &module) const override {
     module.addPass(createUnrollLoops());
   }

@@ -277,7 +277,7 @@ Expected<std::vector<KernelProfile>>
 LoadedModel::profile(ArrayRef<Tensor> tensors, int64_t count) {
   if (Error error = upload(tensors))
     return error;
-  // An unrolled loop has a step for each round of a kernel.
+  // An unrolled loop has a step for each iteration of a kernel.
   llvm::MapVector<mlir::Operation *, double> least;
   for (int64_t i = 0; i < count; ++i) {
     Expected<std::vector<int64_t>> steps = runWithEvents();

@@ -7,8 +7,8 @@
 
 namespace xlac::cuda {
 
-/// Repeats the steps of each loop whose rounds are known, so that the host need
-/// not read its condition. `program` was built from `module`.
+/// Repeats the steps of each loop whose trip count is known, so that the host
+/// need not read its condition. `program` was built from `module`.
 void unrollLoops(Program &program, mlir::ModuleOp module);
 
 /// For each of `steps`, which are all kernels, the earlier ones that it must

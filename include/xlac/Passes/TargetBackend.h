@@ -34,8 +34,7 @@ public:
   /// no kernels yet.
   virtual void addPassesBeforeFusion(mlir::OpPassManager &function) const {}
 
-  /// On each function, when its kernels are formed and merged, but before its
-  /// reductions are shared out.
+  /// On each function, between fuse-reductions and parallelize-reductions.
   virtual void addPassesAfterFusion(mlir::OpPassManager &function) const {}
 
   virtual FusionOptions getFusionOptions() const { return {}; }

@@ -11,6 +11,7 @@ from pathlib import Path
 from .xlac import Model
 
 PIPELINE = ["--simplify-phase", "--fuse-phase"]
+BACKENDS = ["cpu", "cuda"]
 PRINTING = [
     *("--mlir-print-ir-after-all", "--mlir-print-ir-after-change", "--verify-each=false"),
     *("--mlir-elide-elementsattrs-if-larger=1", "--mlir-elide-resource-strings-if-larger=1"),
@@ -62,9 +63,14 @@ class Census:
         self.counts = Counter(dict.fromkeys([*self.list_passes(), *FORMS], 0))
 
     def list_passes(self) -> list[str]:
-        command = [str(self.xlac_opt), *PIPELINE, "--dump-pass-pipeline"]
-        pipeline = subprocess.run(command, input="", capture_output=True, text=True, check=True).stderr
-        return sorted(set(re.findall(r"^ +([a-z-]+)(?:\{.*\})?,?$", pipeline, re.MULTILINE)) - IDLE_BY_DEFAULT)
+        """Each back end adds passes of its own when a phase runs, so this runs the phases on an empty model."""
+        passes: set[str] = set()
+        for backend in BACKENDS:
+            empty = f'module attributes {{core.backend = "{backend}"}} {{ func.func @main() {{ return }} }}'
+            command = [str(self.xlac_opt), *PIPELINE, "--mlir-print-ir-after-all"]
+            dumps = subprocess.run(command, input=empty, capture_output=True, text=True, check=True).stderr
+            passes.update(re.findall(r"IR Dump After .*\(([a-z-]+)\) //", dumps))
+        return sorted(passes - IDLE_BY_DEFAULT)
 
     def optimise(self, model: Model, options: str) -> Dumps:
         legalized = model.legalize(self.xlac, options)

@@ -4,6 +4,7 @@
 
 #include "xlac/Dialect/Graph/AttributeNames.h"
 #include "xlac/Dialect/Graph/Clusters.h"
+#include "xlac/Dialect/Graph/Traits.h"
 #include "xlac/Passes/Graph/Nodes.h"
 #include "xlac/Support/Location.h"
 
@@ -81,6 +82,9 @@ private:
   /// Inserts at the end of `@main`.
   OpBuilder builder;
   DenseMap<Operation *, size_t> groupOf;
+  /// For each constant `Identity`, the value at the start of its chain. A copy
+  /// reads that, so that no cluster has to copy a whole chain.
+  DenseMap<Operation *, Value> originOf;
   /// For each group, its nodes and the constants that they read.
   std::vector<SmallVector<Operation *>> contents;
 };
@@ -89,6 +93,14 @@ private:
 ClusterOutliner::ClusterOutliner(graph::FuncOp entry, const ClusterPlan &plan)
     : entry(entry), plan(plan), symbols(entry->getParentOp()),
       builder(getReturn(entry)) {
+  for (graph::NodeOp node : entry.getOps<graph::NodeOp>()) {
+    if (!plan.constants.contains(node) || !hasTrait(node, Trait::Identity) ||
+        node.getInputs().size() != 1)
+      continue;
+    Value input = node.getInputs().front();
+    Value origin = originOf.lookup_or(input.getDefiningOp(), input);
+    originOf[node] = origin;
+  }
   for (auto [index, group] : llvm::enumerate(plan.groups)) {
     for (graph::NodeOp node : group.nodes)
       groupOf[node] = index;
@@ -104,7 +116,7 @@ ClusterOutliner::getWithConstants(const ClusterPlan::Group &group) {
   for (size_t next = 0; next < nodes.size(); ++next)
     for (Value input : cast<graph::NodeOp>(nodes[next]).getInputs())
       if (isConstant(input))
-        nodes.insert(input.getDefiningOp());
+        nodes.insert(originOf.lookup_or(nodes[next], input).getDefiningOp());
   SmallVector<Operation *> sorted = nodes.takeVector();
   llvm::sort(sorted, std::mem_fn(&Operation::isBeforeInBlock));
   return sorted;
@@ -159,7 +171,10 @@ void ClusterOutliner::fillBody(Block &body, size_t index,
   }
   for (Operation *op : contents[index]) {
     if (plan.constants.contains(op)) {
+      Value origin = originOf.lookup(op);
       op = inner.clone(*op, mapping);
+      if (origin)
+        op->setOperand(0, origin);
       op->setAttr(copiedAttrName, inner.getUnitAttr());
     } else {
       op->moveBefore(&body, body.end());

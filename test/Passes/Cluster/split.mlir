@@ -146,3 +146,22 @@ graph.func @inner {
   %y, %0 = graph.node "Foo"() {} -> 1 loc("foo")
   graph.return (%y)
 }
+
+// -----
+
+// Of a chain of constant Identity nodes, a cluster copies the start and what it reads, so the copies stay linear in number.
+// CHECK-LABEL: graph.func @main
+// CHECK:       graph.func @cluster_0
+// CHECK-NEXT:  ^bb0
+// CHECK-NEXT:    %[[K:.*]], %{{.*}} = graph.node "Const"
+// CHECK-NEXT:    %[[LAST:.*]], %{{.*}} = graph.node "Identity"(%[[K]]) {{.*}} loc("last")
+// CHECK-NEXT:    graph.node "Mul"(%{{.*}}, %[[LAST]])
+graph.func @main attributes {feeds = ["x"], feed_types = [none], fetches = ["y"]} {
+^bb0(%x: !graph.tensor loc("x")):
+  %k, %0 = graph.node "Const"() {} -> 1 loc("k")
+  %a, %1 = graph.node "Identity"(%k) {} -> 1 loc("first")
+  %b, %2 = graph.node "Identity"(%a) {} -> 1 loc("second")
+  %c, %3 = graph.node "Identity"(%b) {} -> 1 loc("last")
+  %y, %4 = graph.node "Mul"(%x, %c) {} -> 1 loc("y")
+  graph.return (%y)
+}

@@ -18,7 +18,7 @@ using namespace xlac;
 
 /// How many earlier clusters one tries to join without an edge between them. A
 /// bound keeps a long chain of clusters from taking quadratic time.
-static constexpr size_t maxStrangers = 64;
+static constexpr size_t maxUnconnected = 64;
 
 namespace {
 /// Merges the nodes that are not outside, for as long as any can be.
@@ -37,7 +37,7 @@ private:
   /// The reason against merging two groups; empty if they have been merged.
   std::string merge(unsigned earlier, unsigned later);
   bool mergeAlongEdges();
-  bool mergeStrangers();
+  bool mergeUnconnected();
 
   ArrayRef<graph::NodeOp> nodes;
   const DenseMap<Operation *, unsigned> &deadness;
@@ -109,7 +109,7 @@ bool Merger::mergeAlongEdges() {
   return hasMerged;
 }
 
-bool Merger::mergeStrangers() {
+bool Merger::mergeUnconnected() {
   bool hasMerged = false;
   DenseMap<unsigned, SmallVector<unsigned>> byDeadness;
   for (unsigned group : groups.getGroups()) {
@@ -118,7 +118,7 @@ bool Merger::mergeStrangers() {
     // Merging moves groups only among those visited, so these all come before.
     SmallVector<unsigned> &others = byDeadness[deadness.at(nodes[group])];
     if (llvm::any_of(
-            llvm::reverse(ArrayRef(others).take_back(maxStrangers)),
+            llvm::reverse(ArrayRef(others).take_back(maxUnconnected)),
             [&](unsigned other) { return merge(other, group).empty(); }))
       hasMerged = true;
     else
@@ -130,7 +130,7 @@ bool Merger::mergeStrangers() {
 void Merger::run() {
   // A merge may remove the group that stood between two others. The last sweep
   // changes nothing, so its reasons hold.
-  while (mergeAlongEdges() || mergeStrangers()) {
+  while (mergeAlongEdges() || mergeUnconnected()) {
   }
   DenseMap<unsigned, size_t> clusterOf;
   for (unsigned group : groups.getGroups())
@@ -211,7 +211,7 @@ static bool isConstant(graph::NodeOp node,
 }
 
 /// A variable lives in the state of one cluster or else in TensorFlow, which
-/// keeps its accesses in the graph's order. Returns whether a node was put out.
+/// keeps its accesses in the graph's order. Returns whether it excluded a node.
 static bool excludeSharedVariables(ArrayRef<graph::NodeOp> nodes,
                                    ClusterPlan &result) {
   DenseMap<Operation *, const ClusterPlan::Group *> clusterOf;

@@ -140,11 +140,11 @@ graph::LaunchOp::verifySymbolUses(SymbolTableCollection &symbols) {
            << "has " << count << " input(s), so " << getCalleeAttr()
            << " must have as many arguments, feeds and feed types";
   auto returned = dyn_cast<ReturnOp>(callee.getBody()->getTerminator());
-  if (!returned ||
-      !llvm::equal(returned->getOperandTypes(), getResultTypes()) ||
-      returned.getValues().size() != callee.getFetches()->size())
+  if (!returned || !llvm::equal(returned->getOperandTypes(), getResultTypes()))
     return emitOpError() << "must have a result for each operand that "
-                         << getCalleeAttr()
-                         << " returns, and that a fetch for each tensor";
+                         << getCalleeAttr() << " returns";
+  if (returned.getValues().size() != callee.getFetches()->size())
+    return emitOpError() << "needs " << getCalleeAttr()
+                         << " to have a fetch for each tensor that it returns";
   return success();
 }

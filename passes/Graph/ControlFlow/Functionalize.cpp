@@ -21,8 +21,8 @@ struct FunctionalizePass
 
 void FunctionalizePass::runOnOperation() {
   SymbolTable symbols(getOperation());
-  // Each round takes the outermost level; the inner ones move, as they are,
-  // into the functions for the next round.
+  // Each step takes the outermost level. The inner levels move, as they are,
+  // into the functions that the next step works on.
   auto functions = llvm::to_vector(getOperation().getOps<graph::FuncOp>());
   for (unsigned depth = 0; !functions.empty(); ++depth) {
     if (depth > maxNesting) {

@@ -175,7 +175,7 @@ void Demand::useArgument(graph::FuncOp func, unsigned index) {
       pass(*caller, index);
 }
 
-/// A loop's value is needed in every round or in none.
+/// A loop's value is needed in every iteration or in none.
 void Demand::pass(const Caller &caller, unsigned index) {
   use(caller.node->getOpOperand(caller.firstArgument + index));
   if (caller.condition)

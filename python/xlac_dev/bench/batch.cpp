@@ -2,8 +2,8 @@
 //
 // Prints the median ratio of the times of two objects of one model, such as:
 //
-//   xlac ../../examples/threads/exported --feed features=1..9x16 -o any.o
-//   xlac ../../examples/threads/exported --feed features=5x16 -o exact.o
+//   xlac ../../../examples/threads/exported --feed features=1..9x16 -o any.o
+//   xlac ../../../examples/threads/exported --feed features=5x16 -o exact.o
 //
 //===----------------------------------------------------------------------===//
 

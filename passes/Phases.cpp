@@ -10,6 +10,7 @@
 #include "xlac/Passes/Legalize/Passes.h"
 #include "xlac/Passes/Schedule/Passes.h"
 #include "xlac/Passes/Simplify/Passes.h"
+#include "xlac/Version.h"
 
 #include "llvm/ADT/StringExtras.h"
 
@@ -61,6 +62,13 @@ SmallVector<Phase> xlac::getPhasesBetween(Phase after, Phase through) {
        index <= llvm::to_underlying(through); ++index)
     phases.push_back(static_cast<Phase>(index));
   return phases;
+}
+
+void xlac::setFinishedPhase(mlir::ModuleOp module, Phase phase) {
+  mlir::Builder builder(module);
+  module->setAttr(phaseAttrName, builder.getStringAttr(getName(phase)));
+  if (phase >= Phase::Fuse)
+    module->setAttr(versionAttrName, builder.getStringAttr(XLAC_VERSION));
 }
 
 void xlac::buildPhase(Phase phase, mlir::OpPassManager &passes,

@@ -14,17 +14,17 @@
 using namespace mlir;
 using namespace xlac;
 
-/// The passes without which the code is still right. `fold-symmetry` no longer
-/// exists, but builds that name it must keep working.
+/// The passes without which the code is still right.
 static constexpr std::array optionalPasses = std::to_array<llvm::StringLiteral>(
     {"assign-layouts", "batch-loop-products", "cse", "fold-constants",
-     "fold-into-weights", "fold-symmetry", "fuse-attention", "fuse-reductions",
+     "fold-into-weights", "fuse-attention", "fuse-reductions",
      "parallelize-reductions", "restore-dilation", "simplify-algebra",
      "sink-transposes", "split-depth", "unroll-loops", "use-winograd"});
 
 Error xlac::disablePasses(MLIRContext &context, ArrayRef<std::string> names) {
+  // Released builds may name fold-symmetry, which no longer exists.
   for (StringRef name : names)
-    if (!llvm::is_contained(optionalPasses, name))
+    if (!llvm::is_contained(optionalPasses, name) && name != "fold-symmetry")
       return usageError("--disable-pass: '" + name +
                         "' is not one of the optional passes: " +
                         llvm::join(optionalPasses, ", "));

@@ -16,17 +16,6 @@
 using namespace mlir;
 using namespace xlac;
 
-static constexpr llvm::StringLiteral phaseAttrName = "xlac.phase",
-                                     versionAttrName = "xlac.version";
-
-void xlac::setFinishedPhase(ModuleOp module, Phase phase) {
-  module->setAttr(phaseAttrName,
-                  StringAttr::get(module.getContext(), getName(phase)));
-  if (phase >= Phase::Fuse)
-    module->setAttr(versionAttrName,
-                    StringAttr::get(module.getContext(), XLAC_VERSION));
-}
-
 Error xlac::checkVersion(ModuleOp module, StringRef path) {
   auto name = module->getAttrOfType<StringAttr>(phaseAttrName);
   auto version = module->getAttrOfType<StringAttr>(versionAttrName);

@@ -11,9 +11,6 @@ namespace xlac {
 
 // In these, `path` is the file that the module was read from, for messages.
 
-/// Records in `module` the last phase that it has been through.
-void setFinishedPhase(mlir::ModuleOp module, Phase phase);
-
 /// Refuses kernels that another version of xlac has formed. They need not pass
 /// this version's verifier, so `module` need not have been verified.
 Error checkVersion(mlir::ModuleOp module, StringRef path);

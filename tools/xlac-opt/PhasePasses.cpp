@@ -40,7 +40,10 @@ public:
     }
     OpPassManager passes = build(*backend);
     if (failed(runPipeline(passes, getOperation())))
-      signalPassFailure();
+      return signalPassFailure();
+    // Otherwise xlac would resume from the phase at which it wrote the module.
+    if (getOperation()->hasAttr(phaseAttrName))
+      setFinishedPhase(getOperation(), phase);
   }
 
 private:

@@ -5,6 +5,7 @@
 
 #include "xlac/Support/LLVM.h"
 
+#include "mlir/IR/BuiltinOps.h"
 #include "mlir/IR/DialectRegistry.h"
 #include "mlir/Pass/PassManager.h"
 
@@ -37,6 +38,14 @@ std::string listPhases();
 
 /// The phases that follow `after`, up to and including `through`.
 SmallVector<Phase> getPhasesBetween(Phase after, Phase through = lastPhase);
+
+/// On a module: the last phase that it has been through and, from `Fuse` on,
+/// the version of xlac that formed its kernels.
+inline constexpr llvm::StringLiteral phaseAttrName = "xlac.phase",
+                                     versionAttrName = "xlac.version";
+
+/// Sets those attributes.
+void setFinishedPhase(mlir::ModuleOp module, Phase phase);
 
 /// Adds the passes of `phase`, with those that `backend` adds to it.
 void buildPhase(Phase phase, mlir::OpPassManager &passes,

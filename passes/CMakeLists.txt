@@ -2,10 +2,11 @@ add_subdirectory(Graph)
 add_subdirectory(Cluster)
 add_subdirectory(Legalize)
 add_subdirectory(Simplify)
+add_subdirectory(Narrow)
 add_subdirectory(Fusion)
 add_subdirectory(Schedule)
 
 add_xlac_library(XlacPasses
   Phases.cpp
-  LINK XlacCluster XlacLegalize XlacSimplify XlacFusion XlacSchedule
+  LINK XlacCluster XlacLegalize XlacSimplify XlacNarrow XlacFusion XlacSchedule
 )

@@ -8,6 +8,7 @@
 #include "xlac/Passes/Fusion/Passes.h"
 #include "xlac/Passes/Graph/Passes.h"
 #include "xlac/Passes/Legalize/Passes.h"
+#include "xlac/Passes/Narrow/Passes.h"
 #include "xlac/Passes/Schedule/Passes.h"
 #include "xlac/Passes/Simplify/Passes.h"
 #include "xlac/Version.h"
@@ -84,6 +85,8 @@ void xlac::buildPhase(Phase phase, mlir::OpPassManager &passes,
   case Phase::Simplify:
     return buildSimplifyPhase(passes, backend);
   case Phase::Fuse:
+    passes.addPass(createShareWeightsPass());
+    passes.addPass(createNarrowWeightsPass());
     return buildFusionPhase(passes, backend);
   case Phase::Schedule:
     return buildSchedulePhase(passes);
@@ -101,6 +104,7 @@ void xlac::registerPasses() {
   registerClusterPasses();
   registerLegalizePasses();
   registerSimplifyPasses();
+  registerNarrowPasses();
   registerFusionPasses();
   registerSchedulePasses();
 }

@@ -4,6 +4,8 @@
 
 #include "xlac/Reference/Evaluate.h"
 
+#include "mlir/IR/Iterators.h"
+
 using namespace mlir;
 using namespace xlac;
 using namespace xlac::core;
@@ -23,4 +25,11 @@ Tensor xlac::evaluateOn(ConstantOp weights,
           return values[operand];
         }));
   return values[result];
+}
+
+void xlac::eraseDeadOps(Operation *root) {
+  root->walk<WalkOrder::PostOrder, ReverseIterator>([](TensorOpInterface op) {
+    if (op->use_empty())
+      op->erase();
+  });
 }

@@ -1,4 +1,5 @@
 add_xlac_library(XlacDriverPipeline
+  Calibrate.cpp
   ChosenSizes.cpp
   CodeGenerator.cpp
   Compilation.cpp
@@ -9,6 +10,7 @@ add_xlac_library(XlacDriverPipeline
   PassRunner.cpp
   Products.cpp
   Resume.cpp
+  Samples.cpp
   VariantPlan.cpp
   Variants.cpp
   LINK XlacBackends XlacDriverSupport XlacCost XlacCpu XlacCuda

@@ -20,7 +20,7 @@ struct CpuGenerator final : CodeGenerator {
   }
 
   void attachTarget(ModuleOp module) const override {
-    settings.machine.attachTo(module);
+    settings.machine.attachTo(module, precision);
   }
 
   Error compile(ModuleOp module, StringRef name, Format format,
@@ -46,6 +46,7 @@ struct CpuGenerator final : CodeGenerator {
   }
 
   cpu::CompileOptions settings;
+  Precision precision = Precision::F32;
   int32_t threads = 1;
 };
 
@@ -88,9 +89,13 @@ static Expected<std::unique_ptr<CodeGenerator>>
 createCpuGenerator(const Options &options, StringRef gpuFlag) {
   if (!options.gpu.empty())
     return usageError("--gpu needs " + gpuFlag);
-  if (options.precision != Precision::F32)
-    return usageError("--precision needs " + gpuFlag);
+  if (options.precision == Precision::TF32 ||
+      options.precision == Precision::F16)
+    return usageError("--precision " + stringifyEnum(options.precision) +
+                      " needs " + gpuFlag +
+                      "; on a CPU, give --weights f16, or --precision int8");
   auto generator = std::make_unique<CpuGenerator>();
+  generator->precision = options.precision;
   generator->threads = options.threads;
   cpu::CompileOptions &settings = generator->settings;
   // The parts of a partition would write over each other's files.
@@ -114,6 +119,9 @@ createCudaGenerator(const Options &options) {
   if (!options.cpu.empty() || !options.features.empty())
     return usageError("code for a GPU runs on any CPU of its architecture; "
                       "leave --cpu and --features out");
+  if (options.precision == Precision::Int8)
+    return usageError("--precision int8 is for a CPU; on a GPU, give "
+                      "--weights int8 --precision f16");
   auto generator = std::make_unique<CudaGenerator>();
   generator->isSimulated = options.executor == Executor::CudaSimulator;
   cuda::CompileOptions &settings = generator->settings;

@@ -2,9 +2,11 @@
 
 #include "xlac/Driver/Pipeline/Compilation.h"
 
+#include "Calibrate.h"
 #include "KeptGraph.h"
 #include "PassRunner.h"
 #include "Resume.h"
+#include "Samples.h"
 
 #include "xlac/Backends/Backends.h"
 #include "xlac/Dialect/Core/Seed.h"
@@ -68,17 +70,44 @@ Compilation::~Compilation() {
   llvm::BuryPointer(std::move(context));
 }
 
+static Error checkNarrowing(const Options &options) {
+  bool isInt8 = options.precision == Precision::Int8;
+  if (!options.calibration.empty() && !isInt8)
+    return usageError("--calibration needs --precision int8");
+  if (!options.calibration.empty() && options.partition)
+    return usageError("the parts of --partition find their ranges in each run; "
+                      "leave --calibration out");
+  if (isInt8 && isHalf(options.weights))
+    return usageError("--precision int8 stores the weights as int8; leave "
+                      "--weights out");
+  return Error::success();
+}
+
 Error Compilation::configure() {
   if (generator)
     return Error::success();
+  if (Error error = checkNarrowing(options))
+    return error;
   if (Error error = disablePasses(*context, options.disabledPasses))
     return error;
   if (Error error =
           CodeGenerator::create(options, purpose.gpuFlag).moveInto(generator))
     return error;
-  return Selection::parse({options.feeds, options.fetches, options.constants,
-                           options.sizes, options.sizeBounds})
-      .moveInto(selection);
+  if (Error error =
+          Selection::parse({options.feeds, options.fetches, options.constants,
+                            options.sizes, options.sizeBounds})
+              .moveInto(selection))
+    return error;
+  if (!options.calibration.empty())
+    llvm::append_range(selection.files, listSampleFiles(options.calibration));
+  return Error::success();
+}
+
+void Compilation::attachTarget(ModuleOp module) const {
+  generator->attachTarget(module);
+  if (options.weights != DType::F32)
+    module->setAttr(core::weightsAttrName,
+                    TypeAttr::get(getMlirType(context.get(), options.weights)));
 }
 
 Expected<ImportedModel> Compilation::import() {
@@ -132,8 +161,13 @@ Error Compilation::open() {
   if (resumed >= Phase::Graph)
     if (Error error = resumeSelection(module, options.model, selection))
       return error;
+  if (resumed >= Phase::Fuse && options.narrowsNumbers())
+    return refusal(
+        "the weights in '" + options.model +
+        "' are laid out already; give --weights and --precision with "
+        "the model, or with MLIR up to the simplify phase");
   core::TargetAttr before = core::findTarget(module);
-  generator->attachTarget(module);
+  attachTarget(module);
   if (resumed >= Phase::Fuse && options.executor != Executor::Interpreter &&
       !core::findTarget(module).suitsKernelsOf(before))
     return refusal("the kernels in '" + options.model +
@@ -152,8 +186,9 @@ Error Compilation::finishPhase(Phase phase) {
   finished = phase;
   applySeed(getModule(), options);
   setFinishedPhase(getModule(), phase);
-  if (phase == Phase::Graph && purpose.generatesCode && !options.partition &&
-      generator->getCpuOptions())
+  if (phase == Phase::Graph &&
+      (purpose.generatesCode || !options.calibration.empty()) &&
+      !options.partition && generator->getCpuOptions())
     keptGraph = KeptGraph::of(getModule());
   if (options.dumpFolder.empty())
     return Error::success();
@@ -169,6 +204,9 @@ Error Compilation::runThrough(Phase phase) {
     if (Error error = open())
       return error;
   for (Phase next : getPhasesBetween(finished, phase)) {
+    if (next == Phase::Fuse && !options.calibration.empty())
+      if (Error error = calibrate(*this).moveInto(calibration))
+        return error;
     if (Error error = runPhases(getModule(), finished, next))
       return error;
     if (Error error = finishPhase(next))
@@ -180,6 +218,8 @@ Error Compilation::runThrough(Phase phase) {
 Error Compilation::runPhases(ModuleOp other, Phase from, Phase to,
                              function_ref<void(StringRef)> afterPass) {
   for (Phase phase : getPhasesBetween(from, to)) {
+    if (phase == Phase::Fuse && calibration)
+      other->setAttr(core::calibrationAttrName, calibration);
     auto build = [&](OpPassManager &passes) {
       buildPhase(phase, passes, selection, *findTargetBackend(other));
     };
@@ -194,7 +234,7 @@ Expected<OwningOpRef<ModuleOp>> Compilation::importAgain() {
   Expected<ImportedModel> imported = import();
   if (!imported)
     return imported.takeError();
-  generator->attachTarget(*imported->module);
+  attachTarget(*imported->module);
   return std::move(imported->module);
 }
 

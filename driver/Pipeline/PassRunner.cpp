@@ -18,9 +18,10 @@ using namespace xlac;
 static constexpr std::array optionalPasses = std::to_array<llvm::StringLiteral>(
     {"assign-layouts", "batch-loop-products", "cancel-relayouts", "cse",
      "find-independent-rows", "fold-constants", "fold-into-weights",
-     "fuse-attention", "fuse-reductions", "limit-extents",
-     "parallelize-reductions", "restore-dilation", "simplify-algebra",
-     "sink-transposes", "split-depth", "unroll-loops", "use-winograd"});
+     "fuse-attention", "fuse-reductions", "limit-extents", "narrow-products",
+     "parallelize-reductions", "restore-dilation", "share-weights",
+     "simplify-algebra", "sink-transposes", "split-depth", "unroll-loops",
+     "use-winograd"});
 
 Error xlac::disablePasses(MLIRContext &context, ArrayRef<std::string> names) {
   // Released builds may name fold-symmetry, which no longer exists.

@@ -57,8 +57,9 @@ Expected<std::unique_ptr<Executable>>
 xlac::loadModel(Compilation &compilation) {
   const Options &options = compilation.getOptions();
   bool isInterpreted = options.executor == Executor::Interpreter;
+  bool isAsLegalized = isInterpreted && !options.narrowsNumbers();
   if (Error error =
-          compilation.runThrough(isInterpreted ? Phase::Legalize : lastPhase))
+          compilation.runThrough(isAsLegalized ? Phase::Legalize : lastPhase))
     return error;
   if (isInterpreted)
     drawSeed(compilation.getModule());

@@ -8,6 +8,7 @@ add_xlac_library(XlacAnalysis
   Shift.cpp
   TripCount.cpp
   Weights.cpp
+  Widening.cpp
   Work.cpp
   LINK XlacCoreDialect
 )

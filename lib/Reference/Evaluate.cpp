@@ -69,7 +69,7 @@ static void compute(ScatterOp op, Inputs in, Tensor &out) {
 }
 
 static void compute(UnpackOp op, Inputs in, Tensor &out) {
-  unpack(in[0], op.getBatchDims(), op.getGroups(), out);
+  unpack(in[0], op.getBatchDims(), op.getGroups(), op.getInterleave(), out);
 }
 
 static void compute(FromWinogradOp, Inputs in, Tensor &out) {
@@ -106,10 +106,13 @@ static void compute(WindowOp op, Inputs in, Tensor &out) {
   window(op.getCombiner(), in[0], op.getSizes(), Sliding::of(op), out);
 }
 
-static void compute(DotOp, Inputs in, Tensor &out) { dot(in[0], in[1], out); }
+static void compute(DotOp, Inputs in, Tensor &out) {
+  dot(convert(in[0], out.getDType()), convert(in[1], out.getDType()), out);
+}
 
 static void compute(ConvOp op, Inputs in, Tensor &out) {
-  conv(in[0], in[1], Sliding::of(op), op.getGroups(), out);
+  conv(convert(in[0], out.getDType()), convert(in[1], out.getDType()),
+       Sliding::of(op), op.getGroups(), out);
 }
 
 static Tensor evaluateOp(ConstantOp op, Inputs, DType) {

@@ -191,16 +191,16 @@ void reference::gather(const Tensor &input, const Tensor &indices, int64_t axis,
 }
 
 void reference::unpack(const Tensor &input, int64_t batchDims, int64_t groups,
-                       Tensor &result) {
+                       int64_t interleave, Tensor &result) {
   ArrayRef<int64_t> shape = input.getShape();
   int64_t batches = getNumElements(shape.take_front(batchDims));
   int64_t rows = getNumElements(shape.drop_front(batchDims + 1).drop_back());
-  int64_t panels = shape[batchDims], width = shape.back();
-  Tensor padded =
-      Tensor::allocate(input.getDType(), {batches, rows, panels, width});
-  transpose(input.reshape({batches, panels, rows, width}), {0, 2, 1, 3},
-            padded);
-  Tensor columns = result.reshape(
-      {batches * rows * groups, result.getShape().back() / groups});
+  int64_t panels = shape[batchDims], width = shape.back() / interleave;
+  Tensor padded = Tensor::allocate(input.getDType(),
+                                   {batches, rows, interleave, panels, width});
+  transpose(input.reshape({batches, panels, rows, width, interleave}),
+            {0, 2, 4, 1, 3}, padded);
+  Tensor columns = result.reshape({batches * rows * interleave * groups,
+                                   result.getShape().back() / groups});
   fillFrom(padded, {0, {panels / groups * width, 1}}, columns);
 }

@@ -36,7 +36,7 @@ void concat(ArrayRef<Tensor> inputs, int64_t axis, Tensor &result);
 void gather(const Tensor &input, const Tensor &indices, int64_t axis,
             int64_t batchDims, Tensor &result);
 void unpack(const Tensor &input, int64_t batchDims, int64_t groups,
-            Tensor &result);
+            int64_t interleave, Tensor &result);
 
 // Padding.cpp
 void mask(const Tensor &input, int64_t axis, const Tensor &size,

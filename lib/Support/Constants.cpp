@@ -4,6 +4,7 @@
 
 #include "mlir/IR/AsmState.h"
 #include "mlir/IR/DialectResourceBlobManager.h"
+#include "llvm/Support/xxhash.h"
 
 #include <atomic>
 
@@ -96,6 +97,14 @@ bool xlac::hasElements(ElementsAttr attribute) {
     return std::ssize(resource.getData()) ==
            attribute.getNumElements() * getByteWidth(*type);
   return isa<DenseElementsAttr>(attribute);
+}
+
+std::string xlac::getDigest(const Tensor &tensor) {
+  ArrayRef<char> bytes = tensor.getBytes();
+  uint64_t hash = llvm::xxh3_64bits(StringRef(bytes.data(), bytes.size()));
+  return (Twine(tensor.getNumElements()) + "x" + getName(tensor.getDType()) +
+          " " + Twine::utohexstr(hash))
+      .str();
 }
 
 void xlac::releaseBlob(ElementsAttr attribute) {

@@ -105,10 +105,11 @@ static std::optional<Reach> findReach(ScanOp, unsigned, int64_t dim) {
 static std::optional<Reach> findReach(UnpackOp op, unsigned, int64_t dim) {
   int64_t panels = op.getBatchDims();
   if (dim < getRank(op) - 1)
-    return Reach{dim < panels ? dim : dim + 1};
+    return Reach{dim < panels ? dim : dim + 1, 1, 0,
+                 dim == getRank(op) - 2 ? op.getInterleave() : 1};
   if (op.getGroups() != 1)
     return std::nullopt;
-  return Reach{panels, 1, 0, getShape(op.getInput()).back()};
+  return Reach{panels, 1, 0, op.getPanelWidth()};
 }
 
 static std::optional<Reach> findReach(ConcatOp op, unsigned operand,

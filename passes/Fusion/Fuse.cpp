@@ -9,6 +9,7 @@
 #include "xlac/Analysis/Indexing.h"
 #include "xlac/Analysis/Limits.h"
 #include "xlac/Analysis/Shift.h"
+#include "xlac/Analysis/Widening.h"
 #include "xlac/Passes/Fusion/Outline.h"
 #include "xlac/Passes/Fusion/Passes.h"
 
@@ -87,6 +88,16 @@ static bool isSmallConcat(Operation *op) {
          op->getNumOperands() * getNumElements(op->getResult(0)) <= maxLooks;
 }
 
+/// Whether `use` is the left operand of a product with many columns, which
+/// would widen each weight by itself, and once for each panel.
+static bool isWidenedForBroadcasts(OpOperand &use) {
+  constexpr int64_t manyColumns = 8;
+  Operation *producer = use.get().getDefiningOp();
+  return isa<DotOp>(use.getOwner()) && use.getOperandNumber() == 0 &&
+         getShape(use.getOwner()->getResult(0)).back() >= manyColumns &&
+         producer && isWidening(producer);
+}
+
 /// What `use` admits, when a read that admits `outer` has taken in its op.
 static Admits getAdmits(OpOperand &use, Admits outer) {
   auto op = dyn_cast<TensorOpInterface>(use.getOwner());
@@ -96,6 +107,11 @@ static Admits getAdmits(OpOperand &use, Admits outer) {
   if (llvm::is_contained(getSizeOperands(op), use.get()))
     return use.get().getDefiningOp<ConstantOp>() ? Admits::Views
                                                  : Admits::Reshapes;
+  // Reading weights slowly is better than storing them a second time.
+  if (decodesWeights(op) && !isLayout(op))
+    return Admits::Views;
+  if (isWidenedForBroadcasts(use))
+    return Admits::Reshapes;
   // Unlike other gathers, a shift repeats no element that is needed.
   if (use.getOperandNumber() == 0 && findShift(op))
     return outer;
@@ -120,7 +136,7 @@ static bool isFree(Operation *op) {
   auto isOfShift = [](OpOperand &use) {
     return use.getOperandNumber() == 1 && findShift(use.getOwner());
   };
-  return isView(op) || isGenerator(op) || isLayout(op) ||
+  return isView(op) || isGenerator(op) || isLayout(op) || isWidening(op) ||
          isa<MaskOp, TrimOp>(op) ||
          (!op->use_empty() && llvm::all_of(op->getUses(), isOfShift));
 }
@@ -129,7 +145,7 @@ static bool isFree(Operation *op) {
 static bool admitsView(const Read &read, Operation *op) {
   if (read.admits == Admits::Reshapes)
     return isa<ReshapeOp, TrimOp>(op);
-  if (isGenerator(op) || isLayout(op))
+  if (isGenerator(op) || decodesWeights(op) || isLayout(op))
     return true;
   if (read.admits == Admits::RowViews &&
       movesDimToEnd(cast<TensorOpInterface>(op)))
@@ -275,8 +291,9 @@ size_t BlockFuser::run(Block &block) {
   return kernels.size();
 }
 
-/// Gives each block its own copy of the splats, iotas, broadcasts, masks and
-/// trims that it reads, which would otherwise reach it through memory.
+/// Gives each block its own copy of the splats, iotas, broadcasts, masks, trims
+/// and decoded weights that it reads, which would otherwise reach it through
+/// memory.
 static void copyFreeOpsInto(Block &block) {
   DenseMap<Value, Value> copies;
   SmallVector<Operation *> users(llvm::make_pointer_range(block));
@@ -284,7 +301,9 @@ static void copyFreeOpsInto(Block &block) {
     for (OpOperand &use : users.pop_back_val()->getOpOperands()) {
       Operation *op = use.get().getDefiningOp();
       if (!op || op->getBlock() == &block ||
-          !(isGenerator(op) || isa<BroadcastOp, MaskOp, TrimOp>(op)))
+          !(isGenerator(op) || isa<BroadcastOp, MaskOp, TrimOp>(op) ||
+            decodesWeights(op) ||
+            (isView(op) && decodesWeights(use.getOwner()))))
         continue;
       Value &copy = copies[use.get()];
       if (!copy) {

@@ -1,6 +1,7 @@
 //===- FoldConstants.cpp - The fold-constants pass ------------------------===//
 
 #include "xlac/Analysis/Shift.h"
+#include "xlac/Analysis/Widening.h"
 #include "xlac/Analysis/Work.h"
 #include "xlac/Passes/Simplify/Matching.h"
 #include "xlac/Passes/Simplify/Passes.h"
@@ -41,7 +42,7 @@ static bool isIotaOfShift(Operation *op) {
 
 static bool isWorthFolding(Operation *op) {
   std::optional<ConstantCost> cost = getConstantCost(op->getOperands());
-  if (!cost || !isAffordable(*cost) || isIotaOfShift(op))
+  if (!cost || !isAffordable(*cost) || isIotaOfShift(op) || isWidening(op))
     return false;
   bool isIndexing = isGenerator(op) || isView(op);
   return getNumElements(op->getResult(0)) <=
@@ -117,6 +118,22 @@ static Value computeBeforeBroadcast(Operation *op, CoreBuilder &b) {
         b.broadcast(squeezeInput(b, broadcast), small, positions));
   }
   return b.broadcast(recreate(b, op, operands), shape, dims);
+}
+
+/// Moves the elements of weights while they are still narrow, so that the view
+/// can be folded and the widening need not be.
+static Value moveBeforeWidening(Operation *op, CoreBuilder &b) {
+  if (!isa<ReshapeOp, TransposeOp, SliceOp>(op))
+    return nullptr;
+  Operation *widening = op->getOperand(0).getDefiningOp();
+  if (!widening || !isWidening(widening))
+    return nullptr;
+  auto move = [&](Value operand) {
+    return recreate(b, op, operand, getDType(operand),
+                    getShape(op->getResult(0)));
+  };
+  return recreate(b, widening,
+                  llvm::map_to_vector(widening->getOperands(), move));
 }
 
 /// `value` without its denormals, if it is a splat or a small constant, or a
@@ -198,6 +215,7 @@ LogicalResult simplify::foldConstants(Operation *op, RewriterBase &rewriter) {
     return failure();
   return success(succeeded(applyRule(keepSplat, op, rewriter)) ||
                  succeeded(applyRule(computeBeforeBroadcast, op, rewriter)) ||
+                 succeeded(applyRule(moveBeforeWidening, op, rewriter)) ||
                  (isWorthFolding(op) && foldOp(rewriter, op)) ||
                  succeeded(applyRule(flushOperands, op, rewriter)));
 }

@@ -128,29 +128,26 @@ static bool isFinite(const Affine &affine, DType type) {
 }
 
 /// `affine` followed by `op`, which takes it as `value`, if that is an Affine.
-static std::optional<Affine> extend(Affine affine, BinaryOp op, Value value,
-                                    CoreBuilder &b) {
+static std::optional<Affine> extend(Affine affine, BinaryOp op, Value value) {
   BinaryKind kind = op.getKind();
   bool isOperandFirst = op.getRhs() == value;
   Value operand = isOperandFirst ? op.getLhs() : op.getRhs();
   int64_t channels = std::ssize(affine.scale);
   if (!(kind == BinaryKind::Add || kind == BinaryKind::Sub ||
         kind == BinaryKind::Mul ||
-        (kind == BinaryKind::Div && !isOperandFirst)) ||
-      !isPerChannel(operand, channels))
+        (kind == BinaryKind::Div && !isOperandFirst)))
     return std::nullopt;
-  auto broadcast = operand.getDefiningOp<BroadcastOp>();
-  if (broadcast && !getConstant(broadcast.getInput()))
+  std::optional<SmallVector<double>> values =
+      getChannelValues(operand, channels);
+  if (!values)
     return std::nullopt;
-  Tensor values = convert(
-      evaluateConstant(getChannelVector(b, operand, channels)), DType::F64);
-  affine.append(kind, values.getElements<double>(), isOperandFirst);
+  affine.append(kind, *values, isOperandFirst);
   if (!isFinite(affine, getDType(value)))
     return std::nullopt;
   return affine;
 }
 
-static Chain findChain(Operation *op, RewriterBase &rewriter) {
+static Chain findChain(Operation *op) {
   Value value = op->getResult(0), weights = op->getOperand(1);
   bool isCopied = !weights.hasOneUse() || getSplatElement(getConstant(weights));
   bool mayScale = !isCopied || getNumElements(weights) <= maxCopiedElements;
@@ -161,9 +158,7 @@ static Chain findChain(Operation *op, RewriterBase &rewriter) {
     auto binary = dyn_cast<BinaryOp>(user);
     if (!binary)
       break;
-    rewriter.setInsertionPoint(user);
-    CoreBuilder b(rewriter, user->getLoc());
-    std::optional<Affine> longer = extend(chain.affine, binary, value, b);
+    std::optional<Affine> longer = extend(chain.affine, binary, value);
     if (!longer || (longer->isScaled() && !mayScale))
       break;
     // A first addition only moves past reshapes.
@@ -178,20 +173,13 @@ static Chain findChain(Operation *op, RewriterBase &rewriter) {
   return chain;
 }
 
-static Value broadcastChannels(ArrayRef<double> values, Value like,
-                               CoreBuilder &b) {
-  Tensor vector = Tensor::copyOf(DType::F64, std::ssize(values), values);
-  return b.broadcastTo(b.constant(convert(vector, getDType(like))),
-                       getShape(like));
-}
-
 static void foldIntoWeights(Operation *op, RewriterBase &rewriter) {
   if (!isa<ConvOp, DotOp>(op) || !getConstant(op->getOperand(1)))
     return;
   Value result = op->getResult(0), weights = op->getOperand(1);
   if (getDType(result) != DType::F32 && getDType(result) != DType::F64)
     return;
-  Chain chain = findChain(op, rewriter);
+  Chain chain = findChain(op);
   if (chain.end == result)
     return;
 
@@ -210,7 +198,7 @@ static void foldIntoWeights(Operation *op, RewriterBase &rewriter) {
   rewriter.setInsertionPointAfter(op);
   CoreBuilder b(rewriter, chain.end.getLoc());
   if (chain.affine.isBiased())
-    result = b.add(result, broadcastChannels(chain.affine.bias, result, b));
+    result = b.add(result, broadcastChannels(b, chain.affine.bias, result));
   rewriter.replaceAllUsesWith(chain.end,
                               b.reshape(result, getShape(chain.end)));
 }

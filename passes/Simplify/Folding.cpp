@@ -2,6 +2,7 @@
 
 #include "xlac/Passes/Simplify/Folding.h"
 
+#include "xlac/Analysis/Widening.h"
 #include "xlac/Dialect/Core/CoreBuilder.h"
 #include "xlac/Reference/Evaluate.h"
 #include "xlac/Support/Constants.h"
@@ -52,7 +53,11 @@ ElementsAttr xlac::getConstant(Value value) {
 static bool addCost(Value value, int depth, ConstantCost &cost,
                     SmallPtrSetImpl<Attribute> &seen) {
   Operation *op = value.getDefiningOp();
-  if (!op || !(isa<SourceOpInterface, PadOp>(op) || isView(op)))
+  if (!op)
+    return false;
+  // Widening ops have a bound of their own on their number.
+  bool widens = isWidening(op);
+  if (!widens && !isa<SourceOpInterface, PadOp>(op) && !isView(op))
     return false;
   cost.peakElements = std::max(cost.peakElements, getNumElements(value));
   if (ElementsAttr constant = getConstant(value)) {
@@ -61,12 +66,11 @@ static bool addCost(Value value, int depth, ConstantCost &cost,
           getSplatElement(constant) ? 1 : getNumElements(value);
     return true;
   }
-  return depth < maxKnownDepth &&
-         llvm::all_of(
-             op->getOperands(),
-             [&](Value operand) {
-               return addCost(operand, depth + 1, cost, seen);
-             });
+  int below = widens ? 0 : depth + 1;
+  return below <= maxKnownDepth &&
+         llvm::all_of(op->getOperands(), [&](Value operand) {
+           return addCost(operand, below, cost, seen);
+         });
 }
 
 std::optional<ConstantCost> xlac::getConstantCost(ValueRange values) {

@@ -95,3 +95,29 @@ Value simplify::getChannelVector(CoreBuilder &b, Value value,
   return b.constant(
       Tensor::wrap(getDType(value), channels, elements.getBytes().data()));
 }
+
+std::optional<SmallVector<double>>
+simplify::getChannelValues(Value value, int64_t channels) {
+  auto broadcast = value.getDefiningOp<BroadcastOp>();
+  ElementsAttr constant = getConstant(broadcast ? broadcast.getInput() : value);
+  if (!constant || !isPerChannel(value, channels))
+    return std::nullopt;
+  std::optional<Tensor> splat = getSplatElement(constant);
+  Tensor elements = splat ? *splat : toTensor(constant);
+  int64_t count = std::min(elements.getNumElements(), channels);
+  Tensor first = convert(
+      Tensor::wrap(elements.getDType(), count, elements.getBytes().data()),
+      DType::F64);
+  SmallVector<double> values(first.getElements<double>());
+  values.resize(channels, values.front());
+  return values;
+}
+
+Value simplify::broadcastChannels(CoreBuilder &b, ArrayRef<double> values,
+                                  Value like) {
+  if (llvm::all_equal(values))
+    return b.splatLike(like, values.front());
+  Tensor vector = Tensor::copyOf(DType::F64, std::ssize(values), values);
+  return b.broadcastTo(b.constant(convert(vector, getDType(like))),
+                       getShape(like));
+}

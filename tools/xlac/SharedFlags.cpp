@@ -46,8 +46,22 @@ static void addCompilerFlags(FlagParser &flags, Options &options) {
   using enum Precision;
   flags.addChoice(
       "--precision", options.precision,
-      {{"f32", F32}, {"tf32", TF32}, {"f16", F16}, {"bf16", BF16}},
-      "For products on a GPU: f32 (the default), tf32, f16 or bf16");
+      {{"f32", F32},
+       {"tf32", TF32},
+       {"f16", F16},
+       {"bf16", BF16},
+       {"int8", Int8}},
+      "What products round their operands to: f32 (the default), int8\n"
+      "or bf16 on a CPU; tf32, f16 or bf16 on a GPU");
+  flags.add("--calibration", options.calibration, "DIR",
+            "For int8, take the ranges from samples in DIR/in0.npy, ...\n"
+            "(default: find them in each run)");
+  flags.addChoice("--weights", options.weights,
+                  {{"f32", DType::F32},
+                   {"f16", DType::F16},
+                   {"bf16", DType::BF16},
+                   {"int8", DType::I8}},
+                  "Store large weights as f16, bf16 or int8");
   flags.addSwitch(
       "--fast-math", options.fastMath,
       "Allow results that are only accurate relative to a tensor's\n"

@@ -151,6 +151,11 @@ Value xlac::emitUnary(KernelBuilder &b, UnaryKind kind, DType type, Value x) {
   llvm_unreachable("unknown unary kind");
 }
 
+Value xlac::emitZero(KernelBuilder &b, DType type, int64_t width) {
+  return arith::ConstantOp::create(
+      b, b.getZeroAttr(b.withWidth(b.getRegisterType(type), width)));
+}
+
 Value xlac::emitIsNan(KernelBuilder &b, Value x) {
   return b.compare(CmpFPredicate::UNO, x, x);
 }

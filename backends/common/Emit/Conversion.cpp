@@ -1,7 +1,7 @@
 //===- Conversion.cpp - Code for core.convert -----------------------------===//
 //
-// The 16-bit floats are converted with integer arithmetic, because LLVM calls a
-// run-time library for them on many targets.
+// Where a target has no instruction for a 16-bit float, LLVM would call a
+// run-time library. Those conversions are written in integer arithmetic.
 //
 //===----------------------------------------------------------------------===//
 
@@ -27,6 +27,9 @@ static Value asBits(KernelBuilder &b, Value x) {
 }
 
 static Value widenHalf(KernelBuilder &b, DType type, Value half) {
+  if (type == DType::F16 && b.hasF16Conversions())
+    return b.castTo<arith::ExtFOp>(
+        b.castTo<arith::BitcastOp>(half, b.getF16Type()), b.getF32Type());
   Value bits = b.castTo<arith::ExtUIOp>(half, b.getI32Type());
   if (type == DType::BF16)
     return asFloat(b, b.apply<arith::ShLIOp>(bits, 16));
@@ -54,6 +57,9 @@ static Value roundAway(KernelBuilder &b, Value bits, int64_t count) {
 }
 
 static Value narrowToHalf(KernelBuilder &b, DType type, Value x) {
+  if (type == DType::F16 && b.hasF16Conversions())
+    return b.castTo<arith::BitcastOp>(
+        b.castTo<arith::TruncFOp>(x, b.getF16Type()), b.getI16Type());
   Value bits = asBits(b, x);
   Value magnitude = b.apply<arith::AndIOp>(bits, 0x7fffffff);
   Value result;

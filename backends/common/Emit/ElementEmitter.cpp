@@ -300,8 +300,7 @@ static Value emitElement(ElementEmitter &elements, ConcatOp op,
   KernelBuilder &b = elements.getBuilder();
   IndexSpace &space = b.getSpace();
   Coordinates coordinates = space.delinearize(offset, getShape(op));
-  Value element = arith::ConstantOp::create(
-      b, b.getZeroAttr(b.getRegisterType(getDType(op.getResult()))));
+  Value element = emitZero(b, getDType(op));
   for (Value input : op.getInputs()) {
     element = elements.emitPadded(input, coordinates, element);
     coordinates[op.getAxis()] += -getShape(input)[op.getAxis()];
@@ -345,6 +344,24 @@ static Value emitElement(ElementEmitter &elements, GatherOp op,
   return ifAllBelow(b, op, column, length, read, lookUp);
 }
 
+static Value emitElement(ElementEmitter &elements, UnpackOp op,
+                         const Index &offset) {
+  IndexSpace &space = elements.getBuilder().getSpace();
+  ArrayRef<int64_t> shape = getShape(op);
+  int64_t batch = getNumElements(shape.take_front(op.getBatchDims()));
+  int64_t groups = op.getGroups(), columns = shape.back() / groups;
+  int64_t width = op.getPanelWidth(), interleave = op.getInterleave();
+  int64_t steps = getNumElements(shape.drop_back()) / batch / interleave;
+  Coordinates at =
+      space.delinearize(offset, {batch, steps, interleave, groups, columns});
+  return elements.emit(
+      op.getInput(),
+      space.linearize({at[0], at[3], space.divide(at[4], width), at[1],
+                       space.modulo(at[4], width), at[2]},
+                      {batch, groups, llvm::divideCeilSigned(columns, width),
+                       steps, width, interleave}));
+}
+
 static Value emitElement(ElementEmitter &elements, MaskOp op,
                          const Index &offset) {
   Value isKept = elements.isKept(op, offset);
@@ -369,7 +386,7 @@ Value ElementEmitter::emitOp(Operation *operation, const Index &offset) {
   return visitOp<TensorOpInterface>(
       operation, [&]<typename Op>(Op op) -> Value {
         constexpr bool needsSkeleton =
-            Op::template hasTrait<IsLayout>() ||
+            std::is_same_v<Op, FromWinogradOp> ||
             (Implements<Op, HeroOpInterface> && !std::is_same_v<Op, ConcatOp>);
         if constexpr (needsSkeleton) {
           llvm::report_fatal_error("no element of " + Op::getOperationName() +

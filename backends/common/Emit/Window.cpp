@@ -66,16 +66,19 @@ Value WindowTaps::accumulate(Value state, Coordinates pixel, Coordinates tap,
   DType type = getDType(getResult());
   int64_t multiplier = getShape(getResult()).back() / getInputShape().back();
   pixel.push_back(space.divide(channel, multiplier));
-  Value fill = getIdentity(1);
-  Value element = elements.emitPadded(op->getOperand(0), pixel, fill);
+  auto conv = dyn_cast<ConvOp>(op);
+  DType inputType = getDType(getInput());
+  Value fill = conv ? emitZero(b, inputType) : getIdentity(1);
+  Value element = elements.emitPadded(getInput(), pixel, fill);
   if (element == fill)
     return state;
 
-  auto conv = dyn_cast<ConvOp>(op);
   if (!conv)
     return Reducer(b, combiner, type).combineElements(state, element);
   tap.append({Index(0), channel});
   Value weight = elements.emit(
       conv.getFilter(), space.linearize(tap, getShape(conv.getFilter())));
-  return emitMultiplyAdd(b, type, element, weight, state);
+  return emitMultiplyAdd(
+      b, type, emitConvert(b, inputType, type, element),
+      emitConvert(b, getDType(conv.getFilter()), type, weight), state);
 }

@@ -2,6 +2,8 @@ add_xlac_library(XlacCpuKernels
   Contraction.cpp
   Kernel.cpp
   Loop.cpp
+  MultiplyAdd.cpp
+  Panels.cpp
   Reduction.cpp
   RegisterTile.cpp
   Relayout.cpp

@@ -9,6 +9,7 @@
 
 #include "RegisterTile.h"
 
+#include "xlac/Backends/Common/Arithmetic.h"
 #include "xlac/Dialect/Core/Inference.h"
 
 using namespace mlir;
@@ -96,7 +97,7 @@ std::optional<Extents> ContractionEmitter::findTerms() const {
 
 /// Weights that stay in the L1 cache are free to read again for each block.
 bool ContractionEmitter::hasSmallWeights() const {
-  return shape.depth * shape.columns * getByteWidth(shape.type) <=
+  return multiplier.getStoredBytes() / (shape.batch * shape.groups) <=
          task.target.getL1Bytes() / 2;
 }
 
@@ -106,13 +107,14 @@ int64_t ContractionEmitter::chooseBlockRows() const {
                getNumElements(lhs) / (shape.batch * shape.rows) + 1);
   int64_t rowBytes =
       (lhsRow + shape.groups * std::min(shape.columns, shape.depth * 8)) *
-      getByteWidth(shape.type);
+      getByteWidth(shape.operandType);
   if (hasSmallWeights())
     return task.target.getL1Bytes() / 2 / rowBytes;
   // Otherwise each block reads all the weights again, so it must not be small,
   // least of all if they come from beyond the L2 cache.
   int64_t tiles =
-      getByteSize(rhs) / shape.batch > task.target.getL2Bytes() ? 32 : 8;
+      multiplier.getStoredBytes() / shape.batch > task.target.getL2Bytes() ? 32
+                                                                           : 8;
   return std::max(tiles * multiplier.getMaxRows(),
                   task.target.getL2Bytes() / 2 / rowBytes);
 }
@@ -132,10 +134,7 @@ Value ContractionEmitter::readLhs(const Panel &panel, const Index &row,
                counters.back());
   if (joinsTaps)
     return task.elements.emit(lhs, space.linearize(at, getShape(lhs)));
-  return task.elements.emitPadded(
-      lhs, at,
-      arith::ConstantOp::create(b,
-                                b.getZeroAttr(b.getRegisterType(shape.type))));
+  return task.elements.emitPadded(lhs, at, emitZero(b, shape.operandType));
 }
 
 /// A block would load all its rows from memory at once, while it works on the

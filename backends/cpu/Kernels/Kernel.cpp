@@ -106,6 +106,8 @@ static LLVM::LLVMFuncOp addFunction(ModuleOp module, const Twine &name,
 static KernelInfo emitBody(const GroupRun &run, LLVM::LLVMFuncOp function,
                            TargetAttr target) {
   KernelBuilder b(function.getLoc(), /*indexBits=*/64);
+  if (target.has(Instructions::ConvertF16))
+    b.useF16Conversions();
   b.setInsertionPointToEnd(function.addEntryBlock(b));
   Value call = function.getArgument(0);
   Index group =

@@ -25,121 +25,73 @@ static int64_t chooseSteps(int64_t size) {
   return steps;
 }
 
-static Value getPacked(Value rhs) {
-  if (auto mask = rhs.getDefiningOp<MaskOp>())
-    rhs = mask.getInput();
-  auto unpack = rhs.getDefiningOp<UnpackOp>();
-  return unpack ? unpack.getInput() : Value();
-}
-
-/// The weights may have been packed for another batch size. If they fit in the
-/// cache, a tile can have its own best width and read from several panels at no
-/// cost.
-static int64_t choosePanelWidth(Value packed, const ContractionShape &shape,
-                                TargetAttr target) {
-  int64_t best = chooseTileColumns(shape, target),
-          lanes = target.getLanes(shape.type);
-  if (!packed)
-    return best;
-  int64_t stored = getShape(packed).back();
-  bool isFree = stored % lanes == 0 && best % lanes == 0 &&
-                getByteSize(packed) <= target.getL2Bytes() / 2;
-  return isFree ? best : stored;
-}
-
 TileMultiplier::TileMultiplier(Task &task, Value rhs,
-                               const ContractionShape &shape,
-                               ArrayRef<int64_t> depthLoops,
-                               std::optional<Extents> terms)
-    : task(task), b(task.b), rhs(rhs), packed(getPacked(rhs)), shape(shape),
-      depthLoops(depthLoops), terms(std::move(terms)),
-      lanes(task.target.getLanes(shape.type)),
-      panelWidth(choosePanelWidth(packed, shape, task.target)),
-      panels(divideCeilSigned(shape.columns, panelWidth)),
-      stepDepth(panelWidth == 1 ? std::min(lanes, depthLoops.back()) : 1),
-      steps(chooseSteps(depthLoops.back() / stepDepth)) {
-  if (this->terms && stepDepth == 1)
-    steps = std::min(maxSteps, shape.depth);
-}
-
-/// The mask that assign-layouts has put between the panels and the product.
-Value TileMultiplier::applyMask(Value elements, const Index &depth) {
-  auto mask = rhs.getDefiningOp<MaskOp>();
-  Value isKept =
-      mask ? task.elements.isKept(mask, depth * shape.columns) : nullptr;
-  return isKept ? b.select(isKept, elements, getZero(1)) : elements;
+                               const ContractionShape &whole,
+                               ArrayRef<int64_t> loops,
+                               std::optional<Extents> needed)
+    : task(task), b(task.b), reader(task, rhs, whole), shape(whole),
+      depthLoops(loops), terms(std::move(needed)),
+      lanes(task.target.getLanes(shape.type)) {
+  shape.depth /= reader.getInterleave();
+  depthLoops.back() /= reader.getInterleave();
+  if (getPanelWidth() == 1)
+    stepDepth = std::min(lanes, depthLoops.back());
+  steps = terms && stepDepth == 1 ? std::min(maxSteps, shape.depth)
+                                  : chooseSteps(depthLoops.back() / stepDepth);
 }
 
 int64_t TileMultiplier::getVectorWidth(const Panel &panel,
                                        int64_t vector) const {
-  // A packed panel is padded, so even its last vector can be read whole.
-  return std::min(lanes,
-                  (packed ? panelWidth : panel.columns) - vector * lanes);
+  return std::min(lanes, (reader.isPadded() ? getPanelWidth() : panel.columns) -
+                             vector * lanes);
 }
 
-Value TileMultiplier::getZero(int64_t width) {
-  return arith::ConstantOp::create(
-      b, b.getZeroAttr(b.withWidth(b.getRegisterType(shape.type), width)));
+Value TileMultiplier::readRow(const Tile &tile, int64_t row,
+                              Coordinates counters) {
+  int64_t interleave = reader.getInterleave();
+  counters.back() =
+      counters.back() * interleave + task.space.getLanes(interleave);
+  Value elements = tile.readRow(row, counters);
+  if (interleave == 1)
+    return emitConvert(b, shape.operandType, shape.type, elements);
+  return MultiplyAdd::repeat(b, b.splat(elements, interleave), lanes);
 }
 
-Index TileMultiplier::getStart(const Panel &panel) const {
-  return ((panel.batch * shape.groups + panel.group) * panels + panel.number) *
-         (shape.depth * panelWidth);
-}
-
-Value TileMultiplier::readPanel(const Panel &panel, int64_t vector,
-                                const Index &depth) {
-  int64_t width = getVectorWidth(panel, vector);
-  if (!packed || getShape(packed).back() != panelWidth)
-    return readColumns(panel.batch, panel.group,
-                       panel.number * panelWidth + vector * lanes, width,
-                       depth);
-  Index offset = getStart(panel) + depth * panelWidth + vector * lanes;
-  return applyMask(
-      task.elements.emit(packed, offset + task.space.getLanes(width)), depth);
-}
-
-Value TileMultiplier::readColumns(const Index &batch, const Index &group,
-                                  const Index &first, int64_t width,
-                                  const Index &depth) {
-  Index columns = first + task.space.getLanes(width);
-  if (!packed) {
-    Index row = (batch * shape.depth + depth) * shape.groups + group;
-    return task.elements.emit(rhs, row * shape.columns + columns);
-  }
-  int64_t stored = getShape(packed).back();
-  Index number = task.space.divide(first, stored);
-  Index start =
-      (batch * shape.groups + group) * divideCeilSigned(shape.columns, stored) +
-      number;
-  Index offset = (start * shape.depth + depth - number) * stored + columns;
-  return applyMask(task.elements.emit(packed, offset), depth);
+/// The last step of the innermost loop may have `used` only some of its lanes.
+Value TileMultiplier::multiplyAdd(Value left, Value right, Value sum,
+                                  int64_t used) {
+  if (const std::optional<MultiplyAdd> &instruction = reader.getMultiplyAdd())
+    return instruction->emit(b, left, right, sum);
+  auto fill = [&](Value value) {
+    return used == stepDepth ? value
+                             : b.widen(b.splat(value, used), stepDepth,
+                                       emitZero(b, shape.type));
+  };
+  left = fill(left);
+  return emitMultiplyAdd(b, shape.type, left, fill(right), sum);
 }
 
 void TileMultiplier::emitStep(const Tile &tile, ArrayRef<Index> counters,
                               MutableArrayRef<Value> sums) {
   Index depth = task.space.linearize(counters, depthLoops);
   int64_t rows = tile.rows, vectors = tile.vectors;
-  // The last step of the innermost loop may not fill all lanes.
-  int64_t used = task.space.getWidth(depth);
-  auto fill = [&](Value value) {
-    return used == stepDepth
-               ? value
-               : b.widen(b.splat(value, used), stepDepth, getZero(1));
+  auto read = [&](bool isRow, int64_t number) {
+    return isRow ? readRow(tile, number, Coordinates(counters))
+                 : reader.read(tile.panel, number * lanes,
+                               getVectorWidth(tile.panel, number), depth);
   };
   // The shorter side stays in registers while the longer one passes through.
   bool byRows = vectors <= rows;
   Values held;
   for (int64_t inner = 0; inner < std::min(vectors, rows); ++inner)
-    held.push_back(byRows ? readPanel(tile.panel, inner, depth)
-                          : tile.readRow(inner, counters));
+    held.push_back(read(!byRows, inner));
   for (int64_t outer = 0; outer < std::max(vectors, rows); ++outer) {
-    Value passing = byRows ? tile.readRow(outer, counters)
-                           : readPanel(tile.panel, outer, depth);
+    Value passing = read(byRows, outer);
     for (auto [inner, value] : llvm::enumerate(held)) {
       Value &sum =
           sums[byRows ? outer * vectors + inner : inner * vectors + outer];
-      sum = emitMultiplyAdd(b, shape.type, fill(passing), fill(value), sum);
+      sum = multiplyAdd(byRows ? passing : value, byRows ? value : passing, sum,
+                        task.space.getWidth(depth));
     }
   }
 }
@@ -147,25 +99,25 @@ void TileMultiplier::emitStep(const Tile &tile, ArrayRef<Index> counters,
 SmallVector<Lookahead> TileMultiplier::getLookahead(const RowTile &rows,
                                                     const Panel &panel,
                                                     const Panel &next) const {
-  if (!packed || getShape(packed).back() != panelWidth)
+  const Buffer *weights = reader.findRuns();
+  if (!weights)
     return {};
-  const Buffer &weights = *task.elements.findBuffer(packed);
-  int64_t bytes = getByteSize(packed);
-  int64_t size = shape.depth * panelWidth;
+  int64_t bytes = getStoredBytes(), size = reader.getRunLength();
+  int64_t elementBytes = getByteWidth(weights->type);
   if (rows.allParts != 1 && bytes > task.target.getL1Bytes()) {
     Index share = b.divideUp(size, rows.allParts);
-    Index start = getStart(next) + b.multiply(rows.firstPart, share);
+    Index start = reader.getStart(next) + b.multiply(rows.firstPart, share);
     if (share.isConstant())
-      return {{weights, start, share.getConstant()}};
-    int64_t line = cacheLineBytes / getByteWidth(shape.type);
+      return {{*weights, start, share.getConstant()}};
+    int64_t line = cacheLineBytes / elementBytes;
     if (rows.count > 1)
-      return {
-          {weights, start, size, b.divideUp(line * rows.parts, rows.allParts)}};
+      return {{*weights, start, size,
+               b.divideUp(line * rows.parts, rows.allParts)}};
   }
   // For a single row, the hardware's prefetcher alone is a tenth faster.
   if (rows.count > 1 && bytes > task.target.getL2Bytes())
-    return {{weights, getStart(panel) + pageBytes / getByteWidth(shape.type),
-             size}};
+    return {
+        {*weights, reader.getStart(panel) + pageBytes / elementBytes, size}};
   return {};
 }
 
@@ -178,8 +130,8 @@ void TileMultiplier::emitPrefetch(const Tile &tile, const Index &depth) {
       task.prefetch(ahead.buffer, ahead.start + iteration * count, count);
       continue;
     }
-    int64_t fetches =
-        divideCeilSigned(count * getByteWidth(shape.type), cacheLineBytes);
+    int64_t fetches = divideCeilSigned(count * getByteWidth(ahead.buffer.type),
+                                       cacheLineBytes);
     Index start = ahead.start + b.multiply(iteration, *ahead.pace) * fetches;
     for (int64_t fetch = 0; fetch < fetches; ++fetch)
       task.prefetch(ahead.buffer, start + *ahead.pace * fetch, 1);
@@ -269,7 +221,8 @@ Values TileMultiplier::multiply(int64_t rows, RowReader readRow,
   int64_t copies = std::clamp<int64_t>(sumsInFlight / count, 1, steps);
   Values sums;
   for (int64_t sum = 0; sum < copies * count; ++sum)
-    sums.push_back(getZero(stepDepth * getVectorWidth(panel, sum % vectors)));
+    sums.push_back(emitZero(b, shape.type,
+                            stepDepth * getVectorWidth(panel, sum % vectors)));
   Tile tile = {rows, vectors, readRow, panel, lookaheads};
   sums = terms ? emitDepthOfRun(tile, sums) : emitDepthLoops(tile, {}, sums);
 

@@ -3,19 +3,13 @@
 #ifndef XLAC_BACKENDS_CPU_KERNELS_REGISTERTILE_H
 #define XLAC_BACKENDS_CPU_KERNELS_REGISTERTILE_H
 
+#include "Panels.h"
 #include "RowBlocks.h"
 
 #include "xlac/Analysis/Contraction.h"
 #include "xlac/Backends/Common/BlockedLoop.h"
 
 namespace xlac::cpu {
-
-/// The columns of the right operand that one register tile covers.
-struct Panel {
-  Index batch, group, number;
-  /// Fewer than usual in the last panel.
-  int64_t columns = 0;
-};
 
 /// Elements to fetch at an even pace while a tile is computed.
 struct Lookahead {
@@ -30,7 +24,8 @@ struct Lookahead {
 /// Multiplies a few rows by a panel, with the sums in registers.
 class TileMultiplier {
 public:
-  /// Gives an element of a row of the tile, by the counters of the depth loops.
+  /// Gives elements of a row of the tile, by the counters of the depth loops.
+  /// The last of those may have lanes.
   using RowReader = function_ref<mlir::Value(int64_t, ArrayRef<Index>)>;
 
   /// `depthLoops` are the sizes that make up the depth, outermost first. If
@@ -39,10 +34,12 @@ public:
                  ArrayRef<int64_t> depthLoops,
                  std::optional<Extents> terms = std::nullopt);
 
-  int64_t getPanelWidth() const { return panelWidth; }
-  int64_t getPanels() const { return panels; }
+  PanelReader &getReader() { return reader; }
+  int64_t getPanelWidth() const { return reader.getWidth(); }
+  int64_t getPanels() const { return reader.getCount(); }
+  int64_t getStoredBytes() const { return reader.getStoredBytes(); }
   int64_t getMaxRows() const {
-    return getMaxTileRows(panelWidth, shape.type, task.target);
+    return getMaxTileRows(getPanelWidth(), shape, task.target);
   }
 
   /// The weights that `rows` should fetch while they work on `panel`, if any.
@@ -55,13 +52,6 @@ public:
   /// unused lanes.
   Values multiply(int64_t rows, RowReader readRow, const Panel &panel,
                   ArrayRef<Lookahead> lookaheads);
-
-  mlir::Value readPanel(const Panel &panel, int64_t vector, const Index &depth);
-
-  /// Reads `width` columns of one panel, starting with column `first`.
-  mlir::Value readColumns(const Index &batch, const Index &group,
-                          const Index &first, int64_t width,
-                          const Index &depth);
 
 private:
   struct Tile {
@@ -81,25 +71,24 @@ private:
                 MutableArrayRef<mlir::Value> sums);
   void emitPrefetch(const Tile &tile, const Index &depth);
 
-  mlir::Value applyMask(mlir::Value elements, const Index &depth);
-  mlir::Value getZero(int64_t width);
-  Index getStart(const Panel &panel) const;
+  mlir::Value readRow(const Tile &tile, int64_t row, Coordinates counters);
+  mlir::Value multiplyAdd(mlir::Value left, mlir::Value right, mlir::Value sum,
+                          int64_t used);
   int64_t getVectorWidth(const Panel &panel, int64_t vector) const;
 
   Task &task;
   KernelBuilder &b;
-  mlir::Value rhs;
-  /// What `rhs` is unpacked from; null if it is read as it is.
-  mlir::Value packed;
+  PanelReader reader;
+  /// Their depths are in the steps of `reader`.
   ContractionShape shape;
   Shape depthLoops;
   std::optional<Extents> terms;
-  int64_t lanes, panelWidth, panels;
+  int64_t lanes;
   /// The depth of a step: 1, unless a panel is so narrow that the vectors run
   /// along the depth.
-  int64_t stepDepth;
+  int64_t stepDepth = 1;
   /// How far the innermost loop is unrolled.
-  int64_t steps;
+  int64_t steps = 1;
 };
 
 } // namespace xlac::cpu

@@ -11,10 +11,11 @@ using namespace xlac::core;
 TargetAttr cpu::makeTarget(MLIRContext *context, const VectorUnit &vectors,
                            const Caches &caches) {
   context->loadDialect<CoreDialect>();
-  return TargetAttr::get(
-      context, vectors.bytes, vectors.registers, vectors.hasFma, caches.l1Bytes,
-      caches.l2Bytes, caches.l3Bytes,
-      /*multiprocessors=*/0, /*shared_bytes=*/0, /*async_copies=*/false);
+  return TargetAttr::get(context, vectors.bytes, vectors.registers,
+                         vectors.hasFma, caches.l1Bytes, caches.l2Bytes,
+                         caches.l3Bytes,
+                         /*multiprocessors=*/0, /*shared_bytes=*/0,
+                         /*async_copies=*/false, vectors.instructions);
 }
 
 /// `usual` with the figures of a stored module's dictionary. Null, after a
@@ -34,7 +35,7 @@ static TargetAttr upgrade(Operation *op, DictionaryAttr stored,
       get("vector_registers", usual.getVectorRegisters()), get("fma", 1) != 0,
       get("l1_bytes", usual.getL1Bytes()), get("l2_bytes", usual.getL2Bytes()),
       get("l3_bytes", usual.getL3Bytes()), usual.getMultiprocessors(),
-      usual.getSharedBytes(), usual.getAsyncCopies());
+      usual.getSharedBytes(), usual.getAsyncCopies(), usual.getInstructions());
 }
 
 TargetAttr cpu::getTargetOf(Operation *op) {

@@ -2,6 +2,8 @@
 
 #include "xlac/Backends/Cpu/TileModel.h"
 
+#include "xlac/Backends/Cpu/MultiplyAdd.h"
+
 using namespace xlac;
 using namespace xlac::core;
 using namespace xlac::cpu;
@@ -32,11 +34,15 @@ void EvenSplit::addPiece() {
   fullCount = total - count * (size - 1);
 }
 
-int64_t cpu::getMaxTileRows(int64_t columns, DType type, TargetAttr target) {
+int64_t cpu::getMaxTileRows(int64_t columns, const ContractionShape &shape,
+                            TargetAttr target) {
   // Beside its sums, a tile holds all values of its shorter side and one of the
   // longer, and a product if there is no FMA.
-  int64_t vectors = divideCeilSigned(columns, target.getLanes(type));
-  int64_t registers = target.getVectorRegisters() - (target.getFma() ? 1 : 2);
+  int64_t vectors = divideCeilSigned(columns, target.getLanes(shape.type));
+  int64_t temporaries = target.getFma() ? 0 : 1;
+  if (auto instruction = MultiplyAdd::find(shape.operandType, target))
+    temporaries = instruction->getTemporaries();
+  int64_t registers = target.getVectorRegisters() - 1 - temporaries;
   // Each row may need a general register for its address.
   constexpr int64_t addressRegisters = 8;
   int64_t rows = 1;
@@ -65,7 +71,7 @@ static double getPanelCycles(int64_t rows, int64_t maxRows, int64_t vectors) {
 static double getProductCycles(const ContractionShape &shape, int64_t width,
                                TargetAttr target) {
   int64_t lanes = target.getLanes(shape.type);
-  int64_t maxRows = getMaxTileRows(width, shape.type, target);
+  int64_t maxRows = getMaxTileRows(width, shape, target);
   if (width < lanes) {
     // Unaligned vectors cost more, and at the end the lanes are added up.
     constexpr double penalty = 1.5, stepsPerTile = 10;
@@ -81,7 +87,12 @@ static double getProductCycles(const ContractionShape &shape, int64_t width,
     cycles += getPanelCycles(shape.rows, maxRows, total % vectors);
   // Starting a tile and storing it take as long as this many steps.
   constexpr int64_t stepsPerTile = 4;
-  return cycles * (shape.depth + stepsPerTile);
+  auto instruction = MultiplyAdd::find(shape.operandType, target);
+  if (!instruction)
+    return cycles * (shape.depth + stepsPerTile);
+  // An instruction that saturates needs a second multiplication to widen.
+  int64_t steps = divideCeilSigned(shape.depth, instruction->getInterleave());
+  return cycles * (steps * (instruction->saturates() ? 2 : 1) + stepsPerTile);
 }
 
 int64_t cpu::chooseTileColumns(const ContractionShape &shape,
@@ -96,7 +107,8 @@ int64_t cpu::chooseTileColumns(const ContractionShape &shape,
                             (vectors - 1) * lanes < shape.columns;
        ++vectors)
     consider(vectors * lanes);
-  if (shape.columns < lanes && shape.run > 1)
+  if (shape.columns < lanes && shape.run > 1 &&
+      !MultiplyAdd::find(shape.operandType, target))
     consider(1);
   return best;
 }
@@ -109,8 +121,8 @@ double cpu::estimateTileCycles(const ContractionShape &shape,
 
 double cpu::estimateCycles(const ContractionShape &shape, TargetAttr target) {
   constexpr double memoryBytesPerCycle = 4;
-  double memory = shape.depth * shape.columns * getByteWidth(shape.type) /
-                  memoryBytesPerCycle;
+  double memory = shape.depth * shape.columns *
+                  getByteWidth(shape.operandType) / memoryBytesPerCycle;
   return std::max(estimateTileCycles(shape, target),
                   shape.batch * shape.groups * memory);
 }

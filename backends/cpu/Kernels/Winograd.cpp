@@ -283,8 +283,8 @@ Values WinogradEmitter::sumDirectly(const Coordinates &corner,
   auto addChannel = [&](const Index &channel, ArrayRef<Value> current) {
     Values points;
     for (int64_t point = 0; point < shape.products.batch; ++point)
-      points.push_back(
-          multiplier.readColumns(point, 0, vector * lanes, width, channel));
+      points.push_back(multiplier.getReader().readColumns(
+          point, 0, vector * lanes, width, channel));
     Values filter = transformAll(points, &WinogradEmitter::recoverFilterLine);
     Values patch = readInputs(corner, channel), sums(current);
     ArrayRef<int64_t> taps = getShape(conv.getFilter()).drop_back(2);

@@ -1,9 +1,12 @@
 //===- AssignLayouts.cpp - Packs the operands of contractions -------------===//
 
 #include "Layouts.h"
+#include "Operands.h"
+#include "PanelLayout.h"
 
 #include "xlac/Analysis/Indexing.h"
 #include "xlac/Analysis/Limits.h"
+#include "xlac/Analysis/Widening.h"
 #include "xlac/Backends/Common/Repacking.h"
 #include "xlac/Backends/Cpu/Passes.h"
 #include "xlac/Backends/Cpu/Target.h"
@@ -11,6 +14,7 @@
 #include "xlac/Dialect/Core/CoreBuilder.h"
 #include "xlac/Support/Constants.h"
 
+#include "llvm/ADT/MapVector.h"
 #include "llvm/Support/DebugLog.h"
 
 #define DEBUG_TYPE "assign-layouts"
@@ -25,45 +29,6 @@ using namespace xlac;
 using namespace xlac::core;
 using namespace xlac::cpu;
 
-static void makePaddingExplicit(ConvOp conv) {
-  if (!Sliding::of(conv).isPadded())
-    return;
-  OpBuilder builder(conv);
-  CoreBuilder b(builder, conv.getLoc());
-  auto overAllDims = [](ArrayRef<int64_t> spatial) {
-    Shape amounts(spatial.size() + 2, 0);
-    llvm::copy(spatial, amounts.begin() + 1);
-    return amounts;
-  };
-  Value zero = b.splat(getDType(conv.getInput()), {}, 0);
-  conv.getInputMutable().assign(b.pad(conv.getInput(), zero,
-                                      overAllDims(conv.getLow()),
-                                      overAllDims(conv.getHigh())));
-  Shape none(conv.getLow().size(), 0);
-  conv.setLow(none);
-  conv.setHigh(none);
-}
-
-/// Builds the input of a `core.unpack` that gives `rhs`.
-static Value pack(CoreBuilder &b, Value rhs, int64_t batchDims,
-                  const ContractionShape &shape, int64_t width) {
-  int64_t panels = llvm::divideCeilSigned(shape.columns, width);
-  Value packed =
-      b.reshape(rhs, {shape.batch, shape.depth, shape.groups, shape.columns});
-  if (int64_t missing = panels * width - shape.columns)
-    packed = b.pad(packed, b.splat(shape.type, {}, 0), {0, 0, 0, 0},
-                   {0, 0, 0, missing});
-  packed = b.reshape(packed,
-                     {shape.batch, shape.depth, shape.groups * panels, width});
-  if (shape.depth > 1 && shape.groups * panels > 1)
-    packed = b.transpose(packed, {0, 2, 1, 3});
-
-  Shape dims(getShape(rhs));
-  dims.insert(dims.begin() + batchDims, shape.groups * panels);
-  dims.back() = width;
-  return b.reshape(packed, dims);
-}
-
 /// Shows the product that reads `use` where the depth of `original` ends.
 static void repeatDepthMask(OpOperand &use, Value original) {
   int64_t axis = getRank(original) - 2;
@@ -77,23 +42,63 @@ static void repeatDepthMask(OpOperand &use, Value original) {
   }
 }
 
+/// Builds `rhs` again, with `unpacked` in place of the constant that it is
+/// widened from.
+static Value widenLike(CoreBuilder &b, Value rhs, Value unpacked) {
+  std::optional<WeightsPath> path = WeightsPath::to(rhs);
+  if (!path)
+    return unpacked;
+  for (OpOperand *step : path->steps) {
+    Operation *op = step->getOwner();
+    if (!isElementwise(op))
+      continue;
+    unpacked = recreate(
+        b, op, llvm::map_to_vector(op->getOpOperands(), [&](OpOperand &use) {
+          return &use == step ? unpacked : b.reshape(use.get(), getShape(rhs));
+        }));
+  }
+  return unpacked;
+}
+
+/// The constant whose elements `rhs` has in order, perhaps widened; or null.
+static ConstantOp findWeights(Value rhs) {
+  std::optional<WeightsPath> path = WeightsPath::to(rhs);
+  return (path && path->isInOrder() ? path->stored : skipReshapes(rhs))
+      .getDefiningOp<ConstantOp>();
+}
+
 namespace {
+/// The right operand of products of `shape`, and the layout that suits them.
+struct Reader {
+  OpOperand *use;
+  ContractionShape shape;
+  PanelLayout layout;
+};
+
 class Packer {
 public:
   explicit Packer(func::FuncOp function)
-      : target(getTargetOf(function)), holders(function),
-        choices(function, "panels") {}
+      : function(function), target(getTargetOf(function)), fitter(target),
+        holders(function), choices(function, "panels") {}
 
-  /// `use` is the right operand of products of `shape`.
-  void packOperand(OpOperand &use, int64_t batchDims,
-                   const ContractionShape &shape);
+  void addProduct(Operation *op);
+  void run();
 
 private:
+  Value pack(ConstantOp weights, const PanelLayout &layout,
+             function_ref<Value(CoreBuilder &)> getMatrix);
+  void packWeights(ConstantOp weights, ArrayRef<Reader> readers);
+  void followEarlierChoice(ConstantOp weights);
+  void packAtRunTime(const Reader &reader);
+
+  func::FuncOp function;
   TargetAttr target;
+  OperandFitter fitter;
   BlobHolders holders;
   LayoutChoices choices;
-  /// By weights, groups and width: an unrolled loop reads its weights often.
-  DenseMap<std::tuple<Value, int64_t, int64_t>, Value> packedWeights;
+  llvm::MapVector<ConstantOp, SmallVector<Reader, 1>> readersOf;
+  /// Those for which no constant is packed.
+  SmallVector<Reader> others;
 };
 
 struct AssignLayouts : cpu::impl::AssignLayoutsBase<AssignLayouts> {
@@ -101,50 +106,146 @@ struct AssignLayouts : cpu::impl::AssignLayoutsBase<AssignLayouts> {
 };
 } // namespace
 
-void Packer::packOperand(OpOperand &use, int64_t batchDims,
-                         const ContractionShape &shape) {
-  Value rhs = use.get();
-  Operation *op = use.getOwner();
-  auto mask = rhs.getDefiningOp<MaskOp>();
-  if ((mask ? mask.getInput() : rhs).getDefiningOp<UnpackOp>())
-    return;
-  auto weights = rhs.getDefiningOp<ConstantOp>();
-  int64_t width = chooseTileColumns(shape, target);
-  if (weights)
-    width = choices.choose(op, rhs, width).front();
-  LDBG() << op->getLoc() << " suits panels of " << width << " columns";
-  auto build = [&](CoreBuilder &b) {
-    return pack(b, rhs, batchDims, shape, width);
-  };
+void Packer::addProduct(Operation *op) {
+  OpOperand *use = &op->getOpOperand(1);
+  auto conv = dyn_cast<ConvOp>(op);
+  auto filter = use->get().getDefiningOp<FromWinogradOp>();
+  if (filter)
+    use = &filter.getInputMutable();
+  else if (OpBuilder builder(op); conv)
+    makePaddingExplicit(builder, conv);
 
-  OpBuilder builder(op);
-  Value packed;
-  if (!weights) {
-    if (shape.rows <= getMaxTileRows(width, shape.type, target))
-      return;
-    // Outside of a loop that does not change it.
-    OpBuilder beside(op->getContext());
-    beside.setInsertionPointAfterValue(rhs);
-    CoreBuilder packer(beside, op->getLoc());
-    packed = build(packer);
-  } else if (isa<SplatElementsAttr>(weights.getValue())) {
+  Value rhs = use->get();
+  auto mask = rhs.getDefiningOp<MaskOp>();
+  std::optional<WeightsPath> path =
+      WeightsPath::to(mask ? mask.getInput() : rhs);
+  ConstantOp weights = findWeights(rhs);
+  if ((path && path->stored.getDefiningOp<UnpackOp>()) ||
+      (weights && isGenerator(weights)))
     return;
-  } else {
-    Value &shared = packedWeights[{rhs, shape.groups, width}];
-    if (!shared) {
-      OpBuilder beside(weights);
-      shared = CoreBuilder(beside, weights.getLoc())
-                   .constant(evaluateOn(weights, build));
-      holders.add(shared.getDefiningOp<ConstantOp>());
-    }
-    packed = shared;
-  }
-  use.set(UnpackOp::create(builder, op->getLoc(), rhs.getType(), packed,
-                           batchDims, shape.groups));
-  if (isa<DotOp>(op))
-    repeatDepthMask(use, rhs);
+
+  int64_t interleave = weights ? fitter.fit(op, weights) : 1;
+  ContractionShape shape =
+      filter ? WinogradShape(conv, getShape(rhs).drop_back(2)).products
+             : ContractionShape::of(op);
+  PanelLayout layout = {Shape(getShape(rhs)),
+                        conv && !filter ? 0 : getRank(rhs) - 2, shape.groups,
+                        chooseTileColumns(shape, target), interleave};
+  LDBG() << op->getLoc() << " suits panels of " << layout.width << " columns";
   if (weights)
-    holders.releaseIfUnused(weights);
+    readersOf[weights].push_back({use, shape, layout});
+  else
+    others.push_back({use, shape, layout});
+}
+
+/// The constant that holds the panels of what `getMatrix` makes of `weights`.
+Value Packer::pack(ConstantOp weights, const PanelLayout &layout,
+                   function_ref<Value(CoreBuilder &)> getMatrix) {
+  OpBuilder builder(weights);
+  Value packed = CoreBuilder(builder, weights.getLoc())
+                     .constant(evaluateOn(weights, [&](CoreBuilder &b) {
+                       return layout.pack(b, getMatrix(b));
+                     }));
+  holders.add(packed.getDefiningOp<ConstantOp>());
+  return packed;
+}
+
+/// The product with the most rows chooses the layout, since the others wait for
+/// memory in any layout.
+void Packer::packWeights(ConstantOp weights, ArrayRef<Reader> readers) {
+  PanelLayout layout =
+      llvm::max_element(readers, [](const Reader &lhs, const Reader &rhs) {
+        return lhs.shape.rows < rhs.shape.rows;
+      })->layout;
+  bool isLarge = getNumElements(weights.getResult()) >= minWeightElements;
+  if (isLarge)
+    layout = PanelLayout::fromNumbers(
+        choices.choose(toTensor(weights.getValue()), layout.toNumbers()));
+  Value packed = pack(weights, layout, [&](CoreBuilder &) { return weights; });
+
+  SmallVector<Reader> rest;
+  for (const Reader &reader : readers) {
+    if (!layout.servesAs(reader.layout)) {
+      rest.push_back(reader);
+      continue;
+    }
+    OpBuilder builder(reader.use->getOwner());
+    CoreBuilder b(builder, reader.use->getOwner()->getLoc());
+    reader.use->set(widenLike(b, reader.use->get(), layout.unpack(b, packed)));
+  }
+  if (!isLarge && !rest.empty())
+    return packWeights(weights, rest);
+
+  others.append(rest);
+  if (isLarge && !weights->use_empty()) {
+    OpBuilder builder(weights);
+    CoreBuilder b(builder, weights.getLoc());
+    weights.replaceAllUsesWith(
+        b.reshape(layout.unpack(b, packed), getShape(weights)));
+  }
+  holders.releaseIfUnused(weights);
+}
+
+/// Another program may have stored a table in panels that this one only looks
+/// things up in, as it is or transposed.
+void Packer::followEarlierChoice(ConstantOp weights) {
+  for (bool isTransposed : {false, true}) {
+    if (isTransposed && getRank(weights) != 2)
+      return;
+    Shape shape(getShape(weights));
+    if (isTransposed)
+      std::swap(shape[0], shape[1]);
+    auto turn = [&](CoreBuilder &b, Value matrix) {
+      return isTransposed ? b.transpose(matrix, {1, 0}) : matrix;
+    };
+    auto getMatrix = [&](CoreBuilder &b) { return turn(b, weights); };
+    if (!choices.hasChoice([&](ArrayRef<int64_t> choice) {
+          return PanelLayout::fromNumbers(choice).shape == shape;
+        }))
+      continue;
+    std::optional<Shape> choice = choices.find(evaluateOn(weights, getMatrix));
+    if (!choice)
+      continue;
+    PanelLayout layout = PanelLayout::fromNumbers(*choice);
+    Value packed = pack(weights, layout, getMatrix);
+    OpBuilder builder(weights);
+    CoreBuilder b(builder, weights.getLoc());
+    weights.replaceAllUsesWith(
+        turn(b, b.reshape(layout.unpack(b, packed), shape)));
+    return holders.releaseIfUnused(weights);
+  }
+}
+
+void Packer::packAtRunTime(const Reader &reader) {
+  PanelLayout layout = reader.layout;
+  if (reader.shape.rows <= getMaxTileRows(layout.width, reader.shape, target))
+    return;
+  layout.interleave = 1;
+  Value rhs = reader.use->get();
+  Operation *op = reader.use->getOwner();
+  // Outside of a loop that does not change it.
+  OpBuilder builder(op->getContext());
+  builder.setInsertionPointAfterValue(rhs);
+  CoreBuilder b(builder, op->getLoc());
+  Value packed = layout.pack(b, rhs);
+  builder.setInsertionPoint(op);
+  reader.use->set(layout.unpack(b, packed));
+  if (isa<DotOp>(op))
+    repeatDepthMask(*reader.use, rhs);
+}
+
+void Packer::run() {
+  SmallVector<ConstantOp> tables;
+  function.walk([&](ConstantOp constant) {
+    if (WeightsPath::to(constant) && !readersOf.contains(constant))
+      tables.push_back(constant);
+  });
+  for (ConstantOp table : tables)
+    followEarlierChoice(table);
+  for (auto &[weights, readers] : readersOf)
+    packWeights(weights, readers);
+  for (const Reader &reader : others)
+    packAtRunTime(reader);
 }
 
 void AssignLayouts::runOnOperation() {
@@ -155,22 +256,8 @@ void AssignLayouts::runOnOperation() {
   });
 
   Packer packer(getOperation());
-  for (Operation *op : contractions) {
-    OpOperand &rhs = op->getOpOperand(1);
-    int64_t leadingDims = getRank(rhs.get()) - 2;
-    auto conv = dyn_cast<ConvOp>(op);
-    if (auto filter = rhs.get().getDefiningOp<FromWinogradOp>()) {
-      WinogradShape shape(conv, getShape(filter.getInput()).drop_back(2));
-      packer.packOperand(filter.getInputMutable(), leadingDims, shape.products);
-      continue;
-    }
-    if (conv)
-      makePaddingExplicit(conv);
-    packer.packOperand(rhs, conv ? 0 : leadingDims, ContractionShape::of(op));
-  }
-
-  getOperation().walk([](ConstantOp constant) {
-    if (constant->use_empty())
-      constant.erase();
-  });
+  for (Operation *op : contractions)
+    packer.addProduct(op);
+  packer.run();
+  eraseDeadOps(getOperation());
 }

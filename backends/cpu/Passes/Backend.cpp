@@ -18,6 +18,7 @@ struct CpuBackend : TargetBackend {
   }
 
   void addPassesBeforeFusion(OpPassManager &function) const override {
+    function.addPass(createNarrowProducts());
     function.addPass(createUseWinograd());
     function.addPass(createAssignLayouts());
   }

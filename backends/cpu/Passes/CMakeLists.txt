@@ -3,6 +3,9 @@ add_xlac_library(XlacCpuPasses
   Backend.cpp
   Codegen.cpp
   Layouts.cpp
+  NarrowProducts.cpp
+  Operands.cpp
+  PanelLayout.cpp
   UseWinograd.cpp
-  LINK XlacCodegen XlacCpuKernels XlacRepacking
+  LINK XlacCodegen XlacCpuKernels XlacRepacking XlacSimplify
 )

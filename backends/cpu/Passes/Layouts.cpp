@@ -3,7 +3,7 @@
 #include "Layouts.h"
 
 #include "xlac/Dialect/Core/Ports.h"
-#include "xlac/Support/Location.h"
+#include "xlac/Support/Constants.h"
 
 using namespace mlir;
 using namespace xlac;
@@ -26,13 +26,29 @@ LayoutChoices::~LayoutChoices() {
                     added.getDictionary(function->getContext()));
 }
 
-Shape LayoutChoices::choose(Operation *user, Value weights,
-                            ArrayRef<int64_t> own) {
+std::string LayoutChoices::getKey(const Tensor &weights) const {
+  return (pass + " " + getDigest(weights)).str();
+}
+
+bool LayoutChoices::hasChoice(
+    function_ref<bool(ArrayRef<int64_t>)> predicate) const {
+  return earlier && llvm::any_of(earlier, [&](NamedAttribute choice) {
+           return choice.getName().getValue().starts_with(pass) &&
+                  predicate(cast<DenseI64ArrayAttr>(choice.getValue()));
+         });
+}
+
+std::optional<Shape> LayoutChoices::find(const Tensor &weights) const {
+  if (auto choice =
+          earlier ? earlier.getAs<DenseI64ArrayAttr>(getKey(weights)) : nullptr)
+    return Shape(choice.asArrayRef());
+  return std::nullopt;
+}
+
+Shape LayoutChoices::choose(const Tensor &weights, ArrayRef<int64_t> own) {
   if (!earlier)
     return Shape(own);
-  std::string key =
-      (pass + " " + getNodeName(user->getLoc()) + " " + formatType(weights))
-          .str();
+  std::string key = getKey(weights);
   if (auto choice = earlier.getAs<DenseI64ArrayAttr>(key))
     return Shape(choice.asArrayRef());
   added.set(key, DenseI64ArrayAttr::get(function->getContext(), own));

@@ -4,7 +4,7 @@
 #define XLAC_BACKENDS_CPU_PASSES_LAYOUTS_H
 
 #include "xlac/Backends/Cpu/Passes.h"
-#include "xlac/Support/Shape.h"
+#include "xlac/Support/Tensor.h"
 
 #include "mlir/IR/BuiltinOps.h"
 
@@ -12,17 +12,25 @@ namespace xlac::cpu {
 
 /// What one pass chooses for the weights of a function. If that has
 /// `core.layouts`, the choices that it lists stand, and new ones join them.
-/// One with sizes at run time always gets such a list.
+/// One with sizes at run time always gets such a list. Weights are known by
+/// their bytes, since each program has its own names for them.
 class LayoutChoices {
 public:
   LayoutChoices(mlir::Operation *function, StringRef pass);
   ~LayoutChoices();
 
-  /// The earlier choice for the weights of `user`, or else `own`.
-  Shape choose(mlir::Operation *user, mlir::Value weights,
-               ArrayRef<int64_t> own);
+  /// Whether `predicate` holds for some earlier choice.
+  bool hasChoice(function_ref<bool(ArrayRef<int64_t>)> predicate) const;
+
+  /// The earlier choice for `weights`, if there is one.
+  std::optional<Shape> find(const Tensor &weights) const;
+
+  /// The same, or else `own`.
+  Shape choose(const Tensor &weights, ArrayRef<int64_t> own);
 
 private:
+  std::string getKey(const Tensor &weights) const;
+
   mlir::Operation *function;
   StringRef pass;
   mlir::DictionaryAttr earlier;

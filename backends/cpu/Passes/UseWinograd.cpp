@@ -3,11 +3,14 @@
 #include "Layouts.h"
 
 #include "xlac/Analysis/Weights.h"
+#include "xlac/Analysis/Widening.h"
 #include "xlac/Backends/Common/Repacking.h"
 #include "xlac/Backends/Cpu/Passes.h"
 #include "xlac/Backends/Cpu/Target.h"
 #include "xlac/Backends/Cpu/TileModel.h"
 #include "xlac/Dialect/Core/CoreBuilder.h"
+#include "xlac/Passes/Simplify/Folding.h"
+#include "xlac/Reference/Evaluate.h"
 #include "xlac/Support/Constants.h"
 #include "xlac/Support/FastMath.h"
 #include "xlac/Support/Winograd.h"
@@ -50,18 +53,14 @@ struct UseWinograd : cpu::impl::UseWinogradBase<UseWinograd> {
 };
 } // namespace
 
-/// The filter of `op`, if that is a convolution that could use it transformed.
-static ConstantOp getFilter(Operation *op) {
-  auto conv = dyn_cast<ConvOp>(op);
-  if (!conv || conv.getGroups() != 1 ||
-      getNumElements(conv.getStrides()) != 1 ||
-      getNumElements(conv.getDilations()) != 1 ||
-      conv.getInput() == conv.getFilter() ||
-      (getDType(conv) != DType::F32 && getDType(conv) != DType::F64))
-    return nullptr;
-  auto filter = conv.getFilter().getDefiningOp<ConstantOp>();
-  return filter && !isa<SplatElementsAttr>(filter.getValue()) ? filter
-                                                              : nullptr;
+/// Whether `use` is the filter of a convolution that could take it transformed.
+static bool isFilter(OpOperand &use) {
+  auto conv = dyn_cast<ConvOp>(use.getOwner());
+  return conv && &use == &conv.getFilterMutable() && conv.getGroups() == 1 &&
+         getNumElements(conv.getStrides()) == 1 &&
+         getNumElements(conv.getDilations()) == 1 &&
+         (getDType(use.get()) == DType::F32 ||
+          getDType(use.get()) == DType::F64);
 }
 
 /// Every combination of points that the dimensions of `taps` allow.
@@ -82,28 +81,64 @@ static SmallVector<Shape> getAllPoints(ArrayRef<int64_t> taps,
 }
 
 /// Even within a window, the transforms round and cancel.
-static bool mayTransform(ConstantOp filter, bool isFastMath) {
+static bool mayTransform(Value filter, bool isFastMath) {
   if (isFastMath)
     return true;
-  Tensor weights = toTensor(filter.getValue());
+  Tensor weights = evaluateConstant(filter);
   return !mayGiveExactSums(weights) && hasEvenTaps(weights);
 }
 
-static SmallVector<Choice> getChoices(ConstantOp filter, bool isFastMath,
+/// Builds the transform of `filter` as ops that run with the model.
+static Value buildTransform(CoreBuilder &b, Value filter,
+                            ArrayRef<int64_t> points) {
+  ArrayRef<int64_t> shape = getShape(filter), taps = shape.drop_back(2);
+  int64_t count = getNumElements(taps);
+  // The transform is linear, so that of a unit matrix is its matrix.
+  Shape unitShape(taps);
+  unitShape.append({1, count});
+  Tensor unit = Tensor::allocate(DType::F64, unitShape);
+  for (int64_t tap : llvm::seq(count))
+    unit.getMutableElements<double>()[tap * (count + 1)] = 1;
+  Tensor matrix = convert(toWinograd(unit, points), getDType(filter))
+                      .reshape({getNumElements(points), count});
+  Shape result(points);
+  result.append(shape.end() - 2, shape.end());
+  Value pairs = b.reshape(filter, {count, getNumElements(shape.take_back(2))});
+  return b.reshape(b.dot(b.constant(matrix), pairs), result);
+}
+
+/// The cycles that those ops take, with the packing of their result.
+static double estimateTransformCycles(Value filter, ArrayRef<int64_t> points,
+                                      TargetAttr target) {
+  ArrayRef<int64_t> shape = getShape(filter);
+  return estimateCycles(
+      ContractionShape{.rows = getNumElements(points),
+                       .columns = getNumElements(shape.take_back(2)),
+                       .depth = getNumElements(shape.drop_back(2)),
+                       .type = getDType(filter),
+                       .operandType = getDType(filter)},
+      target);
+}
+
+static SmallVector<Choice> getChoices(Value filter, bool isFastMath,
                                       TargetAttr target) {
   SmallVector<Choice> choices(1);
   ArrayRef<int64_t> taps = getShape(filter).drop_back(2);
+  bool isNarrow = !getConstant(filter);
   for (const Shape &points : getAllPoints(taps, isFastMath)) {
     double direct = 0, transformed = 0;
-    for (Operation *user : filter->getUsers()) {
+    for (Operation *user : filter.getUsers()) {
       direct += estimateCycles(ContractionShape::of(user), target);
       transformed +=
           estimateCycles(WinogradShape(cast<ConvOp>(user), points), target);
     }
+    int64_t addedBytes = getByteSize(filter) / getNumElements(taps) *
+                         (getNumElements(points) - getNumElements(taps));
+    if (isNarrow)
+      transformed += estimateTransformCycles(filter, points, target);
     if (direct - transformed >= std::max(leastShare * direct, leastCycles))
-      choices.push_back({points, direct - transformed,
-                         getByteSize(filter) / getNumElements(taps) *
-                             (getNumElements(points) - getNumElements(taps))});
+      choices.push_back(
+          {points, direct - transformed, isNarrow ? 0 : addedBytes});
   }
   if (choices.size() > 1 && !mayTransform(filter, isFastMath))
     choices.truncate(1);
@@ -122,15 +157,15 @@ void UseWinograd::runOnOperation() {
   auto target = getTargetOf(getOperation());
   bool isFastMath = allowsFastMath(getOperation());
   int64_t bytes = 0;
-  llvm::MapVector<ConstantOp, SmallVector<Choice>> filters;
-  getOperation().walk([&](ConstantOp constant) {
-    if (!isa<SplatElementsAttr>(constant.getValue()))
-      bytes += getByteSize(constant);
-    if (!constant->use_empty() &&
-        llvm::all_of(constant->getUsers(), [&](Operation *user) {
-          return getFilter(user) == constant;
-        }))
-      filters[constant] = getChoices(constant, isFastMath, target);
+  llvm::MapVector<Value, SmallVector<Choice>> filters;
+  getOperation().walk([&](TensorOpInterface op) {
+    Value value = op->getResult(0);
+    bool isStored = isa<ConstantOp>(op) && !isGenerator(op);
+    if (isStored)
+      bytes += getByteSize(value);
+    if (!value.use_empty() && llvm::all_of(value.getUses(), isFilter) &&
+        (isStored || isWidening(op)))
+      filters[value] = getChoices(value, isFastMath, target);
   });
 
   // Raise the price of a byte until the weights fit.
@@ -147,25 +182,34 @@ void UseWinograd::runOnOperation() {
   BlobHolders holders(getOperation());
   LayoutChoices shared(getOperation(), "winograd");
   for (auto &[filter, choices] : filters) {
-    Shape points = shared.choose(*filter->user_begin(), filter,
-                                 choose(choices, price).points);
-    // The shared choice may be that of another filter under the same name.
+    auto constant = filter.getDefiningOp<ConstantOp>();
+    Shape points = choose(choices, price).points;
+    if (constant)
+      points = shared.choose(toTensor(constant.getValue()), points);
+    // The shared choice may be for the same bytes in another shape.
     if (points.empty() ||
+        !llvm::is_contained(
+            getAllPoints(getShape(filter).drop_back(2), isFastMath), points) ||
         (choices.size() == 1 && !mayTransform(filter, isFastMath)))
       continue;
     LDBG() << filter.getLoc() << " gets the points "
            << llvm::interleaved_array(points);
-    OpBuilder builder(filter);
+    auto users = llvm::to_vector(filter.getUsers());
+    OpBuilder builder(filter.getContext());
+    builder.setInsertionPointAfterValue(filter);
+    CoreBuilder b(builder, filter.getLoc());
     Value transformed =
-        CoreBuilder(builder, filter.getLoc())
-            .constant(toWinograd(toTensor(filter.getValue()), points));
-    for (Operation *user : llvm::to_vector(filter->getUsers())) {
+        constant ? b.constant(toWinograd(toTensor(constant.getValue()), points))
+                 : buildTransform(b, filter, points);
+    for (Operation *user : users) {
       builder.setInsertionPoint(user);
       cast<ConvOp>(user).getFilterMutable().assign(FromWinogradOp::create(
           builder, user->getLoc(), filter.getType(), transformed));
     }
-    holders.releaseIfUnused(filter);
-    filter.erase();
+    if (constant) {
+      holders.releaseIfUnused(constant);
+      constant.erase();
+    }
     ++numFilters;
   }
 }

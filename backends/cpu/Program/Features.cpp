@@ -32,6 +32,7 @@ static constexpr Feature x86Features[] = {
     {"sse4.2", XLAC_LEAF1_ECX, 20},
     {"popcnt", XLAC_LEAF1_ECX, 23},
     {"avx", XLAC_LEAF1_ECX, 28, ymmState},
+    {"f16c", XLAC_LEAF1_ECX, 29, ymmState},
     {"fma", XLAC_LEAF1_ECX, 12, ymmState},
     {"bmi", XLAC_LEAF7_EBX, 3},
     {"avx2", XLAC_LEAF7_EBX, 5, ymmState},
@@ -40,12 +41,16 @@ static constexpr Feature x86Features[] = {
     {"avx512dq", XLAC_LEAF7_EBX, 17, zmmState},
     {"avx512bw", XLAC_LEAF7_EBX, 30, zmmState},
     {"avx512vl", XLAC_LEAF7_EBX, 31, zmmState},
+    {"avx512vnni", XLAC_LEAF7_ECX, 11, zmmState},
+    {"avx512bf16", XLAC_LEAF7_SUB1_EAX, 5, zmmState},
+    {"avxvnni", XLAC_LEAF7_SUB1_EAX, 4, ymmState},
     {"fma4", XLAC_EXTENDED_LEAF1_ECX, 16, ymmState},
 };
 
 static constexpr Feature aarch64Features[] = {
     {"dotprod", XLAC_HWCAP, 20}, {"sha3", XLAC_HWCAP, 17},
-    {"sve", XLAC_HWCAP, 22},     {"sve2", XLAC_HWCAP2, 1},
+    {"sve", XLAC_HWCAP, 22},     {"i8mm", XLAC_HWCAP2, 13},
+    {"bf16", XLAC_HWCAP2, 14},   {"sve2", XLAC_HWCAP2, 1},
     {"cssc", XLAC_HWCAP2, 34},
 };
 
@@ -116,4 +121,51 @@ cpu::getRequiredFeatures(const llvm::MCSubtargetInfo &subtarget) {
   if (!triple.isX86() && !triple.isOSLinux())
     return {};
   return getUseful(subtarget);
+}
+
+/// Whether some op of `program` satisfies `predicate`.
+static bool hasOp(const Program &program,
+                  function_ref<bool(mlir::Operation *)> predicate) {
+  return llvm::any_of(program.kernels, [&](mlir::Operation *kernel) {
+    return kernel
+        ->walk([&](mlir::Operation *op) {
+          return predicate(op) ? mlir::WalkResult::interrupt()
+                               : mlir::WalkResult::advance();
+        })
+        .wasInterrupted();
+  });
+}
+
+Machine cpu::withoutIdleFeatures(Machine machine, const Program &program) {
+  auto multiplies = [&](ArrayRef<DType> types) {
+    return hasOp(program, [&](mlir::Operation *op) {
+      return isa<core::DotOp, core::ConvOp>(op) &&
+             llvm::is_contained(types, getDType(op->getOperand(0)));
+    });
+  };
+  bool convertsF16 = hasOp(program, [](mlir::Operation *op) {
+    return isa<core::ConvertOp>(op) &&
+           (getDType(op->getOperand(0)) == DType::F16 ||
+            getDType(op->getResult(0)) == DType::F16);
+  });
+  bool hasBytes = multiplies({DType::U8, DType::I16}),
+       hasBf16 = multiplies(DType::BF16);
+
+  llvm::Triple triple(machine.triple);
+  std::unique_ptr<llvm::MCSubtargetInfo> subtarget(
+      getTarget(triple).createMCSubtargetInfo(triple, machine.cpu,
+                                              machine.features));
+  llvm::StringSet<> enabled = getEnabled(*subtarget);
+  llvm::SubtargetFeatures features(machine.features);
+  auto keepIf = [&](bool isUsed, ArrayRef<StringRef> names) {
+    for (StringRef name : names)
+      if (!isUsed && enabled.contains(name))
+        features.AddFeature(name, /*Enable=*/false);
+  };
+  // AVX-512 implies F16C, and would go with it.
+  keepIf(convertsF16 || enabled.contains("avx512f"), {"f16c"});
+  keepIf(hasBytes, {"avx512vnni", "avxvnni", "i8mm"});
+  keepIf(hasBf16, {"avx512bf16", "bf16"});
+  machine.features = features.getString();
+  return machine;
 }

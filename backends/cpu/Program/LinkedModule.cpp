@@ -15,9 +15,11 @@ using namespace xlac;
 using namespace xlac::cpu;
 
 Expected<LinkedModule> LinkedModule::create(const Program &program,
-                                            const CompileOptions &options,
+                                            const CompileOptions &given,
                                             Format format,
                                             ArrayRef<StringRef> extraExports) {
+  CompileOptions options = given;
+  options.machine = withoutIdleFeatures(given.machine, program);
   Shards shards(program, options);
   if (Error error = shards.emit())
     return error;

@@ -67,6 +67,26 @@ static Error addFeatures(const llvm::Triple &triple, StringRef list,
   return Error::success();
 }
 
+/// `vectorBytes` is the size of the vectors that kernels use.
+static Instructions getInstructions(const llvm::MCSubtargetInfo &subtarget,
+                                    int64_t vectorBytes) {
+  using enum Instructions;
+  auto ifHas = [&](StringRef features, Instructions instructions) {
+    return subtarget.checkFeatures(features) ? instructions : None;
+  };
+  if (subtarget.getTargetTriple().isAArch64())
+    return ConvertF16 | ifHas("+dotprod", Sdot) | ifHas("+i8mm", Usdot) |
+           ifHas("+bf16", Bfdot);
+  if (!subtarget.getTargetTriple().isX86())
+    return None;
+  Instructions found =
+      Pmaddwd | ifHas("+ssse3", Pmaddubsw) | ifHas("+f16c", ConvertF16);
+  if (vectorBytes < 64)
+    return found | ifHas("+avxvnni", Vpdpbusd);
+  return found | ifHas("+avx512vnni", Vpdpbusd) |
+         ifHas("+avx512bf16", Vdpbf16ps);
+}
+
 static VectorUnit getVectorUnit(const llvm::MCSubtargetInfo &subtarget) {
   VectorUnit vectors;
   if (subtarget.getTargetTriple().isX86()) {
@@ -85,6 +105,7 @@ static VectorUnit getVectorUnit(const llvm::MCSubtargetInfo &subtarget) {
     vectors.bytes = 16;
     vectors.registers = isScalar ? 8 : 32;
   }
+  vectors.instructions = getInstructions(subtarget, vectors.bytes);
   return vectors;
 }
 
@@ -121,7 +142,7 @@ Expected<Machine> Machine::resolve(StringRef tripleName, StringRef cpu,
   return machine;
 }
 
-void Machine::attachTo(mlir::ModuleOp module) const {
+void Machine::attachTo(mlir::ModuleOp module, Precision precision) const {
   core::setTarget(module, getBackend().getName(),
-                  makeTarget(module.getContext(), vectors, caches));
+                  makeTarget(module.getContext(), vectors, caches), precision);
 }

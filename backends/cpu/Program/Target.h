@@ -32,6 +32,10 @@ getRequiredFeatures(const llvm::MCSubtargetInfo &subtarget);
 SmallVector<StringRef>
 getUnusedFeatures(const llvm::MCSubtargetInfo &subtarget);
 
+/// `machine` without the instruction sets for narrow numbers that `program` has
+/// no use for, so that it is not refused for lack of them.
+Machine withoutIdleFeatures(Machine machine, const Program &program);
+
 } // namespace xlac::cpu
 
 #endif // XLAC_BACKENDS_CPU_PROGRAM_TARGET_H

@@ -15,7 +15,8 @@ TargetAttr cuda::makeTarget(MLIRContext *context, const Device &device,
                          /*fma=*/false,
                          /*l1_bytes=*/0, /*l2_bytes=*/0, /*l3_bytes=*/0,
                          device.cores, device.sharedBytes,
-                         /*async_copies=*/capability >= ampereCapability);
+                         /*async_copies=*/capability >= ampereCapability,
+                         Instructions::None);
 }
 
 TargetAttr cuda::getTargetOf(Operation *op) {

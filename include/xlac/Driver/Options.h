@@ -5,7 +5,7 @@
 
 #include "xlac/Devices/Device.h"
 #include "xlac/Dialect/Core/Precision.h"
-#include "xlac/Support/LLVM.h"
+#include "xlac/Support/DType.h"
 
 #include <optional>
 #include <string>
@@ -41,6 +41,9 @@ struct CodeOptions {
 
   // How to compile.
   Precision precision = Precision::F32;
+  /// The type to store weights in; f32 leaves them as the model holds them.
+  DType weights = DType::F32;
+  std::string calibration;
   bool fastMath = false;
   /// For the model's random ops, and for random inputs. Without it, every start
   /// of the model draws its own.
@@ -66,6 +69,11 @@ struct Options : CodeOptions {
   bool isForCuda() const {
     return target == "cuda" || executor == Executor::Cuda ||
            executor == Executor::CudaSimulator;
+  }
+  /// Whether the weights, or the products of a CPU, are to lose digits.
+  bool narrowsNumbers() const {
+    return weights != DType::F32 ||
+           (precision != Precision::F32 && !isForCuda());
   }
   bool wantsReports() const { return !report.empty() || !dot.empty(); }
 

@@ -33,6 +33,10 @@ std::optional<Tensor> getSplatElement(mlir::ElementsAttr attribute);
 /// Whether `attribute` is one that toTensor() can read.
 bool hasElements(mlir::ElementsAttr attribute);
 
+/// A short text that tells tensors apart by their type and their bytes, but not
+/// by their shape.
+std::string getDigest(const Tensor &tensor);
+
 /// Frees the blob of `attribute`, if it has one. No op may still refer to it.
 void releaseBlob(mlir::ElementsAttr attribute);
 

@@ -48,6 +48,21 @@ static bool isLayoutTable(Operation *op, Attribute value) {
          });
 }
 
+static bool isWeightsType(Operation *op, Attribute value) {
+  auto attribute = dyn_cast<TypeAttr>(value);
+  std::optional<DType> type =
+      attribute ? toDType(attribute.getValue()) : std::nullopt;
+  return isa<ModuleOp>(op) && type && (isHalf(*type) || type == DType::I8);
+}
+
+static bool isCalibration(Operation *op, Attribute value) {
+  auto entries = dyn_cast<DictionaryAttr>(value);
+  return isa<ModuleOp>(op) && entries &&
+         llvm::all_of(entries, [](NamedAttribute entry) {
+           return isa<DenseF32ArrayAttr>(entry.getValue());
+         });
+}
+
 /// The dictionary is the older form, which stored modules hold.
 static bool isTarget(Operation *op, Attribute value) {
   return isa<ModuleOp>(op) && isa<TargetAttr, DictionaryAttr>(value);
@@ -99,6 +114,11 @@ static constexpr AttributeRule rules[] = {
     {targetAttrName, "a #core.target on a module", isTarget},
     {precisionAttrName, "a #core.precision on a module",
      isOn<ModuleOp, PrecisionAttr>},
+    {weightsAttrName, "f16, bf16 or i8, on a module", isWeightsType},
+    {calibrationAttrName, "a dictionary of arrays of f32, on a module",
+     isCalibration},
+    {CoreDialect::exactAttrName, "a unit attribute on a dot",
+     isOn<DotOp, UnitAttr>},
 };
 
 static LogicalResult refuseUnknown(Operation *op, NamedAttribute attribute) {

@@ -255,3 +255,28 @@ Value core::recreate(CoreBuilder &b, Operation *op, ValueRange operands) {
   return recreate(b, op, operands, getDType(op->getResult(0)),
                   getShape(operands.front()));
 }
+
+Value core::recreateProduct(CoreBuilder &b, Operation *op, Value lhs, Value rhs,
+                            DType type) {
+  return recreate(b, op, {lhs, rhs}, type, getShape(op->getResult(0)));
+}
+
+void core::makePaddingExplicit(OpBuilder &builder, ConvOp op, double value) {
+  if (!Sliding::of(op).isPadded())
+    return;
+  OpBuilder::InsertionGuard guard(builder);
+  builder.setInsertionPoint(op);
+  CoreBuilder b(builder, op.getLoc());
+  auto overAllDims = [](ArrayRef<int64_t> spatial) {
+    Shape amounts(spatial.size() + 2, 0);
+    llvm::copy(spatial, amounts.begin() + 1);
+    return amounts;
+  };
+  Value fill = b.splat(getDType(op.getInput()), {}, value);
+  op.getInputMutable().assign(b.pad(op.getInput(), fill,
+                                    overAllDims(op.getLow()),
+                                    overAllDims(op.getHigh())));
+  Shape none(op.getLow().size(), 0);
+  op.setLow(none);
+  op.setHigh(none);
+}

@@ -12,7 +12,8 @@ LogicalResult TargetAttr::verify(function_ref<InFlightDiagnostic()> emitError,
                                  int64_t vectorBytes, int64_t vectorRegisters,
                                  bool fma, int64_t l1Bytes, int64_t l2Bytes,
                                  int64_t l3Bytes, int64_t multiprocessors,
-                                 int64_t sharedBytes, bool asyncCopies) {
+                                 int64_t sharedBytes, bool asyncCopies,
+                                 Instructions) {
   auto isWithin = [&](StringRef name, int64_t value, int64_t least,
                       int64_t most) {
     if (value >= least && value <= most)
@@ -45,7 +46,8 @@ bool TargetAttr::suitsKernelsOf(TargetAttr other) const {
   auto getFigures = [](TargetAttr target) {
     return std::tuple(target.getVectorBytes(), target.getVectorRegisters(),
                       target.getFma(), target.getL1Bytes(), target.getL2Bytes(),
-                      target.getL3Bytes(), target.getSharedBytes());
+                      target.getL3Bytes(), target.getSharedBytes(),
+                      target.getInstructions());
   };
   return other && getFigures(*this) == getFigures(other);
 }
@@ -75,4 +77,10 @@ Precision core::getPrecision(Operation *op) {
   auto precision = llvm::dyn_cast_if_present<PrecisionAttr>(
       getModuleAttr(op, precisionAttrName));
   return precision ? precision.getValue() : Precision::F32;
+}
+
+std::optional<DType> core::getWeightsType(Operation *op) {
+  auto type =
+      llvm::dyn_cast_if_present<TypeAttr>(getModuleAttr(op, weightsAttrName));
+  return type ? toDType(type.getValue()) : std::nullopt;
 }

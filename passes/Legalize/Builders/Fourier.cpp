@@ -103,8 +103,11 @@ Value Transformer::transformDirectly(Value x, int64_t count) {
     return column < n ? root : root * Complex(0, 1);
   });
   matrix = node.reshape(matrix, {2 * count, planes * n});
-  return node.reshape(node.dot(matrix, node.reshape(x, {planes * n, columns})),
-                      {2, count, columns});
+  Value sums = node.dot(matrix, node.reshape(x, {planes * n, columns}));
+  if (auto dot = sums.getDefiningOp<core::DotOp>())
+    dot->setAttr(core::CoreDialect::exactAttrName,
+                 UnitAttr::get(dot.getContext()));
+  return node.reshape(sums, {2, count, columns});
 }
 
 /// Completes [2, rest, radix / 2 + 1, columns] to all `radix` residues. The

@@ -28,6 +28,8 @@ mlir::Value emitConvert(KernelBuilder &b, DType from, DType to, mlir::Value x);
 mlir::Value emitMultiplyAdd(KernelBuilder &b, DType type, mlir::Value x,
                             mlir::Value y, mlir::Value sum);
 
+mlir::Value emitZero(KernelBuilder &b, DType type, int64_t width = 1);
+
 mlir::Value emitIsNan(KernelBuilder &b, mlir::Value x);
 
 } // namespace xlac

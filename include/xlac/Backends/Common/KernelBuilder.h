@@ -53,6 +53,10 @@ public:
   IndexSpace &getSpace() { return space; }
   bool hasVectorUnits() const { return vectorUnits; }
 
+  /// Says that the target converts f16 by itself, and needs no library for it.
+  void useF16Conversions() { f16Conversions = true; }
+  bool hasF16Conversions() const { return f16Conversions; }
+
   /// Whether `value` was emitted where the insertion point can see it. Code is
   /// only ever added at the end of a block.
   bool isVisible(Value value) const;
@@ -174,7 +178,7 @@ private:
 
   IndexSpace space;
   Type offsetType;
-  bool vectorUnits;
+  bool vectorUnits, f16Conversions = false;
   std::map<Index, Value> materialized;
 };
 

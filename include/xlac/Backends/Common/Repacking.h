@@ -12,6 +12,9 @@ namespace xlac {
 Tensor evaluateOn(core::ConstantOp weights,
                   function_ref<mlir::Value(core::CoreBuilder &)> build);
 
+/// Erases the tensor ops under `root` that nothing needs. It frees no blob.
+void eraseDeadOps(mlir::Operation *root);
+
 /// Counts the constant ops that hold each attribute, so that a blob can be
 /// freed with the last of them and the weights are never held twice.
 class BlobHolders {

@@ -34,7 +34,8 @@ struct Machine {
                                    StringRef features = "");
 
   /// Makes this the target of `module`.
-  void attachTo(mlir::ModuleOp module) const;
+  void attachTo(mlir::ModuleOp module,
+                Precision precision = Precision::F32) const;
 };
 
 struct CompileOptions {

@@ -5,6 +5,32 @@
 
 include "mlir/Pass/PassBase.td"
 
+def NarrowProducts : Pass<"narrow-products", "::mlir::func::FuncOp"> {
+  let summary = "Multiply narrow weights without widening them";
+  let description = [{
+    Expects simplified core ops, and reads the module's target and precision.
+
+    A dot or convolution of i32 whose weights are stored as bytes gets operands
+    of 8 or 16 bits, if their values fit. Its result is the same. A zero point
+    that comes at run time is tested by a `core.if`, whose other branch keeps
+    the wide product.
+
+    With the precision `bf16`, on a target that multiplies that type, a product
+    of f32 whose weights are stored as bf16 has its left operand rounded too.
+
+    ```mlir
+    %a = core.convert %x : tensor<4x64xi8> -> tensor<4x64xi32>
+    %b = core.convert %weights : tensor<64x32xi8> -> tensor<64x32xi32>
+    %y = core.dot %a, %b
+    // becomes
+    %y = core.dot %x, %weights : ... -> tensor<4x32xi32>
+    ```
+  }];
+  let statistics = [
+    Statistic<"numProducts", "num-products", "Products narrowed">
+  ];
+}
+
 def UseWinograd : Pass<"use-winograd", "::mlir::func::FuncOp"> {
   let summary = "Transform the filters of convolutions that gain by it";
   let description = [{
@@ -15,6 +41,9 @@ def UseWinograd : Pass<"use-winograd", "::mlir::func::FuncOp"> {
     clearly faster for it. The weights of the function grow by at most 45%, or
     by `free-bytes` if that is more, and the bytes go where they save the most
     time.
+
+    A filter that is stored in a narrower type stays so, and a small product
+    transforms it in each run.
 
     A patch has two pixels along each dimension of three or five taps, because
     each pixel is then computed from its own window alone. A filter stays as it
@@ -50,6 +79,11 @@ def AssignLayouts : Pass<"assign-layouts", "::mlir::func::FuncOp"> {
     unless each element is read only once. Of a Winograd filter, the transform
     is packed. Any other convolution's padding becomes a `core.pad`, so that its
     inner loop tests no bounds.
+
+    Weights are packed once, in the type that they are stored in. Whatever else
+    reads them, such as a gather, reads the panels. A product of narrow operands
+    gets the left operand and the interleave that the target's instruction
+    takes. One that saturates is used only for weights with which it cannot.
 
     ```mlir
     %y = core.dot %x, %w : tensor<12x8xf32>, tensor<8x32xf32> -> ...

@@ -13,6 +13,8 @@ namespace xlac::cpu {
 struct VectorUnit {
   int64_t bytes = 32, registers = 16;
   bool hasFma = true;
+  Instructions instructions = Instructions::ConvertF16 | Instructions::Pmaddwd |
+                              Instructions::Pmaddubsw;
 };
 
 core::TargetAttr makeTarget(mlir::MLIRContext *context,

@@ -35,7 +35,8 @@ int64_t chooseTileColumns(const ContractionShape &shape,
                           core::TargetAttr target);
 
 /// The most rows that a tile of `columns` can have without spilling.
-int64_t getMaxTileRows(int64_t columns, DType type, core::TargetAttr target);
+int64_t getMaxTileRows(int64_t columns, const ContractionShape &shape,
+                       core::TargetAttr target);
 
 /// Cuts a size into as few pieces as a limit allows, the first ones of `size`
 /// and the rest one smaller, so that no piece is left too small to be fast.

@@ -37,8 +37,11 @@ def Core_Dialect : Dialect {
     /// After assign-buffers, on the function: the size of the arena.
     static constexpr ::llvm::StringLiteral arenaBytesAttrName =
         "core.arena_bytes";
-    /// On a function whose weights are to be stored as those of the same model
-    /// for other sizes: a dictionary of the layouts chosen so far.
+    /// On a product whose constant operand is not the model's, but a table that
+    /// a lowering has made: that no option may round it.
+    static constexpr ::llvm::StringLiteral exactAttrName = "core.exact";
+    /// On a function whose weights are to be stored as those of another program
+    /// in the same object: a dictionary of the layouts chosen so far.
     static constexpr ::llvm::StringLiteral layoutsAttrName = "core.layouts";
   }];
 }

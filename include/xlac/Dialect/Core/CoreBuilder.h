@@ -101,7 +101,15 @@ mlir::Value recreate(CoreBuilder &b, mlir::Operation *op,
                      mlir::ValueRange operands, DType type,
                      ArrayRef<int64_t> shape);
 
-/// The same for an element-wise op, which takes the shape of `operands`.
+/// A copy of the dot or convolution `op`, which sums products of `lhs` and
+/// `rhs` in `type`.
+mlir::Value recreateProduct(CoreBuilder &b, mlir::Operation *op,
+                            mlir::Value lhs, mlir::Value rhs, DType type);
+
+/// Moves the padding of `op` into a `core.pad` of its input with `value`.
+void makePaddingExplicit(mlir::OpBuilder &builder, ConvOp op, double value = 0);
+
+/// A copy of an element-wise op, which takes the shape of `operands`.
 mlir::Value recreate(CoreBuilder &b, mlir::Operation *op,
                      mlir::ValueRange operands);
 

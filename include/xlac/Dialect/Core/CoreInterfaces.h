@@ -70,8 +70,9 @@ class IsElementwise : public mlir::OpTrait::TraitBase<Op, IsElementwise> {};
 template <typename Op>
 class IsView : public mlir::OpTrait::TraitBase<Op, IsView> {};
 
-/// Ops that say how the weights of a hero are stored. They always join that
-/// hero's kernel, whose emitter reads their operand directly.
+/// Ops that say how the weights of a hero are stored. They always join the
+/// kernel that reads them, and that hero's emitter reads their operand
+/// directly.
 template <typename Op>
 class IsLayout : public mlir::OpTrait::TraitBase<Op, IsLayout> {};
 

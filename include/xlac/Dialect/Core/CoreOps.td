@@ -305,17 +305,29 @@ def Core_ScatterOp
                        Core_Tensor:$indices, Core_Tensor:$updates);
 }
 
-def Core_UnpackOp : Core_LayoutOp<"unpack",
-    "$input `batch_dims` $batch_dims `groups` $groups"> {
+def Core_UnpackOp : Core_LayoutOp<"unpack", [{
+    $input `batch_dims` $batch_dims `groups` $groups
+    (`interleave` $interleave^)?
+  }]> {
   let summary = "Reads the right operand of a contraction from column panels";
   let description = [{
     The input is [B..., groups * P, K..., W] and the result is [B..., K..., N].
     The N / groups columns of each group are cut into P panels of W, the last
-    one padded, so that a register tile reads its panel in one run. Only
-    assign-layouts creates this op, and only for a `dot` or a `conv`.
+    one padded, so that a register tile reads its panel in one run.
+
+    With an `interleave` of I, each lane of a panel holds I neighbours along the
+    last dimension of K, for an instruction that sums their products. That
+    dimension of the input is then I times shorter, and the last is W * I.
+
+    Only assign-layouts creates this op. Any op may read its result, but only
+    the product that it is laid out for does so at full speed.
   }];
-  let arguments = (ins Core_Tensor:$input, I64Prop:$batch_dims,
-                       I64Prop:$groups);
+  let arguments = (ins Core_Tensor:$input, I64Prop:$batch_dims, I64Prop:$groups,
+                       DefaultValuedProp<I64Prop, "1">:$interleave);
+  let extraClassDeclaration = [{
+    /// W, the columns of a panel.
+    int64_t getPanelWidth();
+  }];
 }
 
 def Core_FromWinogradOp : Core_LayoutOp<"from_winograd", "$input"> {
@@ -432,6 +444,10 @@ def Core_WindowOp : Core_HeroOp<"window", [{
 
 def Core_DotOp : Core_HeroOp<"dot", "$lhs `,` $rhs"> {
   let summary = "Matrix product: [B..., M, K] by [B..., K, N]";
+  let description = [{
+    The operands have the type of the result, or are both narrower: integers of
+    8 or 16 bits for i32, or bf16 for f32. Those count as if converted first.
+  }];
   let arguments = (ins Core_Tensor:$lhs, Core_Tensor:$rhs);
 }
 
@@ -443,7 +459,7 @@ def Core_ConvOp : Core_HeroOp<"conv", [{
   let description = [{
     The input is [N, spatial..., C] and the filter is [spatial..., C / groups,
     F], with one to three spatial dimensions. Output channel `f` belongs to
-    group `f / (F / groups)`.
+    group `f / (F / groups)`. The types are those of `dot`.
   }];
   let arguments = (ins Core_Tensor:$input, Core_Tensor:$filter,
                        DenseI64ArrayAttr:$strides, DenseI64ArrayAttr:$dilations,

@@ -1,4 +1,4 @@
-//===- Precision.h - How products round their operands --------------------===//
+//===- Precision.h - The numbers that products work on --------------------===//
 
 #ifndef XLAC_DIALECT_CORE_PRECISION_H
 #define XLAC_DIALECT_CORE_PRECISION_H

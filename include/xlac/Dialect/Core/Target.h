@@ -19,6 +19,11 @@ inline constexpr llvm::StringLiteral backendAttrName = "core.backend";
 inline constexpr llvm::StringLiteral targetAttrName = "core.target";
 /// On a module: a PrecisionAttr.
 inline constexpr llvm::StringLiteral precisionAttrName = "core.precision";
+/// On a module: f16, bf16 or i8, the type to store its weights in.
+inline constexpr llvm::StringLiteral weightsAttrName = "core.weights";
+/// On a module: a dictionary of what the inputs of its products were on some
+/// samples. `xlac/Passes/Narrow/Calibration.h` describes the entries.
+inline constexpr llvm::StringLiteral calibrationAttrName = "core.calibration";
 
 /// Says what `module` is compiled for, in place of whatever it said before.
 void setTarget(mlir::ModuleOp module, StringRef backend, TargetAttr target,
@@ -32,6 +37,9 @@ mlir::Attribute getModuleAttr(mlir::Operation *op, StringRef name);
 TargetAttr findTarget(mlir::Operation *op);
 
 Precision getPrecision(mlir::Operation *op);
+
+/// The type that the module around `op` asks its weights to be stored in.
+std::optional<DType> getWeightsType(mlir::Operation *op);
 
 } // namespace xlac::core
 

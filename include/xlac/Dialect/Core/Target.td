@@ -23,7 +23,8 @@ def Core_TargetAttr : AttrDef<Core_Dialect, "Target"> {
 
     ```mlir
     #core.target<vector_bytes = 32, vector_registers = 16, fma = true,
-                 l1_bytes = 32768, l2_bytes = 524288, l3_bytes = 16777216>
+                 l1_bytes = 32768, l2_bytes = 524288, l3_bytes = 16777216,
+                 instructions = convert_f16|pmaddwd|pmaddubsw>
     #core.target<multiprocessors = 108, shared_bytes = 49152, async_copies = true>
     ```
 
@@ -39,7 +40,9 @@ def Core_TargetAttr : AttrDef<Core_Dialect, "Target"> {
     Core_Figure<"what a model can keep in the shared cache">:$l3_bytes,
     Core_Figure<"units that each run whole blocks of threads">:$multiprocessors,
     Core_Figure<"the shared memory that a block may use">:$shared_bytes,
-    Core_Capability<"shared memory can fill while a block computes">:$async_copies
+    Core_Capability<"shared memory can fill while a block computes">:$async_copies,
+    DefaultValuedParameter<"::xlac::Instructions", "::xlac::Instructions::None",
+                           "what the vector unit does with narrow numbers">:$instructions
   );
   let assemblyFormat = "`<` struct(params) `>`";
   let genVerifyDecl = 1;
@@ -47,6 +50,11 @@ def Core_TargetAttr : AttrDef<Core_Dialect, "Target"> {
     /// The elements of `type` in a vector register.
     int64_t getLanes(DType type) const {
       return getVectorBytes() / getByteWidth(type);
+    }
+
+    /// Whether the target has one of `wanted`.
+    bool has(Instructions wanted) const {
+      return bitEnumContainsAny(getInstructions(), wanted);
     }
 
     /// Whether kernels that were formed for `other` suit this target too. The
@@ -59,8 +67,8 @@ def Core_PrecisionAttr : EnumAttr<Core_Dialect, Core_Precision, "precision"> {
   let summary = "What the operands of an f32 product may be rounded to";
   let description = [{
     This is the value of a module's `core.precision`, which `--precision` sets:
-    `#core.precision<tf32>`. A module without it has `f32`. Sums are always of
-    f32.
+    `#core.precision<tf32>`. A module without it has `f32`. Sums are of f32, or
+    of i32 for `int8`.
   }];
   let assemblyFormat = "`<` $value `>`";
 }

@@ -90,6 +90,7 @@ private:
   Expected<ImportedModel> import();
   Expected<mlir::OwningOpRef<mlir::ModuleOp>> importAgain();
   Error open();
+  void attachTarget(mlir::ModuleOp module) const;
   Error finishPhase(Phase phase);
 
   const Options &options;
@@ -102,6 +103,8 @@ private:
 
   ImportedModel model;
   std::unique_ptr<KeptGraph> keptGraph;
+  /// The `core.calibration` of each module that enters the fuse phase; or null.
+  mlir::Attribute calibration;
   std::vector<mlir::OwningOpRef<mlir::ModuleOp>> kept;
   /// The last phase that the module has been through.
   Phase finished = Phase::Import;

@@ -38,8 +38,8 @@ struct ConstantCost {
   int64_t peakElements = 0;
 };
 
-/// Nothing unless all `values` are known: constants or iotas, or a few
-/// broadcasts, reshapes, transposes, slices and pads of such.
+/// Nothing unless all `values` are known: constants, iotas or widened weights,
+/// or a few broadcasts, reshapes, transposes, slices and pads of such.
 std::optional<ConstantCost> getConstantCost(mlir::ValueRange values);
 
 /// The elements of a known value. They may be those of a constant's blob.

@@ -41,6 +41,14 @@ bool isPerChannel(mlir::Value value, int64_t channels);
 mlir::Value getChannelVector(core::CoreBuilder &b, mlir::Value value,
                              int64_t channels);
 
+/// The same as numbers, if `value` is per-channel and known.
+std::optional<SmallVector<double>> getChannelValues(mlir::Value value,
+                                                    int64_t channels);
+
+/// A tensor like `like` that repeats `values` along its last dimension.
+mlir::Value broadcastChannels(core::CoreBuilder &b, ArrayRef<double> values,
+                              mlir::Value like);
+
 } // namespace xlac::simplify
 
 #endif // XLAC_PASSES_SIMPLIFY_MATCHING_H

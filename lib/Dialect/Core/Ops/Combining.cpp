@@ -25,6 +25,22 @@ static Value buildIdentity(CoreBuilder &b, Combiner combiner, Value result) {
                         isGreatest ? llvm::maxIntN(bits) : llvm::minIntN(bits));
 }
 
+/// The type in which the dot or convolution `op` sums, if it takes the types of
+/// its operands.
+static std::optional<DType> getSumType(Operation *op) {
+  DType lhs = getDType(op->getOperand(0)), rhs = getDType(op->getOperand(1)),
+        result = getDType(op->getResult(0));
+  auto isShort = [](DType type) {
+    return type == DType::I8 || type == DType::U8 || type == DType::I16;
+  };
+  if ((result == DType::I32 && isShort(lhs) && isShort(rhs)) ||
+      (result == DType::F32 && lhs == DType::BF16 && rhs == DType::BF16))
+    return result;
+  if (lhs != rhs || lhs == DType::Bool)
+    return std::nullopt;
+  return lhs;
+}
+
 //===----------------------------------------------------------------------===//
 // ReduceOp
 //===----------------------------------------------------------------------===//
@@ -201,14 +217,14 @@ Epilogue WindowOp::getEpilogue() { return Epilogue::InPlace; }
 
 LogicalResult DotOp::verify() {
   ArrayRef<int64_t> lhs = getShape(getLhs()), rhs = getShape(getRhs());
-  DType type = getDType(getLhs());
-  if (lhs.size() < 2 || lhs.size() != rhs.size() || type == DType::Bool ||
-      type != getDType(getRhs()) || lhs.drop_back(2) != rhs.drop_back(2) ||
+  std::optional<DType> type = getSumType(*this);
+  if (lhs.size() < 2 || lhs.size() != rhs.size() || !type ||
+      lhs.drop_back(2) != rhs.drop_back(2) ||
       lhs.back() != rhs.drop_back().back())
     return refuseOperands(*this);
   Shape shape(lhs);
   shape.back() = rhs.back();
-  return verifyResult(*this, type, shape);
+  return verifyResult(*this, *type, shape);
 }
 
 std::optional<DimMap> DotOp::mapDim(unsigned operand, int64_t dim) {
@@ -245,9 +261,9 @@ Epilogue DotOp::getEpilogue() { return Epilogue::InPlace; }
 LogicalResult ConvOp::verify() {
   ArrayRef<int64_t> input = getShape(getInput()),
                     filter = getShape(getFilter());
-  DType type = getDType(getInput());
-  if (input.size() < 2 || input.size() != filter.size() ||
-      type == DType::Bool || type != getDType(getFilter()) || getGroups() < 1 ||
+  std::optional<DType> type = getSumType(*this);
+  if (input.size() < 2 || input.size() != filter.size() || !type ||
+      getGroups() < 1 ||
       input.back() != filter.drop_back().back() * getGroups() ||
       filter.back() % getGroups() != 0)
     return refuseOperands(*this);
@@ -255,7 +271,7 @@ LogicalResult ConvOp::verify() {
   if (failed(verifySliding(*this, getInput(), filter.drop_back(2), sliding)))
     return failure();
   return verifyResult(
-      *this, type,
+      *this, *type,
       inferSlidingShape(input, filter.drop_back(2), sliding, filter.back()));
 }
 

@@ -18,6 +18,11 @@ LogicalResult UnpackOp::verify() {
   if (batchDims < 0 || std::ssize(shape) < batchDims + 3 ||
       getRank(getResult()) == 0 || shape.back() < 1 || groups < 1)
     return emitOpError("needs panels, rows and columns");
+  int64_t interleave = getInterleave();
+  if (interleave < 1 || shape.back() % interleave != 0)
+    return emitOpError("needs panels of whole lanes");
+  shape.back() /= interleave;
+  shape.end()[-2] *= interleave;
   int64_t columns = getShape(getResult()).back();
   if (columns % groups != 0 ||
       shape[batchDims] !=
@@ -26,6 +31,10 @@ LogicalResult UnpackOp::verify() {
   shape.erase(shape.begin() + batchDims);
   shape.back() = columns;
   return verifyResult(*this, getDType(getInput()), shape);
+}
+
+int64_t UnpackOp::getPanelWidth() {
+  return getShape(getInput()).back() / getInterleave();
 }
 
 OperandRole UnpackOp::getRole(unsigned) { return OperandRole::Copied; }

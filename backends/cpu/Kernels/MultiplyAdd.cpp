@@ -1,0 +1,94 @@
+//===- MultiplyAdd.cpp - Instructions that sum several products -----------===//
+
+#include "xlac/Backends/Cpu/MultiplyAdd.h"
+
+#include "mlir/Dialect/LLVMIR/LLVMDialect.h"
+
+using namespace mlir;
+using namespace xlac;
+using namespace xlac::core;
+using namespace xlac::cpu;
+
+std::optional<MultiplyAdd> MultiplyAdd::find(DType lhs, TargetAttr target) {
+  using enum Instructions;
+  // The best comes first.
+  static constexpr std::pair<Instructions, DType> all[] = {
+      {Vpdpbusd, DType::U8}, {Pmaddubsw, DType::U8}, {Usdot, DType::U8},
+      {Sdot, DType::I8},     {Pmaddwd, DType::I16},  {Vdpbf16ps, DType::BF16},
+      {Bfdot, DType::BF16}};
+  for (auto [instruction, type] : all)
+    if (type == lhs && target.has(instruction))
+      return MultiplyAdd(instruction, lhs);
+  return std::nullopt;
+}
+
+int64_t MultiplyAdd::getTemporaries() const {
+  // A product, and a vector of ones.
+  if (instruction == Instructions::Pmaddubsw)
+    return 2;
+  return instruction == Instructions::Pmaddwd ? 1 : 0;
+}
+
+Value MultiplyAdd::repeat(KernelBuilder &b, Value neighbours, int64_t lanes) {
+  Value word = LLVM::BitcastOp::create(b, b.getI32Type(), neighbours);
+  return LLVM::BitcastOp::create(b,
+                                 b.withWidth(getElementTypeOrSelf(neighbours),
+                                             lanes * getWidth(neighbours)),
+                                 b.splat(word, lanes));
+}
+
+/// The name among `names` for 128, 256 or 512 bits that suits `sums`.
+static std::string chooseBySize(Value sums,
+                                const std::array<StringRef, 3> &names) {
+  return ("llvm.x86." + names.at(llvm::Log2_64(getWidth(sums) / 4))).str();
+}
+
+static Value addPairsOfWords(KernelBuilder &b, Value left, Value right,
+                             Value sums) {
+  std::string name = chooseBySize(
+      sums, {"sse2.pmadd.wd", "avx2.pmadd.wd", "avx512.pmaddw.d.512"});
+  return b.apply<arith::AddIOp>(sums,
+                                b.call(name, sums.getType(), {left, right}));
+}
+
+static Value addPairsOfBytes(KernelBuilder &b, Value left, Value right,
+                             Value sums) {
+  std::string name =
+      chooseBySize(sums, {"ssse3.pmadd.ub.sw.128", "avx2.pmadd.ub.sw",
+                          "avx512.pmaddubs.w.512"});
+  Type words = b.withWidth(b.getI16Type(), 2 * getWidth(sums));
+  Value pairs = b.call(name, words, {left, right});
+  return addPairsOfWords(b, pairs, b.integer(words, 1), sums);
+}
+
+Value MultiplyAdd::emit(KernelBuilder &b, Value left, Value right,
+                        Value sums) const {
+  if (lhs == DType::BF16) {
+    left = b.castTo<arith::BitcastOp>(left, b.getBF16Type());
+    right = b.castTo<arith::BitcastOp>(right, b.getBF16Type());
+  }
+  auto accumulate = [&](const Twine &name) {
+    return b.call(name.str(), sums.getType(), {sums, left, right});
+  };
+  int64_t bits = 32 * getWidth(sums);
+  switch (instruction) {
+  case Instructions::Pmaddwd:
+    return addPairsOfWords(b, left, right, sums);
+  case Instructions::Pmaddubsw:
+    return addPairsOfBytes(b, left, right, sums);
+  case Instructions::Vpdpbusd:
+    return accumulate("llvm.x86.avx512.vpdpbusd." + Twine(bits));
+  case Instructions::Vdpbf16ps:
+    return accumulate("llvm.x86.avx512bf16.dpbf16ps." + Twine(bits));
+  case Instructions::Sdot:
+    return accumulate("llvm.aarch64.neon.sdot.v4i32.v16i8");
+  case Instructions::Usdot:
+    return accumulate("llvm.aarch64.neon.usdot.v4i32.v16i8");
+  case Instructions::Bfdot:
+    return accumulate("llvm.aarch64.neon.bfdot.v4f32.v8bf16");
+  case Instructions::None:
+  case Instructions::ConvertF16:
+    break;
+  }
+  llvm_unreachable("the instruction does not multiply");
+}

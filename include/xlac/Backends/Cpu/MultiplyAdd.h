@@ -1,0 +1,49 @@
+//===- MultiplyAdd.h - Instructions that sum several products -------------===//
+
+#ifndef XLAC_BACKENDS_CPU_MULTIPLYADD_H
+#define XLAC_BACKENDS_CPU_MULTIPLYADD_H
+
+#include "xlac/Backends/Common/KernelBuilder.h"
+#include "xlac/Dialect/Core/Target.h"
+
+namespace xlac::cpu {
+
+/// How a target adds products to a vector of 32-bit sums, if their left operand
+/// is narrower than those.
+class MultiplyAdd {
+public:
+  /// Nothing if the target must widen operands of `lhs`, and take one at a
+  /// time.
+  static std::optional<MultiplyAdd> find(DType lhs, core::TargetAttr target);
+
+  /// The products that each lane takes, of neighbours along the depth.
+  int64_t getInterleave() const { return 4 / getByteWidth(lhs); }
+  DType getRhsType() const { return lhs == DType::U8 ? DType::I8 : lhs; }
+
+  /// Whether the sum of each pair of products saturates at 16 bits. It is exact
+  /// if no pair of weights with one sign adds up to more than `maxPair`.
+  bool saturates() const { return instruction == Instructions::Pmaddubsw; }
+  static constexpr int maxPair = INT16_MAX / UINT8_MAX;
+
+  /// The registers that it needs beside its operands and the sums.
+  int64_t getTemporaries() const;
+
+  /// Repeats the left operands of one lane in every lane of `sums`.
+  static mlir::Value repeat(KernelBuilder &b, mlir::Value neighbours,
+                            int64_t lanes);
+
+  /// Each of the three is a whole register.
+  mlir::Value emit(KernelBuilder &b, mlir::Value left, mlir::Value right,
+                   mlir::Value sums) const;
+
+private:
+  MultiplyAdd(Instructions instruction, DType lhs)
+      : instruction(instruction), lhs(lhs) {}
+
+  Instructions instruction;
+  DType lhs;
+};
+
+} // namespace xlac::cpu
+
+#endif // XLAC_BACKENDS_CPU_MULTIPLYADD_H

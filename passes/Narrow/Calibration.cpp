@@ -1,0 +1,75 @@
+//===- Calibration.cpp - What products read on sample inputs --------------===//
+
+#include "xlac/Passes/Narrow/Calibration.h"
+
+#include "xlac/Dialect/Core/Target.h"
+#include "xlac/Passes/Simplify/Folding.h"
+#include "xlac/Support/Constants.h"
+#include "xlac/Support/Location.h"
+
+#include <array>
+
+using namespace mlir;
+using namespace xlac;
+
+static constexpr std::array<double ChannelStatistics::*, Calibration::fields>
+    members = {&ChannelStatistics::least, &ChannelStatistics::most,
+               &ChannelStatistics::sum, &ChannelStatistics::sumOfSquares,
+               &ChannelStatistics::count};
+
+static Statistics decode(ArrayRef<float> numbers) {
+  Statistics statistics(numbers.size() / members.size());
+  for (auto member : members)
+    for (ChannelStatistics &channel : statistics)
+      channel.*member = numbers.consume_front();
+  return statistics;
+}
+
+std::string Calibration::getKey(Operation *product) {
+  Value weights = product->getOperand(1);
+  return (getNodeName(product->getLoc()) + " " + formatType(weights) + " " +
+          getDigest(evaluateConstant(weights)))
+      .str();
+}
+
+Statistics Calibration::lookUp(Operation *product) {
+  auto entries = llvm::dyn_cast_if_present<DictionaryAttr>(
+      core::getModuleAttr(product, core::calibrationAttrName));
+  auto entry =
+      entries ? entries.getAs<DenseF32ArrayAttr>(getKey(product)) : nullptr;
+  if (!entry ||
+      entry.size() != fields * getShape(product->getOperand(0)).back())
+    return {};
+  Statistics statistics = decode(entry);
+  bool isUsable =
+      llvm::all_of(statistics, [](const ChannelStatistics &channel) {
+        return channel.count > 0 && std::isfinite(channel.sumOfSquares) &&
+               std::isfinite(channel.most - channel.least);
+      });
+  return isUsable ? statistics : Statistics();
+}
+
+void Calibration::add(StringRef key, const Tensor &result) {
+  Statistics added = decode(result.getElements<float>());
+  Statistics &all = entries[key.str()];
+  all.resize(std::max(all.size(), added.size()));
+  for (auto [total, part] : llvm::zip(all, added)) {
+    total.least = std::min(total.least, part.least);
+    total.most = std::max(total.most, part.most);
+    total.sum += part.sum;
+    total.sumOfSquares += part.sumOfSquares;
+    total.count += part.count;
+  }
+}
+
+DictionaryAttr Calibration::toAttribute(MLIRContext *context) const {
+  SmallVector<NamedAttribute> attributes;
+  for (const auto &[key, statistics] : entries) {
+    SmallVector<float> numbers;
+    for (auto member : members)
+      for (const ChannelStatistics &channel : statistics)
+        numbers.push_back(static_cast<float>(channel.*member));
+    attributes.emplace_back(key, DenseF32ArrayAttr::get(context, numbers));
+  }
+  return DictionaryAttr::get(context, attributes);
+}

@@ -1,0 +1,201 @@
+//===- Product.cpp - One product on weights of i8 -------------------------===//
+
+#include "Product.h"
+
+#include "xlac/Passes/Simplify/Matching.h"
+
+#include <cmath>
+
+using namespace mlir;
+using namespace xlac;
+using namespace xlac::core;
+using namespace xlac::narrow;
+using namespace xlac::simplify;
+
+/// With fewer input channels, such as those of a photograph, or fewer columns,
+/// bytes are no faster than floats.
+static constexpr int64_t leastRun = 8, leastColumns = 8;
+/// Finding a range reads the operand again, which these many products of each
+/// element pay for, and scaling the sums must be little beside their depth.
+static constexpr int64_t leastUsesOfRun = 32, leastDepthOfRun = 32;
+
+static int64_t getGroups(Operation *op) {
+  auto conv = dyn_cast<ConvOp>(op);
+  return conv ? conv.getGroups() : 1;
+}
+
+Product::Product(Operation *op, const Tensor &weights)
+    : op(op), weights(weights.reshape(getShape(op->getOperand(1)))),
+      statistics(Calibration::lookUp(op)) {}
+
+/// Calls `visit` with the position of each weight, the channel of the left
+/// operand that it multiplies, and its column.
+template <typename Visit>
+void Product::forEachWeight(Visit visit) const {
+  int64_t run = weights.getShape().end()[-2], groups = getGroups(op),
+          perGroup = weights.getShape().back() / groups;
+  for (int64_t at = 0, size = weights.getNumElements(); at < size;)
+    for (int64_t row = 0; row < run; ++row)
+      for (int64_t group = 0, column = 0; group < groups; ++group)
+        for (int64_t end = column + perGroup; column < end; ++column)
+          visit(at++, group * run + row, column);
+}
+
+double Product::getShare(int64_t channel) const {
+  return kind == Kind::KnownRange ? coding.steps[channel] / step : 1;
+}
+
+// Both predictions take the channels for independent.
+
+double Product::predictError(const Coding &candidate) const {
+  SmallVector<double> squares(statistics.size());
+  ArrayRef<float> numbers = weights.getElements<float>();
+  forEachWeight([&](int64_t at, int64_t channel, int64_t) {
+    squares[channel] += double{numbers[at]} * numbers[at];
+  });
+  double noise = 0, signal = 0;
+  for (auto [square, size, channel] :
+       llvm::zip_equal(squares, candidate.steps, statistics)) {
+    noise += square * getRoundingVariance(size);
+    signal += square * channel.getVariance();
+  }
+  return std::sqrt(noise / signal);
+}
+
+double Product::predictError(const Codes &codes) const {
+  if (statistics.empty())
+    return 0;
+  SmallVector<double> squares(statistics.size()), errors = squares;
+  ArrayRef<float> numbers = weights.getElements<float>();
+  ArrayRef<int8_t> bytes = codes.codes.getElements<int8_t>();
+  forEachWeight([&](int64_t at, int64_t channel, int64_t column) {
+    double error =
+        numbers[at] - bytes[at] * codes.scales[column] / getShare(channel);
+    squares[channel] += double{numbers[at]} * numbers[at];
+    errors[channel] += error * error;
+  });
+  // With a known range, the bias makes up for the errors at the means.
+  double noise = 0, signal = 0;
+  for (auto [square, error, channel] :
+       llvm::zip_equal(squares, errors, statistics)) {
+    double power = kind == Kind::KnownRange
+                       ? channel.getVariance()
+                       : channel.sumOfSquares / channel.count;
+    noise += error * power;
+    signal += square * power;
+  }
+  return noise == 0 ? 0 : std::sqrt(noise / signal);
+}
+
+void Product::chooseKind(bool ownsWeights, bool areImagesWhole) {
+  ArrayRef<int64_t> shape = weights.getShape();
+  auto conv = dyn_cast<ConvOp>(op);
+  bool isDepthwise = conv && conv.isDepthwise();
+  int64_t columns = shape.back() / getGroups(op);
+  bool isWide = shape.end()[-2] >= leastRun && columns >= leastColumns;
+  if ((!conv && shape.size() > 2) || (!isWide && getGroups(op) == 1))
+    return;
+
+  std::optional<Coding> known = Coding::ofGrid(op->getOperand(0));
+  if (!known && !statistics.empty()) {
+    known = Coding::ofRanges(statistics, /*isUniform=*/!ownsWeights);
+    if (known && !(predictError(*known) <= maxLayerError))
+      known.reset();
+  }
+  int64_t taps = getNumElements(shape.drop_back(2));
+  if (known) {
+    kind = Kind::KnownRange;
+    coding = std::move(*known);
+    step = *llvm::max_element(coding.steps);
+  } else if (!isDepthwise && isWide && taps * columns >= leastUsesOfRun &&
+             taps * shape.end()[-2] >= leastDepthOfRun &&
+             (!conv || (areImagesWhole && statistics.empty()))) {
+    kind = Kind::RangeOfRun;
+  }
+}
+
+Tensor Product::getScaledWeights() const {
+  if (llvm::all_equal(coding.steps))
+    return weights;
+  Tensor scaled = weights.clone();
+  MutableArrayRef<float> numbers = scaled.getMutableElements<float>();
+  forEachWeight([&](int64_t at, int64_t channel, int64_t) {
+    numbers[at] = static_cast<float>(numbers[at] * getShare(channel));
+  });
+  return scaled;
+}
+
+/// The sums as f32. A convolution has no padding of its own afterwards, unless
+/// the code of that is zero.
+Value Product::multiplyBytes(CoreBuilder &b, Value lhs, Value stored) const {
+  Shape none(getRank(lhs), 0), added = none;
+  added.back() = getShape(stored).end()[-2] - weights.getShape().end()[-2];
+  if (added.back() > 0)
+    lhs = b.pad(lhs, b.splat(DType::U8, {}, 0), none, added);
+  Value sums = recreateProduct(b, op, lhs, stored, DType::I32);
+  if (auto conv = sums.getDefiningOp<ConvOp>(); conv && coding.zero != 0)
+    makePaddingExplicit(b.getBuilder(), conv, coding.zero);
+  return b.convert(sums, DType::F32);
+}
+
+Value Product::buildWithKnownRange(CoreBuilder &b, Value stored,
+                                   const Codes &codes, Encoder &encoder) const {
+  SmallVector<double> scales = codes.scales, biases(scales.size());
+  ArrayRef<float> numbers = weights.getElements<float>();
+  ArrayRef<int8_t> bytes = codes.codes.getElements<int8_t>();
+  auto means =
+      llvm::map_to_vector(statistics, std::mem_fn(&ChannelStatistics::getMean));
+  means.resize(coding.steps.size());
+  forEachWeight([&](int64_t at, int64_t channel, int64_t column) {
+    double rounded = bytes[at] * scales[column];
+    biases[column] +=
+        means[channel] * (numbers[at] - rounded / getShare(channel)) -
+        coding.zero * step * rounded;
+  });
+  for (double &scale : scales)
+    scale *= step;
+
+  Value sums =
+      multiplyBytes(b, encoder.getCodes(b, op->getOperand(0), coding), stored);
+  Value scaled = b.mul(sums, broadcastChannels(b, scales, sums));
+  return b.add(scaled, broadcastChannels(b, biases, sums));
+}
+
+Value Product::buildWithRangeOfRun(CoreBuilder &b, Value stored,
+                                   const Codes &codes) const {
+  SmallVector<double> totals(codes.scales.size());
+  ArrayRef<int8_t> bytes = codes.codes.getElements<int8_t>();
+  forEachWeight([&](int64_t at, int64_t, int64_t column) {
+    totals[column] += bytes[at];
+  });
+
+  Value source = op->getOperand(0);
+  if (auto conv = dyn_cast<ConvOp>(op))
+    makePaddingExplicit(b.getBuilder(), conv);
+  // Beside the operand, where it also serves that operand's other products.
+  OpBuilder beside = b.getBuilder();
+  beside.setInsertionPointAfterValue(op->getOperand(0));
+  CoreBuilder early(beside, b.getLoc());
+  ScaledCodes input = ScaledCodes::build(early, source, op->getOperand(0));
+
+  Value sums = multiplyBytes(b, input.codes, stored);
+  auto spread = [&](Value vector) {
+    return b.broadcast(vector, getShape(sums), {0});
+  };
+  Value offsets =
+      b.mul(spread(input.zeros), broadcastChannels(b, totals, sums));
+  Value centered = b.sub(sums, offsets);
+  Value scaled = b.mul(centered, broadcastChannels(b, codes.scales, sums));
+  return b.mul(scaled, spread(input.steps));
+}
+
+Value Product::build(CoreBuilder &b, Value stored, const Codes &codes,
+                     Encoder &encoder) const {
+  if (kind == Kind::KnownRange)
+    return buildWithKnownRange(b, stored, codes, encoder);
+  if (kind == Kind::RangeOfRun)
+    return buildWithRangeOfRun(b, stored, codes);
+  Value sums = recreateProduct(b, op, op->getOperand(0),
+                               b.convert(stored, DType::F32), DType::F32);
+  return b.mul(sums, broadcastChannels(b, codes.scales, sums));
+}

@@ -1,0 +1,68 @@
+//===- Product.h - One product on weights of i8 ---------------------------===//
+
+#ifndef XLAC_PASSES_NARROW_PRODUCT_H
+#define XLAC_PASSES_NARROW_PRODUCT_H
+
+#include "Encoding.h"
+#include "Rounding.h"
+
+namespace xlac::narrow {
+
+/// A dot or convolution of f32 whose weights are to become bytes.
+class Product {
+public:
+  /// How the left operand reaches the multiplication.
+  enum class Kind : uint8_t { Floats, KnownRange, RangeOfRun };
+
+  /// A product of floats. `weights` has the elements of its right operand.
+  Product(mlir::Operation *op, const Tensor &weights);
+
+  /// Makes it a product of bytes, if that is faster and right enough. Only if
+  /// it `ownsWeights` may it scale them. A run can find the range of an image
+  /// only if that is whole, without the padding of a size.
+  void chooseKind(bool ownsWeights, bool areImagesWhole);
+  Kind getKind() const { return kind; }
+
+  /// The weights to round: those of each input channel times its step, relative
+  /// to the coarsest.
+  Tensor getScaledWeights() const;
+
+  /// The norm of the errors that `codes` of those would add to the result, over
+  /// that of its deviations. Zero unless samples have shown its input.
+  double predictError(const Codes &codes) const;
+
+  /// Builds the result from `stored`, which holds `codes` and perhaps more rows
+  /// of zeros in each run.
+  mlir::Value build(core::CoreBuilder &b, mlir::Value stored,
+                    const Codes &codes, Encoder &encoder) const;
+
+  mlir::Operation *getOp() const { return op; }
+
+private:
+  template <typename Visit>
+  void forEachWeight(Visit visit) const;
+  double getShare(int64_t channel) const;
+  double predictError(const Coding &candidate) const;
+  mlir::Value multiplyBytes(core::CoreBuilder &b, mlir::Value lhs,
+                            mlir::Value stored) const;
+  mlir::Value buildWithKnownRange(core::CoreBuilder &b, mlir::Value stored,
+                                  const Codes &codes, Encoder &encoder) const;
+  mlir::Value buildWithRangeOfRun(core::CoreBuilder &b, mlir::Value stored,
+                                  const Codes &codes) const;
+
+  mlir::Operation *op;
+  Tensor weights;
+  Statistics statistics;
+  Kind kind = Kind::Floats;
+  /// For a known range, with its coarsest step.
+  Coding coding;
+  double step = 1;
+};
+
+/// The error that one layer may add, as a part of its signal. Products of
+/// trained networks mostly add a fifth to a half of this.
+inline constexpr double maxLayerError = 0.05;
+
+} // namespace xlac::narrow
+
+#endif // XLAC_PASSES_NARROW_PRODUCT_H

@@ -1,4 +1,5 @@
 add_xlac_library(XlacAnalysis
+  BlockFactors.cpp
   Contraction.cpp
   Fingerprint.cpp
   Groups.cpp

@@ -16,7 +16,8 @@ ContractionShape ContractionShape::of(Operation *op) {
                     result = getShape(op->getResult(0));
   ContractionShape shape;
   shape.type = getDType(op->getResult(0));
-  shape.operandType = getDType(op->getOperand(0));
+  shape.lhsType = getDType(op->getOperand(0));
+  shape.rhsType = getDType(op->getOperand(1));
   auto conv = dyn_cast<ConvOp>(op);
   if (conv)
     shape.groups = conv.getGroups();

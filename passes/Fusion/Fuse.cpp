@@ -153,6 +153,20 @@ static bool admitsView(const Read &read, Operation *op) {
   return read.depth < maxDepth;
 }
 
+/// Whether `op` converts to a narrower type, and could end the epilogue of a dot
+/// or a convolution.
+static bool narrowsEpilogue(Operation *op) {
+  if (!isa<ConvertOp>(op) ||
+      getByteSize(op->getResult(0)) >= getByteSize(op->getOperand(0)))
+    return false;
+  SmallVector<Operation *> ops = {op};
+  for (size_t next = 0; next < std::min(ops.size(), maxEpilogueOps); ++next)
+    for (Value operand : getAlignedOperands(ops[next]))
+      if (operand.hasOneUse() && operand.getDefiningOp())
+        ops.push_back(operand.getDefiningOp());
+  return llvm::any_of(ops, llvm::IsaPred<DotOp, ConvOp>);
+}
+
 /// Why `op`, which computes something, cannot join the kernel that reads it.
 /// Empty if it can.
 static StringRef findObstacle(Operation *op, ArrayRef<Read> reads) {
@@ -170,6 +184,8 @@ static StringRef findObstacle(Operation *op, ArrayRef<Read> reads) {
       return "its elements are read repeatedly";
   }
 
+  if (reads.front().path != 0 && narrowsEpilogue(op))
+    return "the product before it then stores fewer bytes";
   if (!isa<HeroOpInterface>(op))
     return "";
   if (kernel->kind == FusionKind::Reduction && isSmallConcat(op))

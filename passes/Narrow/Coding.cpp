@@ -48,6 +48,17 @@ static Ends findRange(Value value, int depth = 0) {
   }
 }
 
+Value narrow::skipPoolingGuard(Operation *op) {
+  auto select = dyn_cast_if_present<SelectOp>(op);
+  auto test = select ? select.getCondition().getDefiningOp<CompareOp>() : nullptr;
+  if (!test || test.getPredicate() != Predicate::Gt ||
+      test.getLhs() != select.getOnTrue() ||
+      test.getRhs() != select.getOnFalse() ||
+      getRealSplat(test.getRhs()) != std::numeric_limits<float>::lowest())
+    return nullptr;
+  return test.getLhs();
+}
+
 /// Whether each element of the result is one of the first operand, or zero.
 static bool keepsNumbers(Operation *op) {
   if (auto window = dyn_cast<WindowOp>(op))
@@ -60,8 +71,12 @@ static bool keepsNumbers(Operation *op) {
 
 std::optional<Coding> Coding::ofGrid(Value value) {
   Operation *op = value.getDefiningOp();
-  for (int count = 0; op && keepsNumbers(op) && count < maxOps; ++count)
-    op = op->getOperand(0).getDefiningOp();
+  for (int count = 0; op && count < maxOps; ++count) {
+    if (Value input = skipPoolingGuard(op))
+      op = input.getDefiningOp();
+    else if (keepsNumbers(op))
+      op = op->getOperand(0).getDefiningOp();
+  }
   auto scaled = dyn_cast_if_present<BinaryOp>(op);
   if (!scaled || scaled.getKind() != BinaryKind::Mul)
     return std::nullopt;

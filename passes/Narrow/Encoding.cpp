@@ -187,6 +187,15 @@ static bool worksOnCodes(Operation *op) {
 static Value encode(CoreBuilder &b, Value value, const Coding &coding,
                     int depth = 0) {
   Operation *op = getOwnProducer(value, depth);
+  if (Value input = skipPoolingGuard(op)) {
+    // Nothing else may seem to read the input.
+    Operation *test = op->getOperand(0).getDefiningOp();
+    value.replaceAllUsesWith(input);
+    op->erase();
+    if (test->use_empty())
+      test->erase();
+    return encode(b, input, coding, depth);
+  }
   auto concat = dyn_cast_if_present<ConcatOp>(op);
   if (!op || (!concat && !worksOnCodes(op)))
     return encodeElements(b, value, coding, depth);

@@ -2,6 +2,7 @@
 
 #include "Product.h"
 
+#include "xlac/Analysis/BlockFactors.h"
 #include "xlac/Analysis/Limits.h"
 #include "xlac/Analysis/Widening.h"
 #include "xlac/Dialect/Core/Ports.h"
@@ -28,9 +29,9 @@ using namespace xlac;
 using namespace xlac::core;
 using namespace xlac::narrow;
 
-/// Twice what rounding to bf16 can cost. Only numbers that overflow or
-/// underflow lose more.
-static constexpr double maxHalfError = 0x1p-7;
+/// Twice what rounding to f16 costs a channel that neither overflows nor
+/// underflows.
+static constexpr double maxF16Error = 0x1p-10;
 /// Where an outlier sets the scale, the other weights of its channel are lost,
 /// and the error is small only beside the outlier.
 static constexpr double maxLost = 0.5;
@@ -89,88 +90,74 @@ static Tensor padRuns(const Tensor &tensor, int64_t step) {
   return padded;
 }
 
+/// Whether `products` all take one constant of bytes with padded runs.
+static bool takePaddedRuns(ArrayRef<Product> products) {
+  return llvm::all_of(products, [&](const Product &product) {
+    auto conv = dyn_cast<ConvOp>(product.getOp());
+    return product.getKind() != Product::Kind::Floats &&
+           (!conv || conv.getGroups() == 1) &&
+           product.getWeightsShape() == products.front().getWeightsShape();
+  });
+}
+
 namespace {
+/// One constant of floats, and the ops that read it as weights.
+struct Weights {
+  Weights(ConstantOp constant, const Readers &readers);
+
+  /// Has every reader take `codes`, with runs padded to a multiple of `step`.
+  void replace(const Codes &codes, int64_t step, Encoder &encoder,
+               RewriterBase &rewriter);
+
+  int64_t count(Product::Kind kind) const {
+    return llvm::count_if(products, [&](const Product &product) {
+      return product.getKind() == kind;
+    });
+  }
+
+  ConstantOp constant;
+  /// As f32.
+  Tensor numbers;
+  Channels channels;
+  SmallVector<Product, 1> products;
+  /// Whether anything but those reads it.
+  bool hasOthers;
+};
+
 struct NarrowWeights : xlac::impl::NarrowWeightsPassBase<NarrowWeights> {
   void runOnOperation() override;
 
 private:
-  void roundToHalf(ConstantOp constant, DType type, RewriterBase &rewriter);
-  void roundToBytes(ConstantOp constant, const Readers &readers,
-                    Encoder &encoder, RewriterBase &rewriter);
+  void roundToHalves(Weights &weights, DType type, Encoder &encoder,
+                     RewriterBase &rewriter);
+  void roundToBytes(Weights &weights, Encoder &encoder, RewriterBase &rewriter);
 
   bool multipliesBytes = false, saturates = false, areImagesWhole = false;
 };
 } // namespace
 
-void NarrowWeights::roundToHalf(ConstantOp constant, DType type,
-                                RewriterBase &rewriter) {
-  if (getDType(constant) != DType::F32 ||
-      getNumElements(constant.getResult()) < minWeightElements)
-    return;
-  Tensor weights = toTensor(constant.getValue());
-  Tensor rounded = convert(weights, type);
-  if (!(getRelativeError(weights, rounded) <= maxHalfError)) {
-    ++numKept;
-    return;
+Weights::Weights(ConstantOp constant, const Readers &readers)
+    : constant(constant),
+      numbers(convert(toTensor(constant.getValue()), DType::F32)),
+      channels(*readers.channels), hasOthers(readers.hasOthers) {
+  for (Operation *op : readers.products) {
+    if (getDType(op->getResult(0)) == DType::F32)
+      products.emplace_back(op, numbers);
+    else
+      hasOthers = true;
   }
-  CoreBuilder b(rewriter, constant.getLoc());
-  rewriter.replaceOp(constant, b.convert(b.constant(rounded), DType::F32));
-  ++numNarrowed;
+  if (!products.empty())
+    numbers = numbers.reshape(products.front().getWeightsShape());
 }
 
-void NarrowWeights::roundToBytes(ConstantOp constant, const Readers &readers,
-                                 Encoder &encoder, RewriterBase &rewriter) {
-  Tensor weights = convert(toTensor(constant.getValue()), DType::F32);
-  SmallVector<Product, 1> products;
-  for (Operation *op : readers.products)
-    if (getDType(op->getResult(0)) == DType::F32)
-      products.emplace_back(op, weights);
-  bool hasOthers =
-      readers.hasOthers || products.size() < readers.products.size();
-  bool isOwned = products.size() == 1 && !hasOthers;
-  if (multipliesBytes)
-    for (Product &product : products)
-      product.chooseKind(isOwned, areImagesWhole);
-  auto count = [&](Product::Kind kind) {
-    return llvm::count_if(products, [&](const Product &product) {
-      return product.getKind() == kind;
-    });
-  };
-  if (weights.getNumElements() < minWeightElements &&
-      count(Product::Kind::KnownRange) == 0)
-    return;
-
-  if (isOwned)
-    weights = products.front().getScaledWeights();
-  else if (!products.empty())
-    weights =
-        weights.reshape(getShape(products.front().getOp()->getOperand(1)));
-  // All that have the shape of the first read one constant.
-  bool mayPad =
-      !hasOthers && count(Product::Kind::Floats) == 0 &&
-      llvm::all_of(products, [&](const Product &product) {
-        auto conv = dyn_cast<ConvOp>(product.getOp());
-        return (!conv || conv.getGroups() == 1) &&
-               getShape(product.getOp()->getOperand(1)) == weights.getShape();
-      });
-  Codes codes = Codes::of(weights, *readers.channels,
-                          /*pairs=*/saturates && !products.empty());
-  double error = codes.error;
-  for (const Product &product : products)
-    if (!std::isnan(error))
-      error = std::max(error, product.predictError(codes));
-  LDBG() << constant.getLoc() << " would have an error of " << error
-         << ", and lose " << codes.lost << " of its elements";
-  if (!(error <= maxLayerError) || codes.lost > maxLost) {
-    ++numKept;
-    return;
-  }
-
+void Weights::replace(const Codes &codes, int64_t step, Encoder &encoder,
+                      RewriterBase &rewriter) {
   CoreBuilder b(rewriter, constant.getLoc());
-  Value stored =
-      b.constant(mayPad ? padRuns(codes.codes, depthStep) : codes.codes);
+  Value stored = b.constant(step > 1 ? padRuns(codes.codes, step) : codes.codes);
+  if (codes.factors.getNumElements() > 0)
+    stored = BlockFactors::build(b, stored, b.constant(codes.factors));
   if (hasOthers) {
-    Value wide = buildWeights(b, stored, codes, *readers.channels);
+    Value wide = buildWeights(b, stored, codes, channels);
     rewriter.replaceAllUsesWith(
         constant,
         b.convert(b.reshape(wide, getShape(constant)), getDType(constant)));
@@ -179,13 +166,63 @@ void NarrowWeights::roundToBytes(ConstantOp constant, const Readers &readers,
     Operation *op = product.getOp();
     rewriter.setInsertionPoint(op);
     CoreBuilder at(rewriter, op->getLoc());
-    Value rhs =
-        mayPad ? stored : at.reshape(stored, getShape(op->getOperand(1)));
+    Value rhs = step > 1 ? stored : at.reshape(stored, product.getWeightsShape());
     rewriter.replaceAllOpUsesWith(op, product.build(at, rhs, codes, encoder));
   }
+}
+
+void NarrowWeights::roundToHalves(Weights &weights, DType type,
+                                  Encoder &encoder, RewriterBase &rewriter) {
+  if (isHalf(getDType(weights.constant)) ||
+      weights.numbers.getNumElements() < minWeightElements)
+    return;
+  double error = getWorstError(weights.numbers, weights.channels, type);
+  if (type == DType::F16 && error > maxF16Error) {
+    weights.replace(Codes::ofHalves(weights.numbers, weights.channels), 1,
+                    encoder, rewriter);
+  } else if (std::isinf(error)) {
+    ++numKept;
+    return;
+  } else {
+    CoreBuilder b(rewriter, weights.constant.getLoc());
+    Tensor halves = convert(toTensor(weights.constant.getValue()), type);
+    rewriter.replaceOp(weights.constant, b.convert(b.constant(halves), DType::F32));
+  }
   ++numNarrowed;
-  numFixed += count(Product::Kind::KnownRange);
-  numScaled += count(Product::Kind::RangeOfRun);
+}
+
+void NarrowWeights::roundToBytes(Weights &weights, Encoder &encoder,
+                                 RewriterBase &rewriter) {
+  bool isOwned = weights.products.size() == 1 && !weights.hasOthers;
+  if (multipliesBytes)
+    for (Product &product : weights.products)
+      product.chooseKind(isOwned, areImagesWhole);
+  bool isLarge = weights.numbers.getNumElements() >= minWeightElements;
+  if (!isLarge && weights.count(Product::Kind::KnownRange) == 0)
+    return;
+
+  bool isPadded = !weights.hasOthers && takePaddedRuns(weights.products);
+  Headroom headroom = Headroom::None;
+  if (saturates && weights.count(Product::Kind::Floats) < std::ssize(weights.products))
+    headroom = isPadded && isLarge ? Headroom::Groups : Headroom::Pairs;
+  Codes codes = Codes::ofBytes(
+      isOwned ? weights.products.front().getScaledWeights() : weights.numbers,
+      weights.channels, headroom);
+  double error = codes.error;
+  for (const Product &product : weights.products)
+    error = std::max(error, product.predictError(codes));
+  LDBG() << weights.constant.getLoc() << " would have an error of " << error
+         << ", and lose " << codes.lost << " of its elements";
+  if (error > maxLayerError || codes.lost > maxLost) {
+    ++numKept;
+    return;
+  }
+
+  int64_t step = codes.factors.getNumElements() > 0 ? BlockFactors::span : depthStep;
+  weights.replace(codes, isPadded ? step : 1, encoder, rewriter);
+  ++numNarrowed;
+  numFixed += weights.count(Product::Kind::KnownRange);
+  numScaled += weights.count(Product::Kind::RangeOfRun);
 }
 
 void NarrowWeights::runOnOperation() {
@@ -217,10 +254,14 @@ void NarrowWeights::runOnOperation() {
     Readers readers = Readers::of(constant);
     if (!readers.channels)
       return;
-    if (type == DType::I8)
-      roundToBytes(constant, readers, encoder, rewriter);
+    Weights weights(constant, readers);
+    if (!llvm::all_of(weights.numbers.getElements<float>(),
+                      [](float x) { return std::isfinite(x); }))
+      ++numKept;
+    else if (type == DType::I8)
+      roundToBytes(weights, encoder, rewriter);
     else
-      roundToHalf(constant, *type, rewriter);
+      roundToHalves(weights, *type, encoder, rewriter);
   });
   if (!multipliesBytes)
     return;

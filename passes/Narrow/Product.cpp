@@ -19,6 +19,9 @@ static constexpr int64_t leastRun = 8, leastColumns = 8;
 /// element pay for, and scaling the sums must be little beside their depth.
 static constexpr int64_t leastUsesOfRun = 32, leastDepthOfRun = 32;
 
+/// No sum of this many products of bytes overflows 32 bits.
+static constexpr int64_t maxDepth = 1 << 16;
+
 static int64_t getGroups(Operation *op) {
   auto conv = dyn_cast<ConvOp>(op);
   return conv ? conv.getGroups() : 1;
@@ -67,10 +70,10 @@ double Product::predictError(const Codes &codes) const {
     return 0;
   SmallVector<double> squares(statistics.size()), errors = squares;
   ArrayRef<float> numbers = weights.getElements<float>();
-  ArrayRef<int8_t> bytes = codes.codes.getElements<int8_t>();
+  ArrayRef<int16_t> integers = codes.integers.getElements<int16_t>();
   forEachWeight([&](int64_t at, int64_t channel, int64_t column) {
     double error =
-        numbers[at] - bytes[at] * codes.scales[column] / getShare(channel);
+        numbers[at] - integers[at] * codes.scales[column] / getShare(channel);
     squares[channel] += double{numbers[at]} * numbers[at];
     errors[channel] += error * error;
   });
@@ -93,7 +96,7 @@ void Product::chooseKind(bool ownsWeights, bool areImagesWhole) {
   bool isDepthwise = conv && conv.isDepthwise();
   int64_t columns = shape.back() / getGroups(op);
   bool isWide = shape.end()[-2] >= leastRun && columns >= leastColumns;
-  if ((!conv && shape.size() > 2) || (!isWide && getGroups(op) == 1))
+  if (getNumElements(shape.drop_back()) > maxDepth || (!conv && shape.size() > 2) || (!isWide && getGroups(op) == 1))
     return;
 
   std::optional<Coding> known = Coding::ofGrid(op->getOperand(0));
@@ -142,12 +145,12 @@ Value Product::buildWithKnownRange(CoreBuilder &b, Value stored,
                                    const Codes &codes, Encoder &encoder) const {
   SmallVector<double> scales = codes.scales, biases(scales.size());
   ArrayRef<float> numbers = weights.getElements<float>();
-  ArrayRef<int8_t> bytes = codes.codes.getElements<int8_t>();
+  ArrayRef<int16_t> integers = codes.integers.getElements<int16_t>();
   auto means =
       llvm::map_to_vector(statistics, std::mem_fn(&ChannelStatistics::getMean));
   means.resize(coding.steps.size());
   forEachWeight([&](int64_t at, int64_t channel, int64_t column) {
-    double rounded = bytes[at] * scales[column];
+    double rounded = integers[at] * scales[column];
     biases[column] +=
         means[channel] * (numbers[at] - rounded / getShare(channel)) -
         coding.zero * step * rounded;
@@ -164,9 +167,9 @@ Value Product::buildWithKnownRange(CoreBuilder &b, Value stored,
 Value Product::buildWithRangeOfRun(CoreBuilder &b, Value stored,
                                    const Codes &codes) const {
   SmallVector<double> totals(codes.scales.size());
-  ArrayRef<int8_t> bytes = codes.codes.getElements<int8_t>();
+  ArrayRef<int16_t> integers = codes.integers.getElements<int16_t>();
   forEachWeight([&](int64_t at, int64_t, int64_t column) {
-    totals[column] += bytes[at];
+    totals[column] += integers[at];
   });
 
   Value source = op->getOperand(0);

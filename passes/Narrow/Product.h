@@ -31,12 +31,13 @@ public:
   /// that of its deviations. Zero unless samples have shown its input.
   double predictError(const Codes &codes) const;
 
-  /// Builds the result from `stored`, which holds `codes` and perhaps more rows
-  /// of zeros in each run.
+  /// Builds the result from `stored`, which holds `codes` times their factors,
+  /// and perhaps more rows of zeros in each run.
   mlir::Value build(core::CoreBuilder &b, mlir::Value stored,
                     const Codes &codes, Encoder &encoder) const;
 
   mlir::Operation *getOp() const { return op; }
+  ArrayRef<int64_t> getWeightsShape() const { return weights.getShape(); }
 
 private:
   template <typename Visit>

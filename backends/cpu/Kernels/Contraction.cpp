@@ -107,7 +107,7 @@ int64_t ContractionEmitter::chooseBlockRows() const {
                getNumElements(lhs) / (shape.batch * shape.rows) + 1);
   int64_t rowBytes =
       (lhsRow + shape.groups * std::min(shape.columns, shape.depth * 8)) *
-      getByteWidth(shape.operandType);
+      getByteWidth(shape.lhsType);
   if (hasSmallWeights())
     return task.target.getL1Bytes() / 2 / rowBytes;
   // Otherwise each block reads all the weights again, so it must not be small,
@@ -134,7 +134,7 @@ Value ContractionEmitter::readLhs(const Panel &panel, const Index &row,
                counters.back());
   if (joinsTaps)
     return task.elements.emit(lhs, space.linearize(at, getShape(lhs)));
-  return task.elements.emitPadded(lhs, at, emitZero(b, shape.operandType));
+  return task.elements.emitPadded(lhs, at, emitZero(b, shape.lhsType));
 }
 
 /// A block would load all its rows from memory at once, while it works on the

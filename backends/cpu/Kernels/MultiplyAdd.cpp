@@ -3,6 +3,7 @@
 #include "xlac/Backends/Cpu/MultiplyAdd.h"
 
 #include "mlir/Dialect/LLVMIR/LLVMDialect.h"
+#include "mlir/Dialect/Vector/IR/VectorOps.h"
 
 using namespace mlir;
 using namespace xlac;
@@ -51,14 +52,25 @@ static Value addPairsOfWords(KernelBuilder &b, Value left, Value right,
                                 b.call(name, sums.getType(), {left, right}));
 }
 
-static Value addPairsOfBytes(KernelBuilder &b, Value left, Value right,
+static Value sumPairsOfBytes(KernelBuilder &b, Value left, Value right,
                              Value sums) {
   std::string name =
       chooseBySize(sums, {"ssse3.pmadd.ub.sw.128", "avx2.pmadd.ub.sw",
                           "avx512.pmaddubs.w.512"});
-  Type words = b.withWidth(b.getI16Type(), 2 * getWidth(sums));
-  Value pairs = b.call(name, words, {left, right});
-  return addPairsOfWords(b, pairs, b.integer(words, 1), sums);
+  return b.call(name, b.withWidth(b.getI16Type(), 2 * getWidth(sums)),
+                {left, right});
+}
+
+Value MultiplyAdd::emitTwo(KernelBuilder &b, ArrayRef<Value> left,
+                           ArrayRef<Value> right, Value factors, Value sums) {
+  Value first = sumPairsOfBytes(b, left[0], right[0], sums);
+  Value both = b.apply<arith::AddIOp>(
+      first, sumPairsOfBytes(b, left[1], right[1], sums));
+  auto twice = llvm::map_to_vector(llvm::seq(getWidth(both)),
+                                   [](int64_t lane) { return lane / 2; });
+  factors = b.splat(factors, getWidth(sums));
+  return addPairsOfWords(
+      b, both, vector::ShuffleOp::create(b, factors, factors, twice), sums);
 }
 
 Value MultiplyAdd::emit(KernelBuilder &b, Value left, Value right,
@@ -74,8 +86,10 @@ Value MultiplyAdd::emit(KernelBuilder &b, Value left, Value right,
   switch (instruction) {
   case Instructions::Pmaddwd:
     return addPairsOfWords(b, left, right, sums);
-  case Instructions::Pmaddubsw:
-    return addPairsOfBytes(b, left, right, sums);
+  case Instructions::Pmaddubsw: {
+    Value pairs = sumPairsOfBytes(b, left, right, sums);
+    return addPairsOfWords(b, pairs, b.integer(pairs.getType(), 1), sums);
+  }
   case Instructions::Vpdpbusd:
     return accumulate("llvm.x86.avx512.vpdpbusd." + Twine(bits));
   case Instructions::Vdpbf16ps:

@@ -24,7 +24,7 @@ static UnpackOp findUnpack(Value value) {
 PanelReader::PanelReader(Task &task, Value rhs, const ContractionShape &shape)
     : task(task), rhs(rhs), shape(shape), unpack(findUnpack(rhs)) {
   if (unpack && unpack.getInterleave() > 1)
-    multiplyAdd = MultiplyAdd::find(shape.operandType, task.target);
+    multiplyAdd = MultiplyAdd::find(shape.lhsType, task.target);
   // The weights may have been packed for another of their readers.
   if (unpack && (unpack.getGroups() != shape.groups ||
                  unpack.getInterleave() != getInterleave() ||
@@ -33,6 +33,10 @@ PanelReader::PanelReader(Task &task, Value rhs, const ContractionShape &shape)
     unpack = nullptr;
     multiplyAdd.reset();
   }
+  if (multiplyAdd && multiplyAdd->saturates())
+    blocks = BlockFactors::match(rhs);
+  if (blocks)
+    this->rhs = blocks->codes;
   width = chooseWidth();
 }
 
@@ -97,6 +101,16 @@ Value PanelReader::read(const Panel &panel, int64_t first, int64_t count,
   Index lanes = task.space.getLanes(count * interleave);
   return decode(getOffset(panel.batch, panel.group, column, lanes, step),
                 getStart(panel) + (step * width + first) * interleave + lanes);
+}
+
+Value PanelReader::readFactors(const Panel &panel, int64_t first, int64_t count,
+                               const Index &step) {
+  Index block = panel.batch * (shape.depth / blocks->blockRows) +
+                task.space.divide(step, getBlockSteps());
+  return task.elements.emit(
+      blocks->factors, (block * shape.groups + panel.group) * shape.columns +
+                           panel.number * width + first +
+                           task.space.getLanes(count));
 }
 
 Value PanelReader::readColumns(const Index &batch, const Index &group,

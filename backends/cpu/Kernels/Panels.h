@@ -5,6 +5,7 @@
 
 #include "Skeleton.h"
 
+#include "xlac/Analysis/BlockFactors.h"
 #include "xlac/Backends/Cpu/MultiplyAdd.h"
 
 namespace xlac::cpu {
@@ -30,6 +31,15 @@ public:
   int64_t getInterleave() const {
     return multiplyAdd ? multiplyAdd->getInterleave() : 1;
   }
+
+  /// The steps that share a factor, if the instruction applies those, so that
+  /// read() gives the bare codes. Otherwise zero.
+  int64_t getBlockSteps() const {
+    return blocks ? blocks->blockRows / getInterleave() : 0;
+  }
+  /// The factors of those codes.
+  mlir::Value readFactors(const Panel &panel, int64_t first, int64_t count,
+                          const Index &step);
 
   /// The columns of the panels that tiles take, and the number of those.
   int64_t getWidth() const { return width; }
@@ -68,6 +78,7 @@ private:
   /// Null if `rhs` is read like any other tensor.
   core::UnpackOp unpack;
   std::optional<MultiplyAdd> multiplyAdd;
+  std::optional<BlockFactors> blocks;
   int64_t width = 0;
 };
 

@@ -38,6 +38,8 @@ TileMultiplier::TileMultiplier(Task &task, Value rhs,
     stepDepth = std::min(lanes, depthLoops.back());
   steps = terms && stepDepth == 1 ? std::min(maxSteps, shape.depth)
                                   : chooseSteps(depthLoops.back() / stepDepth);
+  if (reader.getBlockSteps() > 0)
+    steps = reader.getBlockSteps();
 }
 
 int64_t TileMultiplier::getVectorWidth(const Panel &panel,
@@ -53,7 +55,7 @@ Value TileMultiplier::readRow(const Tile &tile, int64_t row,
       counters.back() * interleave + task.space.getLanes(interleave);
   Value elements = tile.readRow(row, counters);
   if (interleave == 1)
-    return emitConvert(b, shape.operandType, shape.type, elements);
+    return emitConvert(b, shape.lhsType, shape.type, elements);
   return MultiplyAdd::repeat(b, b.splat(elements, interleave), lanes);
 }
 
@@ -93,6 +95,28 @@ void TileMultiplier::emitStep(const Tile &tile, ArrayRef<Index> counters,
       sum = multiplyAdd(byRows ? passing : value, byRows ? value : passing, sum,
                         task.space.getWidth(depth));
     }
+  }
+}
+
+/// Holds the codes of both steps in registers, while the rows pass through.
+void TileMultiplier::emitTwoSteps(const Tile &tile, ArrayRef<Index> counters,
+                                  MutableArrayRef<Value> sums) {
+  Index depth = task.space.linearize(counters, depthLoops);
+  Coordinates next(counters);
+  next.back() += 1;
+  SmallVector<std::array<Value, 2>> codes;
+  Values factors;
+  for (int64_t first = 0; first < tile.vectors * lanes; first += lanes) {
+    factors.push_back(reader.readFactors(tile.panel, first, lanes, depth));
+    codes.push_back({reader.read(tile.panel, first, lanes, depth),
+                     reader.read(tile.panel, first, lanes, depth + 1)});
+  }
+  for (int64_t row = 0; row < tile.rows; ++row) {
+    std::array left = {readRow(tile, row, Coordinates(counters)),
+                       readRow(tile, row, next)};
+    for (auto [right, factor, sum] :
+         llvm::zip(codes, factors, sums.drop_front(row * tile.vectors)))
+      sum = MultiplyAdd::emitTwo(b, left, right, factor, sum);
   }
 }
 
@@ -146,8 +170,11 @@ Values TileMultiplier::emitSteps(const Tile &tile, Coordinates counters,
   for (auto [step, counter] :
        llvm::enumerate(task.getVectors(counters.back(), depth, stepDepth))) {
     counters.back() = counter;
-    emitStep(tile, counters,
-             MutableArrayRef(next).slice(step * count % next.size(), count));
+    if (reader.getBlockSteps() == 0)
+      emitStep(tile, counters,
+               MutableArrayRef(next).slice(step * count % next.size(), count));
+    else if (step % 2 == 0)
+      emitTwoSteps(tile, counters, next);
   }
   return next;
 }
@@ -218,7 +245,9 @@ Values TileMultiplier::multiply(int64_t rows, RowReader readRow,
   int64_t count = rows * vectors;
   // A small tile has too few sums to hide the latency of an FMA, so successive
   // steps add to different copies of them.
-  int64_t copies = std::clamp<int64_t>(sumsInFlight / count, 1, steps);
+  int64_t copies = reader.getBlockSteps() > 0
+                       ? 1
+                       : std::clamp<int64_t>(sumsInFlight / count, 1, steps);
   Values sums;
   for (int64_t sum = 0; sum < copies * count; ++sum)
     sums.push_back(emitZero(b, shape.type,

@@ -69,6 +69,8 @@ private:
                    ArrayRef<mlir::Value> sums);
   void emitStep(const Tile &tile, ArrayRef<Index> counters,
                 MutableArrayRef<mlir::Value> sums);
+  void emitTwoSteps(const Tile &tile, ArrayRef<Index> counters,
+ MutableArrayRef<mlir::Value> sums);
   void emitPrefetch(const Tile &tile, const Index &depth);
 
   mlir::Value readRow(const Tile &tile, int64_t row, Coordinates counters);

@@ -34,17 +34,28 @@ void EvenSplit::addPiece() {
   fullCount = total - count * (size - 1);
 }
 
+/// Whether the weights have BlockFactors, and each multiply-add takes two steps.
+static bool hasFactors(const ContractionShape &shape, TargetAttr target) {
+  auto instruction = MultiplyAdd::find(shape.lhsType, target);
+  return instruction && instruction->saturates() && shape.rhsType == DType::I16;
+}
+
 int64_t cpu::getMaxTileRows(int64_t columns, const ContractionShape &shape,
                             TargetAttr target) {
   // Beside its sums, a tile holds all values of its shorter side and one of the
   // longer, and a product if there is no FMA.
   int64_t vectors = divideCeilSigned(columns, target.getLanes(shape.type));
   int64_t temporaries = target.getFma() ? 0 : 1;
-  if (auto instruction = MultiplyAdd::find(shape.operandType, target))
+  if (auto instruction = MultiplyAdd::find(shape.lhsType, target))
     temporaries = instruction->getTemporaries();
   int64_t registers = target.getVectorRegisters() - 1 - temporaries;
   // Each row may need a general register for its address.
   constexpr int64_t addressRegisters = 8;
+  // Two steps of the weights, two of a row, and two products. The factors are
+  // operands in memory.
+  if (hasFactors(shape, target))
+    return std::clamp<int64_t>((target.getVectorRegisters() - 4) / vectors - 2, 1,
+                               addressRegisters);
   int64_t rows = 1;
   while (rows < addressRegisters &&
          (rows + 1) * vectors + std::min(rows + 1, vectors) <= registers)
@@ -87,12 +98,12 @@ static double getProductCycles(const ContractionShape &shape, int64_t width,
     cycles += getPanelCycles(shape.rows, maxRows, total % vectors);
   // Starting a tile and storing it take as long as this many steps.
   constexpr int64_t stepsPerTile = 4;
-  auto instruction = MultiplyAdd::find(shape.operandType, target);
+  auto instruction = MultiplyAdd::find(shape.lhsType, target);
   if (!instruction)
     return cycles * (shape.depth + stepsPerTile);
-  // An instruction that saturates needs a second multiplication to widen.
-  int64_t steps = divideCeilSigned(shape.depth, instruction->getInterleave());
-  return cycles * (steps * (instruction->saturates() ? 2 : 1) + stepsPerTile);
+  // One that saturates needs a second multiplication to widen.
+  double cost = hasFactors(shape, target) ? 1.7 : instruction->saturates() ? 2 : 1;
+  return cycles * (cost * divideCeilSigned(shape.depth, instruction->getInterleave()) + stepsPerTile);
 }
 
 int64_t cpu::chooseTileColumns(const ContractionShape &shape,
@@ -103,12 +114,16 @@ int64_t cpu::chooseTileColumns(const ContractionShape &shape,
         getProductCycles(shape, best, target))
       best = width;
   };
+  // Factors leave room for few vectors, and the sums of integers take one cycle.
+  if (hasFactors(shape, target))
+    return std::min(divideCeilSigned(shape.columns, lanes),
+                    target.getVectorRegisters() / 8) * lanes;
   for (int64_t vectors = 2; vectors <= target.getVectorRegisters() / 2 &&
                             (vectors - 1) * lanes < shape.columns;
        ++vectors)
     consider(vectors * lanes);
   if (shape.columns < lanes && shape.run > 1 &&
-      !MultiplyAdd::find(shape.operandType, target))
+      !MultiplyAdd::find(shape.lhsType, target))
     consider(1);
   return best;
 }
@@ -122,7 +137,7 @@ double cpu::estimateTileCycles(const ContractionShape &shape,
 double cpu::estimateCycles(const ContractionShape &shape, TargetAttr target) {
   constexpr double memoryBytesPerCycle = 4;
   double memory = shape.depth * shape.columns *
-                  getByteWidth(shape.operandType) / memoryBytesPerCycle;
+                  getByteWidth(shape.lhsType) / memoryBytesPerCycle;
   return std::max(estimateTileCycles(shape, target),
                   shape.batch * shape.groups * memory);
 }

@@ -116,7 +116,7 @@ static double estimateTransformCycles(Value filter, ArrayRef<int64_t> points,
                        .columns = getNumElements(shape.take_back(2)),
                        .depth = getNumElements(shape.drop_back(2)),
                        .type = getDType(filter),
-                       .operandType = getDType(filter)},
+                       .lhsType = getDType(filter), .rhsType = getDType(filter)},
       target);
 }
 

@@ -17,8 +17,8 @@ struct ContractionShape {
   int64_t batch = 1, groups = 1, rows = 1, columns = 1, depth = 1;
   /// How many steps along the depth are neighbours in the left operand.
   int64_t run = 1;
-  /// Of the sums, and of the left operand.
-  DType type = DType::F32, operandType = DType::F32;
+  /// Of the sums, and of the two operands.
+  DType type = DType::F32, lhsType = DType::F32, rhsType = DType::F32;
 
   static ContractionShape of(mlir::Operation *op);
 };

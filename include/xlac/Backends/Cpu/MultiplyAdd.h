@@ -20,10 +20,8 @@ public:
   int64_t getInterleave() const { return 4 / getByteWidth(lhs); }
   DType getRhsType() const { return lhs == DType::U8 ? DType::I8 : lhs; }
 
-  /// Whether the sum of each pair of products saturates at 16 bits. It is exact
-  /// if no pair of weights with one sign adds up to more than `maxPair`.
+  /// Whether it sums pairs of products in 16 bits, where they can saturate.
   bool saturates() const { return instruction == Instructions::Pmaddubsw; }
-  static constexpr int maxPair = INT16_MAX / UINT8_MAX;
 
   /// The registers that it needs beside its operands and the sums.
   int64_t getTemporaries() const;
@@ -35,6 +33,12 @@ public:
   /// Each of the three is a whole register.
   mlir::Value emit(KernelBuilder &b, mlir::Value left, mlir::Value right,
                    mlir::Value sums) const;
+
+  /// For one that saturates: takes two steps at once, sums their products in 16
+  /// bits, and multiplies each lane of that by its i16 in `factors`.
+  static mlir::Value emitTwo(KernelBuilder &b, ArrayRef<mlir::Value> left,
+                             ArrayRef<mlir::Value> right, mlir::Value factors,
+                             mlir::Value sums);
 
 private:
   MultiplyAdd(Instructions instruction, DType lhs)

@@ -1,0 +1,36 @@
+//===- BlockFactors.cpp - Bytes with a factor for each block --------------===//
+
+#include "xlac/Analysis/BlockFactors.h"
+
+using namespace mlir;
+using namespace xlac;
+using namespace xlac::core;
+
+Value BlockFactors::build(CoreBuilder &b, Value codes, Value factors) {
+  int64_t rows = getNumElements(codes) / getNumElements(factors);
+  Shape blocks = {getShape(factors).front(), rows, getShape(factors).back()};
+  Value wide = b.convert(codes, DType::I16);
+  return b.mul(wide,
+               b.reshape(b.broadcast(factors, blocks, {0, 2}), getShape(codes)));
+}
+
+std::optional<BlockFactors> BlockFactors::match(Value value) {
+  auto product = value.getDefiningOp<BinaryOp>();
+  if (!product || product.getKind() != BinaryKind::Mul ||
+      getDType(value) != DType::I16 || getRank(value) < 2)
+    return std::nullopt;
+  auto wide = product.getLhs().getDefiningOp<ConvertOp>();
+  auto reshape = product.getRhs().getDefiningOp<ReshapeOp>();
+  auto blocks = (reshape ? reshape.getInput() : product.getRhs())
+                    .getDefiningOp<BroadcastOp>();
+  if (!wide || getDType(wide.getInput()) != DType::I8 || !blocks ||
+      getRank(blocks) != 3)
+    return std::nullopt;
+  ArrayRef<int64_t> shape = getShape(blocks);
+  if (blocks.getDims() != ArrayRef<int64_t>{0, 2} ||
+      getShape(blocks.getInput()) != ArrayRef{shape[0], getShape(value).back()} ||
+      shape[2] != getShape(value).back() || shape[1] % span != 0 ||
+      getShape(value).end()[-2] % shape[1] != 0)
+    return std::nullopt;
+  return BlockFactors{wide.getInput(), blocks.getInput(), shape[1]};
+}

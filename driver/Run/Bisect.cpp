@@ -10,6 +10,7 @@
 #include "Bisect.h"
 
 #include "Comparison.h"
+#include "NarrowedModel.h"
 #include "xlac/Backends/Interpreter/Interpreter.h"
 #include "xlac/Dialect/Core/CoreOps.h"
 #include "xlac/Driver/Pipeline/Products.h"
@@ -36,13 +37,17 @@ public:
   Expected<std::string> run();
 
 private:
-  bool matches(Executable &executable, ArrayRef<Expectation> expected) const;
+  Error interpret(ModuleOp module);
+  bool matches(Executable &executable);
   Expected<bool> isRight(const Prefix *prefix,
                          std::string *firstPass = nullptr);
 
   Compilation &compilation;
   const VerifyOptions &options;
   const Trial &trial;
+  /// What the part at hand must give and, with narrow numbers, its reference.
+  SmallVector<Expectation> expected;
+  std::unique_ptr<NarrowedModel> narrowed;
 };
 } // namespace
 
@@ -101,14 +106,29 @@ static void truncate(func::FuncOp function, size_t length) {
                                            ValueRange(results).getTypes()));
 }
 
-bool Bisection::matches(Executable &executable,
-                        ArrayRef<Expectation> expected) const {
+/// Sets what is expected of a legalized `module`. With narrow numbers that is
+/// known only after the simplify phase, through which this then takes it.
+Error Bisection::interpret(ModuleOp module) {
+  if (!options.narrowsNumbers())
+    return getExpectations(*createInterpreter(module), trial.inputs, options,
+                           trial.getRule())
+        .moveInto(expected);
+  if (Error error =
+          compilation.runPhases(module, Phase::Legalize, Phase::Simplify))
+    return error;
+  if (Error error = NarrowedModel::create(compilation, module, options)
+                        .moveInto(narrowed))
+    return error;
+  return narrowed->expect(trial.inputs, trial.getRule()).moveInto(expected);
+}
+
+bool Bisection::matches(Executable &executable) {
   Expected<SmallVector<Tensor>> outputs = executable.run(trial.inputs);
   if (!outputs)
     return !llvm::errorToBool(outputs.takeError());
-  return llvm::all_of(llvm::zip_equal(*outputs, expected), [&](auto pair) {
-    return Comparison::of(std::get<0>(pair), std::get<1>(pair)).mismatches == 0;
-  });
+  if (narrowed)
+    narrowed->allowForFlips(*outputs, expected);
+  return allMatch(*outputs, expected);
 }
 
 /// Without `prefix`, it takes the whole model. Given `firstPass`, it also
@@ -122,23 +142,23 @@ Expected<bool> Bisection::isRight(const Prefix *prefix,
   llvm::scope_exit release([&] { releaseWeights(**module); });
   if (prefix)
     truncate(getEntry(**module), prefix->length);
-  Expected<SmallVector<Expectation>> expected = getExpectations(
-      *createInterpreter(**module), trial.inputs, options, trial.getRule());
-  if (!expected)
-    return expected.takeError();
+  if (Error error = interpret(**module))
+    return error;
 
+  bool isComparable = !narrowed;
   auto check = [&](StringRef pass) {
-    if (firstPass && firstPass->empty() &&
-        !matches(*createInterpreter(**module), *expected))
+    isComparable |= pass == "narrow-weights";
+    if (isComparable && firstPass && firstPass->empty() &&
+        !matches(*createInterpreter(**module)))
       *firstPass = pass;
   };
-  if (Error error =
-          compilation.runPhases(**module, Phase::Legalize, lastPhase, check))
+  Phase finished = narrowed ? Phase::Simplify : Phase::Legalize;
+  if (Error error = compilation.runPhases(**module, finished, lastPhase, check))
     return error;
   auto executable = loadModule(compilation, **module);
   if (!executable)
     return executable.takeError();
-  return matches(**executable, *expected);
+  return matches(**executable);
 }
 
 Expected<std::string> Bisection::run() {

@@ -4,6 +4,10 @@ add_xlac_library(XlacDriverRun
   Comparison.cpp
   Elements.cpp
   Inputs.cpp
+  IntegerSums.cpp
+  LayerErrors.cpp
+  NarrowedModel.cpp
+  RoundingCost.cpp
   Run.cpp
   Trials.cpp
   Verify.cpp

@@ -8,10 +8,12 @@
 
 using namespace xlac;
 
-static bool isRounded(DType type) { return isFloat(type) || isComplex(type); }
+static std::optional<double> getGivenTolerance(const VerifyOptions &options) {
+  return options.narrowsNumbers() ? std::nullopt : options.tolerance;
+}
 
 bool xlac::judgesByTolerance(const VerifyOptions &options) {
-  return options.tolerance || options.fastMath ||
+  return getGivenTolerance(options) || options.fastMath ||
          options.precision != Precision::F32;
 }
 
@@ -19,13 +21,14 @@ static double getTolerance(DType type, const VerifyOptions &options) {
   if (!isRounded(type))
     return 0;
   double usual = getUsualTolerance(type);
-  // TF32 has as many digits as f16.
-  if (options.precision != Precision::F32 && type != DType::F64)
+  // TF32 has as many digits as f16. Products of bytes are exact.
+  if (options.precision != Precision::F32 &&
+      options.precision != Precision::Int8 && type != DType::F64)
     usual =
         std::max(usual, getUsualTolerance(options.precision == Precision::BF16
                                               ? DType::BF16
                                               : DType::F16));
-  return options.tolerance.value_or(usual);
+  return getGivenTolerance(options).value_or(usual);
 }
 
 Expected<SmallVector<Expectation>>
@@ -102,7 +105,7 @@ static double getScale(const Tensor &expected) {
 
 Comparison Comparison::of(const Tensor &actual, const Expectation &expected) {
   if (actual.getShape() != expected.value.getShape())
-    return {.mismatches = 1};
+    return {.mismatches = expected.tolerance == HUGE_VAL ? 0 : 1};
   bool rounds = isRounded(expected.value.getDType());
   double scale = rounds ? getScale(expected.value) : 1;
   // Without a bound, NaN or an infinity is one of several right results.
@@ -133,5 +136,17 @@ Comparison Comparison::of(const Tensor &actual, const Expectation &expected) {
       worstDistance = distance;
     }
   }
+  if (result.mismatches <= expected.strays)
+    std::swap(result.mismatches, result.strays);
   return result;
+}
+
+Comparison Comparison::exactly(const Tensor &actual, const Tensor &expected) {
+  return of(actual, {expected, std::nullopt, 0});
+}
+
+bool xlac::allMatch(ArrayRef<Tensor> actual, ArrayRef<Expectation> expected) {
+  return llvm::all_of(llvm::zip_equal(actual, expected), [](auto pair) {
+    return Comparison::of(std::get<0>(pair), std::get<1>(pair)).mismatches == 0;
+  });
 }

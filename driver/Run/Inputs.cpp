@@ -36,6 +36,14 @@ static std::optional<Tensor> getGivenValue(Compilation &compilation,
   return std::nullopt;
 }
 
+size_t xlac::countGivenInputs(Compilation &compilation) {
+  return llvm::count_if(
+      llvm::seq(getPorts(compilation.getEntry()).inputs.size()),
+      [&](size_t slot) {
+        return getGivenValue(compilation, slot).has_value();
+      });
+}
+
 Expected<SmallVector<Tensor>> xlac::getGivenInputs(Compilation &compilation) {
   SmallVector<Tensor> inputs;
   std::string missing;

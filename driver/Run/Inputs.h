@@ -11,6 +11,9 @@ namespace xlac {
 /// the types that it takes. Returns what chooseSizes() does.
 Expected<std::vector<SizeRange>> prepareInputs(Compilation &compilation);
 
+/// How many feeds have such a value. It comes after prepareInputs().
+size_t countGivenInputs(Compilation &compilation);
+
 // These come after prepareInputs(), and give a tensor for each feed.
 
 /// The values from `--feed NAME=FILE.npy`, which every feed must have.

@@ -8,6 +8,7 @@
 
 #include "Trials.h"
 
+#include "../Pipeline/Samples.h"
 #include "Inputs.h"
 #include "xlac/Analysis/TripCount.h"
 #include "xlac/Analysis/Work.h"
@@ -130,6 +131,7 @@ public:
 
 private:
   Error interpret(Trial &trial);
+  Error addSample(ArrayRef<SizeRange> ranges, bool isChosen);
   void addSizes(ArrayRef<int64_t> sizes, bool isChosen);
   void addVariations(const Trial &ordinary);
 
@@ -143,9 +145,11 @@ private:
 } // namespace
 
 Error TrialMaker::interpret(Trial &trial) {
-  Error error =
-      getExpectations(*interpreter, trial.inputs, options, trial.getRule())
-          .moveInto(trial.expected);
+  Error error = options.narrowsNumbers()
+                    ? interpreter->run(trial.inputs).moveInto(trial.unrounded)
+                    : getExpectations(*interpreter, trial.inputs, options,
+                                      trial.getRule())
+                          .moveInto(trial.expected);
   // A failed run leaves the state unknown, so that is made again.
   if (error && hasState) {
     interpreter = createInterpreter(compilation.getModule());
@@ -155,8 +159,34 @@ Error TrialMaker::interpret(Trial &trial) {
   return error;
 }
 
+/// Adds the first sample of `--calibration`, unless other sizes are chosen.
+/// Random data would not keep to the ranges that the samples have set.
+Error TrialMaker::addSample(ArrayRef<SizeRange> ranges, bool isChosen) {
+  Expected<Samples> samples = Samples::read(options.calibration, ports);
+  if (!samples)
+    return samples.takeError();
+  for (auto [size, range] : llvm::zip_equal(samples->getSizes(), ranges))
+    if (size < range.least || size > range.most)
+      return Error::success();
+  Trial trial;
+  trial.origin = "the first sample in '" + options.calibration + "'";
+  if (!isChosen)
+    trial.sizes = formatChoice(ports, samples->getSizes());
+  trial.inputs =
+      llvm::map_to_vector(samples->get(0), std::mem_fn(&Tensor::clone));
+  if (Error error = interpret(trial))
+    return refusal("--calibration: the model fails on sample 0: " +
+                   toString(std::move(error)));
+  trials.push_back(std::move(trial));
+  return Error::success();
+}
+
 void TrialMaker::addSizes(ArrayRef<int64_t> sizes, bool isChosen) {
   Trial trial;
+  size_t given = countGivenInputs(compilation);
+  trial.origin = given == ports.inputs.size() ? "the given inputs"
+                 : given == 0                 ? "random inputs"
+                                              : "given and random inputs";
   if (!isChosen)
     trial.sizes = formatChoice(ports, sizes);
   // Integers are mostly indices, and some tables have just two rows, or one.
@@ -181,7 +211,8 @@ void TrialMaker::addVariations(const Trial &ordinary) {
     return;
   std::mt19937_64 engine(~options.seed.value_or(0));
   for (const Variation &variation : variations) {
-    Trial trial = {variation.kind, ordinary.sizes, ordinary.inputs, {}, {}};
+    Trial trial = ordinary;
+    trial.kind = variation.kind;
     for (size_t slot : slots)
       trial.inputs[slot] = vary(ordinary.inputs[slot], variation, engine);
     // A model need not take such data.
@@ -197,6 +228,12 @@ Expected<std::vector<Trial>> TrialMaker::run(ArrayRef<SizeRange> ranges) {
                  getTotalWork(compilation.getEntry().front()) <= maxWork;
   std::mt19937_64 engine(options.seed.value_or(0));
   std::vector<Shape> list = listSizes(ranges, engine);
+  if (!options.calibration.empty() && countGivenInputs(compilation) == 0) {
+    if (Error error = addSample(ranges, /*isChosen=*/list.size() == 1))
+      return error;
+    if (list.size() == 1 && !trials.empty())
+      return std::move(trials);
+  }
   // The first that works may be the greatest, which has no padding.
   for (auto [index, sizes] : llvm::enumerate(list))
     if (index < (isLight ? usualSizes : fewSizes) ||

@@ -29,7 +29,8 @@ static constexpr double leastNudge = 0x1p-11;
 
 /// In a deep network, compiled code and each nudged run are like draws from one
 /// distribution. Even for an output of a single element, one normal draw
-/// exceeds `margin` times the largest of ten others only once in 10,000 times.
+/// exceeds `margin` times the largest of ten others less than once in 10,000
+/// times.
 static constexpr int maxNudgedRuns = 10, margin = 4;
 
 OwningOpRef<ModuleOp> xlac::copyWithWeights(ModuleOp module) {

@@ -77,11 +77,25 @@ def write_deep() -> None:
     np.save(folder / "samples/in0.npy", random.uniform(-1, 1, (3, 5, WIDTH)).astype(np.float32))
 
 
+def write_trained() -> None:
+    """As from quantisation-aware training, and with a head that shares its weights with the embedding."""
+    graph = Graph()
+    table = normal()
+    ids = graph.input(INT32, [512])
+    x = graph.named("embedding", "Gather", constant(graph, table), ids, Tparams=FLOAT, Tindices=INT32)
+    x = graph.apply("Tanh", multiply(graph, "first", x, normal()))
+    x = graph.node("FakeQuantWithMinMaxArgs", x, min=-1.0, max=1.0)
+    x = multiply(graph, "trained", x, normal())
+    graph.named("head", "MatMul", x, constant(graph, table), T=FLOAT, transpose_b=True)
+    write(graph, folder / "trained.pb")
+
+
 folder.mkdir(parents=True, exist_ok=True)
 write_chain()
 write_tie()
 write_table()
 write_deep()
+write_trained()
 np.save(folder / "ids.npy", np.arange(1, 5, dtype=np.int32))
 for name, weights in ("COARSE", signs(9)), ("FINE", signs(10)):
     for file in folder.glob("*.mlir"):

@@ -1,20 +1,22 @@
 """Times xlac beside other runtimes on the CPU. See docs/internals/benchmark.md."""
 
 import argparse
+import functools
 import shutil
 import signal
 import subprocess
 import sys
 import tempfile
+from collections.abc import Collection
 from pathlib import Path
 
 from .. import ROOT
 from ..cases import find_case_folders
-from . import building, chart, cost, gpu_code, machine, processes, scale, tables
+from . import building, chart, cost, gpu_code, machine, narrow, processes, scale, tables
 from .cache import Cache
 from .cases import Case
 from .models import SETS
-from .peers import PEERS
+from .peers import INT8_PEERS, PEERS
 from .processes import BenchError
 from .racing import REFUSAL, Racer
 from .results import Results
@@ -38,11 +40,21 @@ def program(text: str) -> Path:
     return Path(path).absolute()
 
 
-def peer_list(text: str) -> list[str]:
-    names = {"all": [*PEERS], "none": []}.get(text, text.split(","))
-    if unknown := [name for name in names if name not in PEERS]:
-        raise argparse.ArgumentTypeError(f"no peer is called '{unknown[0]}'; there are {', '.join(PEERS)}")
+def peer_list(peers: Collection[str], text: str) -> list[str]:
+    names = {"all": [*peers], "none": []}.get(text, text.split(","))
+    if unknown := [name for name in names if name not in peers]:
+        raise argparse.ArgumentTypeError(f"no peer is called '{unknown[0]}'; there are {', '.join(peers)}")
     return names
+
+
+def add_peer_options(parser: argparse.ArgumentParser, peers: Collection[str]) -> None:
+    add = parser.add_argument
+    choices = f"all (the default), none, or some of {','.join(peers)}"
+    add("--peers", type=functools.partial(peer_list, peers), default="all", help=choices)
+    add("--threads", type=positive, default=1)
+    add("--cache", type=Path, default=ROOT / "build/bench", metavar="DIR", help="for peers and converted models")
+    add("--timeout", type=positive, default=600, metavar="SECONDS", help="to convert, or to load; default: 600")
+    add("--retry", action="store_true", help="try again the conversions that failed before")
 
 
 def parse_arguments() -> argparse.Namespace:
@@ -52,12 +64,8 @@ def parse_arguments() -> argparse.Namespace:
     selection = argparse.ArgumentParser(add_help=False)
     add = selection.add_argument
     add("models", nargs="*", default=["zoo"], help="zoo (the default), others, one of their models, or a folder")
-    add("--peers", type=peer_list, default="all", help=f"all (the default), none, or some of {','.join(PEERS)}")
-    add("--threads", type=positive, default=1)
-    add("--cache", type=Path, default=ROOT / "build/bench", metavar="DIR", help="for peers and converted models")
+    add_peer_options(selection, PEERS)
     add("--tfcompile-python", type=program, metavar="PYTHON", help="one whose TensorFlow has tfcompile")
-    add("--timeout", type=positive, default=600, metavar="SECONDS", help="to convert, or to load; default: 600")
-    add("--retry", action="store_true", help="try again the conversions that failed before")
 
     parser = argparse.ArgumentParser(prog="tools/dev bench", description=__doc__)
     commands = parser.add_subparsers(required=True)
@@ -73,6 +81,12 @@ def parse_arguments() -> argparse.Namespace:
     command.add_argument("--set", metavar="NAME", help="only this set, or the cases in folders of this name")
     command.add_argument("--threads", type=positive, help="only this thread count")
     command.set_defaults(action=report)
+    command = commands.add_parser("narrow", help="print time, error and size in int8, and with narrow weights")
+    command.add_argument("models", nargs="*", default=narrow.MODELS, help=f"default: {' '.join(narrow.MODELS)}")
+    add_peer_options(command, INT8_PEERS)
+    command.add_argument("--xlac", type=program, default=str(ROOT / "build/bin/xlac"))
+    command.add_argument("--rounds", type=positive, default=5, help="turns against each runner; default: 5")
+    command.set_defaults(action=race_narrow, tfcompile_python=None)
 
     alone = argparse.ArgumentParser(add_help=False)
     alone.add_argument("models", nargs="*", default=["zoo"], help="as for run")
@@ -127,9 +141,13 @@ def prepare(args: argparse.Namespace) -> int:
     return 0
 
 
+def check_threads(threads: int) -> None:
+    if threads > (cores := len(processes.all_cores())):
+        raise BenchError(f"--threads {threads} needs as many cores, and this process may use {cores}")
+
+
 def run(args: argparse.Namespace) -> int:
-    if args.threads > (cores := len(processes.all_cores())):
-        raise BenchError(f"--threads {args.threads} needs as many cores, and this process may use {cores}")
+    check_threads(args.threads)
     results = Results.load(args.results) if args.results.exists() else Results(machine.description())
     if results.machine != machine.description():
         raise BenchError(f"{args.results} is from another machine ({results.machine}); choose another --results")
@@ -148,6 +166,13 @@ def run(args: argparse.Namespace) -> int:
         results.add(race)
         results.save(args.results)
     return int(failed)
+
+
+def race_narrow(args: argparse.Namespace) -> int:
+    check_threads(args.threads)
+    cache = open_cache(args)
+    cases = [Case(folder) for folder in find_cases(args.models, cache)]
+    return int(not narrow.Contest(args.xlac, args.peers, args.threads, args.rounds, cache).run(cases))
 
 
 def compare_costs(args: argparse.Namespace) -> int:

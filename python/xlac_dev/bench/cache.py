@@ -12,7 +12,7 @@ from pathlib import Path
 from .. import environments
 from ..cases import CASE_FILE
 from . import machine, processes
-from .cases import Case
+from .cases import Case, file_digest
 from .peers import GRAPH, TFCOMPILE, Conversion
 from .processes import BenchError
 
@@ -71,6 +71,7 @@ class Cache:
             [self.versions[package] for package in conversion.packages],
             conversion.is_native and machine.processor(),
             conversion == TFCOMPILE and (threads > 1, str(python)),
+            *(map(file_digest, case.input_files) if conversion.is_calibrated else ()),
         )
         name = f"{conversion.module}-{hashlib.sha256(repr(key).encode()).hexdigest()[:12]}"
         folder = self.folder / "converted" / f"{case.folder.name}-{case.digest[:16]}" / name

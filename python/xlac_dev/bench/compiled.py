@@ -2,6 +2,7 @@
 
 import statistics
 import time
+from collections.abc import Sequence
 from pathlib import Path
 
 from . import HERE, processes
@@ -10,12 +11,15 @@ from .cases import Case
 STARTS = 3
 
 
-def build(xlac: Path, case: Case, folder: Path, timeout: float, with_ranges: bool = True) -> tuple[float, int]:
+def build(
+    xlac: Path, case: Case, folder: Path, timeout: float, with_ranges: bool = True, options: Sequence[str] = ()
+) -> tuple[float, int]:
     """Writes model.so for runners/xlac.py. Returns the seconds that xlac took, and the bytes of its object."""
     folder.mkdir()
     code = folder / "model.o"
+    command = [xlac, *case.xlac_arguments(with_ranges), *options, "-o", code]
     start = time.perf_counter()
-    with processes.started([xlac, *case.xlac_arguments(with_ranges), "-o", code], processes.all_cores()) as child:
+    with processes.started(command, processes.all_cores()) as child:
         child.finish(timeout)
     seconds = time.perf_counter() - start
     flags = ["-O2", "-shared", "-fPIC", "-pthread", f"-I{folder}"]

@@ -10,6 +10,8 @@ class Conversion:
     module: str
     packages: tuple[str, ...]
     is_native: bool = False
+    # Whether the result depends on the values of the inputs.
+    is_calibrated: bool = False
     # Raise it when the module's output changes.
     revision: int = 1
 
@@ -44,6 +46,13 @@ PEERS = {
     "openvino-onnx": Peer("OpenVINO (ONNX)", "openvino.load_onnx", ONNX),
     "litert": Peer("LiteRT", "litert.load", TFLITE),
     "iree": Peer("IREE", "iree.load", Conversion("iree", ("tensorflow-cpu", "iree-base-compiler"), is_native=True)),
+}
+# These lose digits, so they race only against xlac's narrow numbers.
+INT8_PEERS = {
+    "onnxruntime": Peer(
+        "ONNX Runtime", "onnxruntime.load", Conversion("onnx_int8", (*ONNX.packages, "onnxruntime"), is_calibrated=True)
+    ),
+    "litert": Peer("LiteRT", "litert.load", Conversion("tflite_int8", TFLITE.packages, is_calibrated=True)),
 }
 
 # Runners that are xlac itself: another build, an object for the exact sizes, and the same object on one thread.

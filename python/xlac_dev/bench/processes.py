@@ -87,13 +87,15 @@ class Child:
         self.log.seek(0)
         return BenchError(reason(status, self.log.read()), status)
 
-    def finish(self, timeout: float) -> None:
+    def finish(self, timeout: float) -> str:
+        """Returns its standard output."""
         try:
-            self.process.communicate(timeout=timeout)
+            output, _ = self.process.communicate(timeout=timeout)
         except subprocess.TimeoutExpired:
             raise BenchError(f"not done in {timeout:g} s") from None
         if self.process.returncode:
             raise self.failure()
+        return output
 
 
 @contextlib.contextmanager

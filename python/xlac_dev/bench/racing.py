@@ -8,7 +8,7 @@ import signal
 import statistics
 import sys
 import tempfile
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -48,11 +48,49 @@ class Contestant:
     def turn(self) -> float:
         """The seconds of one run."""
         process = self.child.process
-        if process.poll() is not None:
+        if self.has_ended:
             raise self.child.failure()
         process.send_signal(signal.SIGCONT)
         print(file=process.stdin, flush=True)
         return self.answer()
+
+    @property
+    def has_ended(self) -> bool:
+        return self.child.process.poll() is not None
+
+    def race(self, other: "Contestant", rounds: int) -> Match:
+        match = Match(first_result_seconds=other.first_result_seconds)
+        for _ in range(rounds):
+            match.theirs.append(other.turn())
+            match.ours.append(self.turn())
+        return match
+
+
+@contextlib.contextmanager
+def started_runner(
+    python: Path,
+    loader: str,
+    case: Case,
+    folder: Path,
+    threads: int,
+    timeout: float,
+    variables: Mapping[str, str],
+    outputs: Path | None = None,
+) -> Iterator[Contestant]:
+    """Given `outputs`, the runner saves its first ones in that file instead of checking them."""
+    command = [python, "-m", "xlac_dev.bench.runners", loader, case.folder, folder, threads, *filter(None, [outputs])]
+    variables = {"OMP_NUM_THREADS": str(threads), **variables}
+    with processes.started(command, processes.last_cores(threads), variables) as child:
+        yield Contestant(child, timeout)
+
+
+@contextlib.contextmanager
+def marking_refusals() -> Iterator[None]:
+    """Around a call of xlac, starts the message with REFUSAL if it does not take the model."""
+    try:
+        yield
+    except BenchError as error:
+        raise BenchError(f"{REFUSAL}{error}") if error.status == REFUSED else error from None
 
 
 @dataclass(frozen=True)
@@ -69,32 +107,27 @@ class Racer:
     def start(self, name: str, case: Case, scratch: Path) -> Iterator[Contestant]:
         threads = 1 if name == ONE_THREAD else self.threads
         python, loader, folder = Path(sys.executable), "xlac.load", scratch / "xlac"
-        variables = {"OMP_NUM_THREADS": str(threads)}
+        variables = {}
         if peer := PEERS.get(name):
             python, loader = self.cache.python_for(peer.conversion), peer.loader
             folder = self.cache.converted(case, peer.conversion, threads)
-            variables |= peer.variables
+            variables = peer.variables
         elif name == BASELINE and self.baseline:
             folder = scratch / BASELINE
             compiled.build(self.baseline, case, folder, self.cache.timeout)
         elif name == EXACT:
             folder = scratch / EXACT
             compiled.build(self.xlac, case, folder, self.cache.timeout, with_ranges=False)
-        command = [python, "-m", "xlac_dev.bench.runners", loader, case.folder, folder, threads]
-        with processes.started(command, processes.last_cores(threads), variables) as child:
-            yield Contestant(child, self.cache.timeout)
+        with started_runner(python, loader, case, folder, threads, self.cache.timeout, variables) as runner:
+            yield runner
 
     def match(self, xlac: Contestant, name: str, case: Case, scratch: Path) -> Match:
         try:
             with self.start(name, case, scratch) as other:
-                match = Match(first_result_seconds=other.first_result_seconds)
-                for _ in range(self.rounds):
-                    match.theirs.append(other.turn())
-                    match.ours.append(xlac.turn())
-                return match
+                return xlac.race(other, self.rounds)
         except BenchError as error:
             # A failure of xlac's must not be recorded against the other runner.
-            if xlac.child.process.poll() is not None:
+            if xlac.has_ended:
                 raise
             return Match(problem=str(error))
 
@@ -105,10 +138,8 @@ class Racer:
         return json.loads((self.cache.converted(case, GRAPH, 1) / "flops.json").read_text()) or None
 
     def fill(self, race: Race, case: Case, scratch: Path) -> None:
-        try:
+        with marking_refusals():
             costs = compiled.build(self.xlac, case, scratch / "xlac", self.cache.timeout)
-        except BenchError as error:
-            raise BenchError(f"{REFUSAL}{error}") if error.status == REFUSED else error from None
         race.compile_seconds, race.object_bytes = costs
         with self.start("xlac", case, scratch) as xlac:
             race.first_result_seconds, race.workspace_bytes = compiled.start_up(case, scratch / "xlac", self.threads)

@@ -83,6 +83,10 @@ def table(header: Sequence[str], rows: Iterable[Sequence[str]]) -> str:
     return "\n".join([lines[0], "|---|" + "--:|" * (len(header) - 1), *lines[1:]])
 
 
+def code(text: str) -> str:
+    return "`" + text.replace("`", "'") + "`"
+
+
 def time_table(section: Section) -> str:
     runners, means = section.runners, section.means()
     rows = []
@@ -129,9 +133,9 @@ def problems(section: Section) -> Iterator[str]:
     for race in section.races:
         for runner, problem in [("xlac", race.problem), *((TITLES[n], m.problem) for n, m in race.matches.items())]:
             if problem:
-                models.setdefault((runner, problem.replace("`", "'")), []).append(short_name(race))
+                models.setdefault((runner, code(problem)), []).append(short_name(race))
     for (runner, problem), names in models.items():
-        yield f"- {runner} on {', '.join(names)}: `{problem}`"
+        yield f"- {runner} on {', '.join(names)}: {problem}"
 
 
 def setting(results: Results, races: list[Race]) -> str:

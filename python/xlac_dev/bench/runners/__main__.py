@@ -1,10 +1,15 @@
-"""The process of one runner. It loads a model, checks it, and then times a turn for each line that it reads."""
+"""The process of one runner. It loads a model, checks it, and then times a turn for each line that it reads.
+
+Given a file as its last argument, it saves the outputs there instead of checking them.
+"""
 
 import importlib
 import os
 import sys
 import time
 from pathlib import Path
+
+import numpy as np
 
 from ..cases import Case
 from ..processes import BenchError, explain_exceptions
@@ -36,7 +41,7 @@ def main() -> None:
     answers = os.fdopen(os.dup(1), "w", buffering=1)
     os.dup2(2, 1)
 
-    loader, case_folder, folder, threads = sys.argv[1:]
+    loader, case_folder, folder, threads, *saved = sys.argv[1:]
     module, function = loader.split(".")
     load = getattr(importlib.import_module(f".{module}", __package__), function)
     case = Case(Path(case_folder))
@@ -47,7 +52,9 @@ def main() -> None:
     runner = load(case, Path(folder), int(threads))
     runner.run(1)
     first_result = time.perf_counter() - start
-    if problem := case.mismatch(runner.outputs()):
+    if saved:
+        np.savez(saved[0], *runner.outputs())
+    elif problem := case.mismatch(runner.outputs()):
         raise BenchError(f"wrong result: {problem}")
     count = runs_per_sample(runner)
     print(first_result, file=answers)

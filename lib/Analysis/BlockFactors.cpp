@@ -10,8 +10,8 @@ Value BlockFactors::build(CoreBuilder &b, Value codes, Value factors) {
   int64_t rows = getNumElements(codes) / getNumElements(factors);
   Shape blocks = {getShape(factors).front(), rows, getShape(factors).back()};
   Value wide = b.convert(codes, DType::I16);
-  return b.mul(wide,
-               b.reshape(b.broadcast(factors, blocks, {0, 2}), getShape(codes)));
+  return b.mul(
+      wide, b.reshape(b.broadcast(factors, blocks, {0, 2}), getShape(codes)));
 }
 
 std::optional<BlockFactors> BlockFactors::match(Value value) {
@@ -28,7 +28,8 @@ std::optional<BlockFactors> BlockFactors::match(Value value) {
     return std::nullopt;
   ArrayRef<int64_t> shape = getShape(blocks);
   if (blocks.getDims() != ArrayRef<int64_t>{0, 2} ||
-      getShape(blocks.getInput()) != ArrayRef{shape[0], getShape(value).back()} ||
+      getShape(blocks.getInput()) !=
+          ArrayRef{shape[0], getShape(value).back()} ||
       shape[2] != getShape(value).back() || shape[1] % span != 0 ||
       getShape(value).end()[-2] % shape[1] != 0)
     return std::nullopt;

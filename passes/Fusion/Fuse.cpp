@@ -108,7 +108,7 @@ static Admits getAdmits(OpOperand &use, Admits outer) {
     return use.get().getDefiningOp<ConstantOp>() ? Admits::Views
                                                  : Admits::Reshapes;
   // Reading weights slowly is better than storing them a second time.
-  if (decodesWeights(op) && !isLayout(op))
+  if (decodesWeights(op) && !isLayout(op) && outer != Admits::Reshapes)
     return Admits::Views;
   if (isWidenedForBroadcasts(use))
     return Admits::Reshapes;
@@ -153,8 +153,8 @@ static bool admitsView(const Read &read, Operation *op) {
   return read.depth < maxDepth;
 }
 
-/// Whether `op` converts to a narrower type, and could end the epilogue of a dot
-/// or a convolution.
+/// Whether `op` converts to a narrower type, and could end the epilogue of a
+/// dot or a convolution.
 static bool narrowsEpilogue(Operation *op) {
   if (!isa<ConvertOp>(op) ||
       getByteSize(op->getResult(0)) >= getByteSize(op->getOperand(0)))
@@ -307,19 +307,26 @@ size_t BlockFuser::run(Block &block) {
   return kernels.size();
 }
 
-/// Gives each block its own copy of the splats, iotas, broadcasts, masks, trims
-/// and decoded weights that it reads, which would otherwise reach it through
-/// memory.
+/// Whether `use` reads a splat, an iota, a broadcast, a mask, a trim, or
+/// weights as they are decoded.
+static bool isWorthCopying(OpOperand &use) {
+  Operation *op = use.get().getDefiningOp(), *user = use.getOwner();
+  if (isGenerator(op) || isa<BroadcastOp, MaskOp, TrimOp>(op))
+    return true;
+  // Panels that a run packs are packed once, outside of any loop.
+  return !isLayout(user) &&
+         (decodesWeights(op) || (isView(op) && decodesWeights(user)));
+}
+
+/// Gives each block its own copy of the free ops that it reads, which would
+/// otherwise reach it through memory.
 static void copyFreeOpsInto(Block &block) {
   DenseMap<Value, Value> copies;
   SmallVector<Operation *> users(llvm::make_pointer_range(block));
   while (!users.empty()) {
     for (OpOperand &use : users.pop_back_val()->getOpOperands()) {
       Operation *op = use.get().getDefiningOp();
-      if (!op || op->getBlock() == &block ||
-          !(isGenerator(op) || isa<BroadcastOp, MaskOp, TrimOp>(op) ||
-            decodesWeights(op) ||
-            (isView(op) && decodesWeights(use.getOwner()))))
+      if (!op || op->getBlock() == &block || !isWorthCopying(use))
         continue;
       Value &copy = copies[use.get()];
       if (!copy) {

@@ -50,7 +50,8 @@ static Ends findRange(Value value, int depth = 0) {
 
 Value narrow::skipPoolingGuard(Operation *op) {
   auto select = dyn_cast_if_present<SelectOp>(op);
-  auto test = select ? select.getCondition().getDefiningOp<CompareOp>() : nullptr;
+  auto test =
+      select ? select.getCondition().getDefiningOp<CompareOp>() : nullptr;
   if (!test || test.getPredicate() != Predicate::Gt ||
       test.getLhs() != select.getOnTrue() ||
       test.getRhs() != select.getOnFalse() ||

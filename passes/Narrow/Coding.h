@@ -28,8 +28,8 @@ struct Coding {
   double error = 0;
 };
 
-/// The input of `op`, if that is the select by which max pooling makes the least
-/// float of NaN and of -inf. It changes no code. Otherwise null.
+/// The input of `op`, if that is the select by which max pooling makes the
+/// least float of NaN and of -inf. It changes no code. Otherwise null.
 mlir::Value skipPoolingGuard(mlir::Operation *op);
 
 /// The variance of what rounding to multiples of `step` adds.

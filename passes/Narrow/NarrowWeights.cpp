@@ -153,7 +153,8 @@ Weights::Weights(ConstantOp constant, const Readers &readers)
 void Weights::replace(const Codes &codes, int64_t step, Encoder &encoder,
                       RewriterBase &rewriter) {
   CoreBuilder b(rewriter, constant.getLoc());
-  Value stored = b.constant(step > 1 ? padRuns(codes.codes, step) : codes.codes);
+  Value stored =
+      b.constant(step > 1 ? padRuns(codes.codes, step) : codes.codes);
   if (codes.factors.getNumElements() > 0)
     stored = BlockFactors::build(b, stored, b.constant(codes.factors));
   if (hasOthers) {
@@ -166,7 +167,8 @@ void Weights::replace(const Codes &codes, int64_t step, Encoder &encoder,
     Operation *op = product.getOp();
     rewriter.setInsertionPoint(op);
     CoreBuilder at(rewriter, op->getLoc());
-    Value rhs = step > 1 ? stored : at.reshape(stored, product.getWeightsShape());
+    Value rhs =
+        step > 1 ? stored : at.reshape(stored, product.getWeightsShape());
     rewriter.replaceAllOpUsesWith(op, product.build(at, rhs, codes, encoder));
   }
 }
@@ -186,7 +188,8 @@ void NarrowWeights::roundToHalves(Weights &weights, DType type,
   } else {
     CoreBuilder b(rewriter, weights.constant.getLoc());
     Tensor halves = convert(toTensor(weights.constant.getValue()), type);
-    rewriter.replaceOp(weights.constant, b.convert(b.constant(halves), DType::F32));
+    rewriter.replaceOp(weights.constant,
+                       b.convert(b.constant(halves), DType::F32));
   }
   ++numNarrowed;
 }
@@ -203,7 +206,8 @@ void NarrowWeights::roundToBytes(Weights &weights, Encoder &encoder,
 
   bool isPadded = !weights.hasOthers && takePaddedRuns(weights.products);
   Headroom headroom = Headroom::None;
-  if (saturates && weights.count(Product::Kind::Floats) < std::ssize(weights.products))
+  if (saturates &&
+      weights.count(Product::Kind::Floats) < std::ssize(weights.products))
     headroom = isPadded && isLarge ? Headroom::Groups : Headroom::Pairs;
   Codes codes = Codes::ofBytes(
       isOwned ? weights.products.front().getScaledWeights() : weights.numbers,
@@ -218,7 +222,8 @@ void NarrowWeights::roundToBytes(Weights &weights, Encoder &encoder,
     return;
   }
 
-  int64_t step = codes.factors.getNumElements() > 0 ? BlockFactors::span : depthStep;
+  int64_t step =
+      codes.factors.getNumElements() > 0 ? BlockFactors::span : depthStep;
   weights.replace(codes, isPadded ? step : 1, encoder, rewriter);
   ++numNarrowed;
   numFixed += weights.count(Product::Kind::KnownRange);

@@ -96,7 +96,8 @@ void Product::chooseKind(bool ownsWeights, bool areImagesWhole) {
   bool isDepthwise = conv && conv.isDepthwise();
   int64_t columns = shape.back() / getGroups(op);
   bool isWide = shape.end()[-2] >= leastRun && columns >= leastColumns;
-  if (getNumElements(shape.drop_back()) > maxDepth || (!conv && shape.size() > 2) || (!isWide && getGroups(op) == 1))
+  if (getNumElements(shape.drop_back()) > maxDepth ||
+      (!conv && shape.size() > 2) || (!isWide && getGroups(op) == 1))
     return;
 
   std::optional<Coding> known = Coding::ofGrid(op->getOperand(0));

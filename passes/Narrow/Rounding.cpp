@@ -48,9 +48,11 @@ static double findGridStep(ArrayRef<float> weights, Channels channels,
 static SmallVector<double> findLargest(ArrayRef<float> weights,
                                        Channels channels) {
   SmallVector<double> largest(channels.count, leastScale);
-  forEachWeight(std::ssize(weights), channels, [&](int64_t at, int64_t channel) {
-    largest[channel] = std::max<double>(largest[channel], std::abs(weights[at]));
-  });
+  forEachWeight(std::ssize(weights), channels,
+                [&](int64_t at, int64_t channel) {
+                  largest[channel] =
+                      std::max<double>(largest[channel], std::abs(weights[at]));
+                });
   return largest;
 }
 
@@ -123,7 +125,8 @@ static void forEachBlock(const Tensor &weights, int64_t rows,
 /// A block has so few weights that some larger factors round them better by
 /// chance. Trying this many takes a fifteenth off the error.
 static void improveFactors(ArrayRef<float> block, ArrayRef<double> scales,
-                           int64_t maxFactor, MutableArrayRef<int16_t> factors) {
+                           int64_t maxFactor,
+                           MutableArrayRef<int16_t> factors) {
   constexpr int tries = 8;
   size_t columns = factors.size();
   SmallVector<int16_t> least(factors);
@@ -136,7 +139,8 @@ static void improveFactors(ArrayRef<float> block, ArrayRef<double> scales,
          rest = rest.drop_front(columns)) {
       for (size_t column = 0; column < columns; ++column) {
         float steps = std::abs(rest[column] * inverses[column]);
-        float error = steps - static_cast<float>(static_cast<int>(steps + 0.5F));
+        float error =
+            steps - static_cast<float>(static_cast<int>(steps + 0.5F));
         errors[column] += error * error;
       }
     }
@@ -158,7 +162,8 @@ static void chooseFactors(const Tensor &weights, Codes &result) {
   std::vector<double> steps;
   forEachBlock(weights, rows, [&](ArrayRef<float> block, int64_t) {
     steps.resize(steps.size() + columns, leastScale);
-    makeRoom(block, Headroom::Groups, MutableArrayRef(steps).take_back(columns));
+    makeRoom(block, Headroom::Groups,
+             MutableArrayRef(steps).take_back(columns));
   });
 
   // Each group adds at most 2^16 times its factor to a sum of 32 bits.
@@ -175,7 +180,8 @@ static void chooseFactors(const Tensor &weights, Codes &result) {
     factor = static_cast<int16_t>(std::min<double>(
         std::ceil(step / result.scales[at % columns]), maxFactor));
   forEachBlock(weights, rows, [&](ArrayRef<float> block, int64_t start) {
-    improveFactors(block, result.scales, maxFactor, factors.take_front(columns));
+    improveFactors(block, result.scales, maxFactor,
+                   factors.take_front(columns));
     int16_t *next = &result.integers.getMutableElements<int16_t>()[start];
     for (size_t done = 0; done < block.size(); done += columns)
       next = llvm::copy(factors.take_front(columns), next);
@@ -234,9 +240,10 @@ Codes Codes::ofHalves(const Tensor &weights, Channels channels) {
   auto numbers = scaled.getMutableElements<float>();
   for (double magnitude : findLargest(numbers, channels))
     result.scales.push_back(std::ldexp(1.0, std::ilogb(magnitude) - exponent));
-  forEachWeight(std::ssize(numbers), channels, [&](int64_t at, int64_t channel) {
-    numbers[at] = static_cast<float>(numbers[at] / result.scales[channel]);
-  });
+  forEachWeight(
+      std::ssize(numbers), channels, [&](int64_t at, int64_t channel) {
+        numbers[at] = static_cast<float>(numbers[at] / result.scales[channel]);
+      });
   result.codes = convert(scaled, DType::F16);
   return result;
 }

@@ -13,8 +13,8 @@
 
 namespace xlac::narrow {
 
-/// What the codes must allow the instructions that multiply them. Unless that is
-/// nothing, the channels are the last dimension.
+/// What the codes must allow the instructions that multiply them. Unless that
+/// is nothing, the channels are the last dimension.
 enum class Headroom : uint8_t {
   None,
   /// Rows `2i` and `2i + 1` of a run add up to at most BlockFactors::maxSum.

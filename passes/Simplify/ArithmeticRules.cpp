@@ -6,6 +6,7 @@
 
 #include "xlac/Passes/Simplify/Matching.h"
 #include "xlac/Passes/Simplify/Rewriting.h"
+#include "xlac/Reference/Evaluate.h"
 
 #include "llvm/ADT/TypeSwitch.h"
 
@@ -133,14 +134,40 @@ static bool survivesConversion(DType type, DType via) {
          getByteWidth(via) > getByteWidth(type);
 }
 
+/// Whether each element of `value`, of f32, is a number of the type `half`. Ops
+/// that choose among such numbers give no others.
+static bool holdsHalves(Value value, DType half, int depth = 0) {
+  constexpr int maxDepth = 4;
+  if (std::optional<Tensor> splat = getSplat(value))
+    return convert(convert(*splat, half), DType::F32).getBytes() ==
+           splat->getBytes();
+  Operation *op = value.getDefiningOp();
+  if (auto widening = dyn_cast_if_present<ConvertOp>(op))
+    return getDType(widening.getInput()) == half;
+  auto binary = dyn_cast_if_present<BinaryOp>(op);
+  auto window = dyn_cast_if_present<WindowOp>(op);
+  bool chooses = (binary && (binary.getKind() == BinaryKind::Min ||
+                             binary.getKind() == BinaryKind::Max)) ||
+                 (window && window.getCombiner() != Combiner::Sum);
+  return chooses && depth < maxDepth &&
+         llvm::all_of(
+             op->getOperands(),
+             [&](Value operand) {
+               return holdsHalves(operand, half, depth + 1);
+             });
+}
+
 static Value simplifyOp(ConvertOp op, CoreBuilder &) {
   if (op.getInput().getType() == op.getType())
     return op.getInput();
   auto first = op.getInput().getDefiningOp<ConvertOp>();
-  if (first && first.getInput().getType() == op.getType() &&
-      survivesConversion(getDType(op), getDType(first)))
-    return first.getInput();
-  return nullptr;
+  if (!first || first.getInput().getType() != op.getType())
+    return nullptr;
+  DType type = getDType(op), via = getDType(first);
+  bool survives =
+      survivesConversion(type, via) ||
+      (type == DType::F32 && isHalf(via) && holdsHalves(first.getInput(), via));
+  return survives ? first.getInput() : Value();
 }
 
 static Value simplifyOp(BitcastOp op, CoreBuilder &b) {

@@ -26,10 +26,19 @@ static Value asBits(KernelBuilder &b, Value x) {
   return b.castTo<arith::BitcastOp>(x, b.getI32Type());
 }
 
+/// The fence keeps LLVM from moving later ops to f16, which it would then have
+/// to convert around one by one.
+static Value widenInHardware(KernelBuilder &b, Value half) {
+  Value wide = b.castTo<arith::ExtFOp>(
+      b.castTo<arith::BitcastOp>(half, b.getF16Type()), b.getF32Type());
+  int64_t width = getWidth(wide);
+  std::string lanes = width > 1 ? "v" + std::to_string(width) : "";
+  return b.call("llvm.arithmetic.fence." + lanes + "f32", wide.getType(), wide);
+}
+
 static Value widenHalf(KernelBuilder &b, DType type, Value half) {
   if (type == DType::F16 && b.hasF16Conversions())
-    return b.castTo<arith::ExtFOp>(
-        b.castTo<arith::BitcastOp>(half, b.getF16Type()), b.getF32Type());
+    return widenInHardware(b, half);
   Value bits = b.castTo<arith::ExtUIOp>(half, b.getI32Type());
   if (type == DType::BF16)
     return asFloat(b, b.apply<arith::ShLIOp>(bits, 16));
@@ -49,34 +58,39 @@ static Value widenHalf(KernelBuilder &b, DType type, Value half) {
   return asFloat(b, b.apply<arith::OrIOp>(result, sign));
 }
 
-/// Drops the last `count` bits, rounding to nearest even.
-static Value roundAway(KernelBuilder &b, Value bits, int64_t count) {
+/// Adds what makes dropping the last `count` bits round to nearest even.
+static Value addRounding(KernelBuilder &b, Value bits, int64_t count) {
   Value odd = b.apply<arith::AndIOp>(b.apply<arith::ShRUIOp>(bits, count), 1);
   bits = b.apply<arith::AddIOp>(bits, (int64_t{1} << (count - 1)) - 1);
-  return b.apply<arith::ShRUIOp>(b.apply<arith::AddIOp>(bits, odd), count);
+  return b.apply<arith::AddIOp>(bits, odd);
 }
 
-static Value narrowToHalf(KernelBuilder &b, DType type, Value x) {
-  if (type == DType::F16 && b.hasF16Conversions())
+static Value narrowToBf16(KernelBuilder &b, Value x) {
+  constexpr int64_t quietBit = 1 << 22;
+  Value bits = asBits(b, x), nan = b.apply<arith::OrIOp>(bits, quietBit);
+  Value rounded = addRounding(b, bits, 16);
+  rounded = b.select(emitIsNan(b, x), nan, rounded);
+  return b.castTo<arith::TruncIOp>(b.apply<arith::ShRUIOp>(rounded, 16),
+                                   b.getI16Type());
+}
+
+static Value narrowToF16(KernelBuilder &b, Value x) {
+  if (b.hasF16Conversions())
     return b.castTo<arith::BitcastOp>(
         b.castTo<arith::TruncFOp>(x, b.getF16Type()), b.getI16Type());
   Value bits = asBits(b, x);
   Value magnitude = b.apply<arith::AndIOp>(bits, 0x7fffffff);
-  Value result;
-  if (type == DType::BF16) {
-    result = roundAway(b, magnitude, 16);
-  } else {
-    Value normal = roundAway(b, b.apply<arith::SubIOp>(magnitude, rebias), 13);
-    normal = b.apply<arith::MinSIOp>(normal, 0x7c00);
-    // Beside 0.5, the last bit of an f32 is worth that of a subnormal f16.
-    Value half = b.real(b.getF32Type(), 0.5);
-    Value sum = asBits(b, b.apply<arith::AddFOp>(asFloat(b, magnitude), half));
-    Value subnormal = b.apply<arith::SubIOp>(sum, asBits(b, half));
-    result =
-        b.select(b.compare(CmpIPredicate::slt, magnitude, rebias + (1 << 23)),
-                 subnormal, normal);
-  }
-  Value nan = b.integer(b.getI32Type(), type == DType::BF16 ? 0x7fc0 : 0x7e00);
+  Value normal = b.apply<arith::ShRUIOp>(
+      addRounding(b, b.apply<arith::SubIOp>(magnitude, rebias), 13), 13);
+  normal = b.apply<arith::MinSIOp>(normal, 0x7c00);
+  // Beside 0.5, the last bit of an f32 is worth that of a subnormal f16.
+  Value half = b.real(b.getF32Type(), 0.5);
+  Value sum = asBits(b, b.apply<arith::AddFOp>(asFloat(b, magnitude), half));
+  Value subnormal = b.apply<arith::SubIOp>(sum, asBits(b, half));
+  Value result =
+      b.select(b.compare(CmpIPredicate::slt, magnitude, rebias + (1 << 23)),
+               subnormal, normal);
+  Value nan = b.integer(b.getI32Type(), 0x7e00);
   result = b.select(emitIsNan(b, x), nan, result);
   Value sign =
       b.apply<arith::AndIOp>(b.apply<arith::ShRUIOp>(bits, 16), 0x8000);
@@ -110,8 +124,10 @@ Value xlac::emitConvert(KernelBuilder &b, DType from, DType to, Value x) {
     return x;
   if (isHalf(from))
     return emitConvert(b, DType::F32, to, widenHalf(b, from, x));
-  if (isHalf(to))
-    return narrowToHalf(b, to, emitConvert(b, from, DType::F32, x));
+  if (isHalf(to)) {
+    x = emitConvert(b, from, DType::F32, x);
+    return to == DType::F16 ? narrowToF16(b, x) : narrowToBf16(b, x);
+  }
 
   Type type = b.getRegisterType(to);
   if (to == DType::Bool)

@@ -21,6 +21,15 @@ static UnpackOp findUnpack(Value value) {
   return nullptr;
 }
 
+/// Whether `value` is computed from the transpose of a matrix in panels.
+static bool isTransposeOfPanels(Value value) {
+  Operation *op = value.getDefiningOp();
+  if (auto transpose = dyn_cast_if_present<TransposeOp>(op))
+    return getRank(value) == 2 &&
+           findUnpack(skipReshapes(transpose.getInput()));
+  return op && llvm::any_of(getAlignedOperands(op), isTransposeOfPanels);
+}
+
 PanelReader::PanelReader(Task &task, Value rhs, const ContractionShape &shape)
     : task(task), rhs(rhs), shape(shape), unpack(findUnpack(rhs)) {
   if (unpack && unpack.getInterleave() > 1)
@@ -46,8 +55,9 @@ PanelReader::PanelReader(Task &task, Value rhs, const ContractionShape &shape)
 int64_t PanelReader::chooseWidth() const {
   int64_t best = chooseTileColumns(shape, task.target),
           lanes = task.target.getLanes(shape.type);
+  // There the neighbours in memory are along the depth.
   if (!unpack)
-    return best;
+    return isTransposeOfPanels(rhs) ? 1 : best;
   int64_t stored = UnpackOp(unpack).getPanelWidth();
   bool isFree = stored % lanes == 0 && best % lanes == 0 &&
                 getStoredBytes() <= task.target.getL2Bytes() / 2;

@@ -70,7 +70,7 @@ private:
   void emitStep(const Tile &tile, ArrayRef<Index> counters,
                 MutableArrayRef<mlir::Value> sums);
   void emitTwoSteps(const Tile &tile, ArrayRef<Index> counters,
- MutableArrayRef<mlir::Value> sums);
+                    MutableArrayRef<mlir::Value> sums);
   void emitPrefetch(const Tile &tile, const Index &depth);
 
   mlir::Value readRow(const Tile &tile, int64_t row, Coordinates counters);

@@ -34,7 +34,8 @@ void EvenSplit::addPiece() {
   fullCount = total - count * (size - 1);
 }
 
-/// Whether the weights have BlockFactors, and each multiply-add takes two steps.
+/// Whether the weights have BlockFactors, and each multiply-add takes two
+/// steps.
 static bool hasFactors(const ContractionShape &shape, TargetAttr target) {
   auto instruction = MultiplyAdd::find(shape.lhsType, target);
   return instruction && instruction->saturates() && shape.rhsType == DType::I16;
@@ -54,8 +55,8 @@ int64_t cpu::getMaxTileRows(int64_t columns, const ContractionShape &shape,
   // Two steps of the weights, two of a row, and two products. The factors are
   // operands in memory.
   if (hasFactors(shape, target))
-    return std::clamp<int64_t>((target.getVectorRegisters() - 4) / vectors - 2, 1,
-                               addressRegisters);
+    return std::clamp<int64_t>((target.getVectorRegisters() - 4) / vectors - 2,
+                               1, addressRegisters);
   int64_t rows = 1;
   while (rows < addressRegisters &&
          (rows + 1) * vectors + std::min(rows + 1, vectors) <= registers)
@@ -102,8 +103,12 @@ static double getProductCycles(const ContractionShape &shape, int64_t width,
   if (!instruction)
     return cycles * (shape.depth + stepsPerTile);
   // One that saturates needs a second multiplication to widen.
-  double cost = hasFactors(shape, target) ? 1.7 : instruction->saturates() ? 2 : 1;
-  return cycles * (cost * divideCeilSigned(shape.depth, instruction->getInterleave()) + stepsPerTile);
+  double cost = hasFactors(shape, target)  ? 1.7
+                : instruction->saturates() ? 2
+                                           : 1;
+  return cycles *
+         (cost * divideCeilSigned(shape.depth, instruction->getInterleave()) +
+          stepsPerTile);
 }
 
 int64_t cpu::chooseTileColumns(const ContractionShape &shape,
@@ -114,10 +119,12 @@ int64_t cpu::chooseTileColumns(const ContractionShape &shape,
         getProductCycles(shape, best, target))
       best = width;
   };
-  // Factors leave room for few vectors, and the sums of integers take one cycle.
+  // Factors leave room for few vectors, and the sums of integers take one
+  // cycle.
   if (hasFactors(shape, target))
     return std::min(divideCeilSigned(shape.columns, lanes),
-                    target.getVectorRegisters() / 8) * lanes;
+                    target.getVectorRegisters() / 8) *
+           lanes;
   for (int64_t vectors = 2; vectors <= target.getVectorRegisters() / 2 &&
                             (vectors - 1) * lanes < shape.columns;
        ++vectors)
@@ -136,8 +143,8 @@ double cpu::estimateTileCycles(const ContractionShape &shape,
 
 double cpu::estimateCycles(const ContractionShape &shape, TargetAttr target) {
   constexpr double memoryBytesPerCycle = 4;
-  double memory = shape.depth * shape.columns *
-                  getByteWidth(shape.lhsType) / memoryBytesPerCycle;
+  double memory = shape.depth * shape.columns * getByteWidth(shape.lhsType) /
+                  memoryBytesPerCycle;
   return std::max(estimateTileCycles(shape, target),
                   shape.batch * shape.groups * memory);
 }

@@ -85,6 +85,12 @@ static bool mayTransform(Value filter, bool isFastMath) {
   if (isFastMath)
     return true;
   Tensor weights = evaluateConstant(filter);
+  // Rounding on request has made integers and a few zeros of trained weights.
+  constexpr int64_t weightsPerZero = 8;
+  if (getWeightsType(filter.getDefiningOp()) && !getConstant(filter) &&
+      getDType(filter) == DType::F32)
+    return llvm::count(weights.getElements<float>(), 0) * weightsPerZero <
+           weights.getNumElements();
   return !mayGiveExactSums(weights) && hasEvenTaps(weights);
 }
 
@@ -116,7 +122,8 @@ static double estimateTransformCycles(Value filter, ArrayRef<int64_t> points,
                        .columns = getNumElements(shape.take_back(2)),
                        .depth = getNumElements(shape.drop_back(2)),
                        .type = getDType(filter),
-                       .lhsType = getDType(filter), .rhsType = getDType(filter)},
+                       .lhsType = getDType(filter),
+                       .rhsType = getDType(filter)},
       target);
 }
 

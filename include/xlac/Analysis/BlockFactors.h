@@ -1,10 +1,10 @@
 //===- BlockFactors.h - Bytes with a factor for each block ----------------===//
 //
 // An x86 CPU without VNNI multiplies bytes into sums of 16 bits, and needs a
-// second multiplication to widen those. It saves a quarter of its multiplications
-// if four products fit in one such sum, which takes small codes. The second
-// multiplication is by a factor that is otherwise 1, so each block of codes can
-// have the largest ones that fit, at no cost.
+// second multiplication to widen those. It saves a quarter of its
+// multiplications if four products fit in one such sum, which takes small
+// codes. The second multiplication is by a factor that is otherwise 1, so each
+// block of codes can have the largest ones that fit, at no cost.
 //
 //===----------------------------------------------------------------------===//
 
@@ -15,8 +15,8 @@
 
 namespace xlac {
 
-/// A right operand of i16, each element of which is a code of i8 times a factor.
-/// A column has one factor for each block of neighbouring rows.
+/// A right operand of i16, each element of which is a code of i8 times a
+/// factor. A column has one factor for each block of neighbouring rows.
 struct BlockFactors {
   /// Of each `span` rows, the first and the third pair are one group, and the
   /// second and the fourth pair are another.

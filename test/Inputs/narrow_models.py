@@ -1,8 +1,8 @@
 """Writes small networks with weights, and measures what narrow numbers do to them.
 
-    narrow_models.py write NAME...                  NAME.pb, an input NAME.npy, and samples in NAME/in0.npy
-    narrow_models.py error NAME BOUND [OPTION...]   the relative error beside f32 is within the bound
-    narrow_models.py size NAME RATIO [OPTION...]    the object is at most so large beside the model's file
+narrow_models.py write NAME...                  NAME.pb, an input NAME.npy, and samples in NAME/in0.npy
+narrow_models.py error NAME BOUND [OPTION...]   the relative error beside f32 is within the bound
+narrow_models.py size NAME RATIO [OPTION...]    the object is at most so large beside the model's file
 """
 
 import math
@@ -23,10 +23,10 @@ class Network(Graph):
         self.samples = None
 
     def feed(self, samples):
-        """The batch size is left open."""
+        """Only the last dimension is fixed."""
         self.samples = samples
         dtype = INT32 if samples.dtype == np.int32 else FLOAT
-        return self.named("x", "Placeholder", dtype=dtype, shape=Dims([-1, *samples.shape[2:]]))
+        return self.named("x", "Placeholder", dtype=dtype, shape=Dims([-1] * (samples.ndim - 2) + [samples.shape[-1]]))
 
     def normal(self, *shape):
         return self.feed(self.random.standard_normal((9, *shape)).astype(np.float32))
@@ -90,9 +90,15 @@ def trained(g):
     return g.apply("MatMul", x, w)
 
 
+def pooled(g):
+    x = g.node("FakeQuantWithMinMaxArgs", g.normal(2, 8, 8, 32), min=-2.0, max=3.0)
+    x = g.apply("MaxPool", x, ksize=[1, 2, 2, 1], strides=[1, 2, 2, 1], padding="VALID")
+    return g.conv(x, 1, 1, 32, 32)
+
+
 def uneven(g):
     """The largest inputs have the smallest weights, which only samples can show."""
-    scales = np.geomspace(0.1, 10, 40)
+    scales = np.geomspace(0.05, 20, 40)
     x = g.feed((g.random.standard_normal((9, 8, 40)) * scales).astype(np.float32))
     return g.apply("MatMul", x, g.array(g.random.standard_normal((40, 40)) / scales[:, None]))
 

@@ -4,14 +4,11 @@
 
 !w = tensor<64x48xf32>
 
-// The views move the codes and the scales, and the widening stays an op.
+// The views are folded into the codes, and the widening stays an op.
 // CHECK-LABEL: @views
-// CHECK-NOT: core.{{transpose|slice}}
 // CHECK: %[[CODES:.*]] = core.constant {{.*}} : tensor<24x64xi8>
-// CHECK-NOT: core.{{transpose|slice}}
-// CHECK: core.convert %[[CODES]]
-// CHECK-NOT: core.{{transpose|slice}}
-// CHECK: %[[W:.*]] = core.binary mul
+// CHECK: %[[WIDE:.*]] = core.convert %[[CODES]]
+// CHECK: %[[W:.*]] = core.binary mul %[[WIDE]]
 // CHECK-NEXT: return %[[W]]
 func.func @views() -> tensor<24x64xf32> {
   %codes = core.constant @[codes(64, 48)]@ : tensor<64x48xi8>

@@ -49,7 +49,9 @@ class Product:
         starts = [n - (taps - 1) * self.dilation for n, taps in zip(x.shape[1:-1], w.shape[:-2], strict=True)]
         sums = 0
         for tap in np.ndindex(w.shape[:-2]):
-            spans = [slice(t * self.dilation, t * self.dilation + n, self.stride) for t, n in zip(tap, starts, strict=True)]
+            spans = [
+                slice(t * self.dilation, t * self.dilation + n, self.stride) for t, n in zip(tap, starts, strict=True)
+            ]
             groups = zip(np.split(x[:, *spans], self.groups, -1), np.split(w[tap], self.groups, -1), strict=True)
             sums = sums + np.concatenate([a @ b for a, b in groups], -1)
         return sums
@@ -116,7 +118,9 @@ def write_model(file, suite):
         x, w = draw_operands(random, product, left, weights)
         wide, stored = "f32" if left == "f32" else "i32", weights.replace("pairs", "i8")
         y = product.evaluate(x, w).astype(DTYPES[wide])
-        data = (w.astype(np.float32).view(np.uint32) >> 16).astype(np.uint16) if stored == "bf16" else w.astype(np.uint8)
+        data = (
+            (w.astype(np.float32).view(np.uint32) >> 16).astype(np.uint16) if stored == "bf16" else w.astype(np.uint8)
+        )
 
         def axes(rank):
             return f", core.axes = array<i64: 0{', -1' * (rank - 1)}>" if suite == "rows" else ""

@@ -111,6 +111,14 @@ def outlier(g):
     return g.apply("MatMul", g.feed(samples.astype(np.float32)), g.array(weights))
 
 
+def gap(g):
+    """One pixel of each image holds the number that stands for no data."""
+    samples = g.random.standard_normal((9, 1, 8, 8, 32)).astype(np.float32)
+    samples[:, 0, 0, 0] = -1e30
+    y = g.conv(g.feed(samples), 1, 1, 32, 32)
+    return g.apply("Tanh", y)
+
+
 def deep(g):
     """With all codes near their greatest, its sums do not fit in i32."""
     x = g.feed(g.random.uniform(1, 1.02, (2, 1, 150_000)).astype(np.float32))

@@ -173,9 +173,9 @@ void Simulation::addMemory() {
     memory.scratch = std::max(memory.scratch, maxTasks * compute.scratchBytes);
   memory.constants = program.constantBytes;
   memory.state = program.stateBytes;
-  for (const Port &port : program.ports.inputs)
+  for (const Port &port : program.getPorts().inputs)
     memory.inputs += port.getByteSize();
-  for (const Port &port : program.ports.outputs)
+  for (const Port &port : program.getPorts().outputs)
     memory.outputs += port.getByteSize();
 }
 

@@ -155,7 +155,7 @@ static Error writeAccessors(const TfcompileClass &type, const Program &program,
                             llvm::raw_ostream &os) {
   AccessorWriter writer(os);
   for (auto [index, argument] : llvm::enumerate(type.arguments)) {
-    const Port &port = program.ports.inputs[argument.slot];
+    const Port &port = program.getPorts().inputs[argument.slot];
     if (!argument.isVariable)
       if (Error error = writer.write("arg" + Twine(index), "arg", index, port))
         return error;
@@ -166,7 +166,7 @@ static Error writeAccessors(const TfcompileClass &type, const Program &program,
         return error;
   }
   for (auto [index, result, port] :
-       llvm::enumerate(type.results, program.ports.outputs)) {
+       llvm::enumerate(type.results, program.getPorts().outputs)) {
     if (!result.updates)
       if (Error error =
               writer.write("result" + Twine(index), "result", index, port))

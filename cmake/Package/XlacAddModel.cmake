@@ -19,10 +19,10 @@ function(_xlac_find_triple result language)
 endfunction()
 
 function(xlac_add_model name)
-  set(settings SIGNATURE TAGS CPU TRIPLE TARGET GPU)
+  set(settings TAGS CPU TRIPLE TARGET GPU)
   cmake_parse_arguments(PARSE_ARGV 1 ARG ""
     "MODEL;CHECKPOINT;${settings}"
-    "FEEDS;FETCHES;CONSTANTS;SIZES;BOUNDS;OPTIONS")
+    "SIGNATURE;FEEDS;FETCHES;CONSTANTS;SIZES;BOUNDS;OPTIONS")
   if(DEFINED ARG_UNPARSED_ARGUMENTS OR NOT DEFINED ARG_MODEL)
     message(FATAL_ERROR "xlac_add_model: expected NAME MODEL <path> and the "
       "keywords of docs/guide/building.md, but got: ${ARGV}")
@@ -50,7 +50,8 @@ function(xlac_add_model name)
     cmake_path(ABSOLUTE_PATH ARG_CHECKPOINT NORMALIZE)
     list(APPEND options "--checkpoint=${ARG_CHECKPOINT}")
   endif()
-  foreach(setting IN LISTS settings)
+  list(JOIN ARG_SIGNATURE ", " ARG_SIGNATURE)
+  foreach(setting SIGNATURE ${settings})
     if(NOT "${ARG_${setting}}" STREQUAL "")
       string(TOLOWER ${setting} option)
       list(APPEND options "--${option}=${ARG_${setting}}")

@@ -81,11 +81,23 @@ static Error checkUsage(const CompileOptions &options) {
   return Error::success();
 }
 
+/// What stands in the way of several signatures; empty if nothing does.
+static StringRef findObstacleToSignatures(const CompileOptions &options) {
+  if (options.partition)
+    return "--partition";
+  if (options.isForCuda())
+    return "code for a GPU";
+  if (options.wantsReports())
+    return options.report.empty() ? "--dot" : "--report";
+  return getCodeFormat(path::extension(options.output)) ? "" : "MLIR";
+}
+
 static Purpose getPurpose(const CompileOptions &options) {
   StringRef extension = path::extension(options.output);
   Purpose purpose = {.generatesCode =
                          !options.output.empty() && extension != ".mlir",
-                     .gpuFlag = "--target cuda"};
+                     .gpuFlag = "--target cuda",
+                     .takesOneSignature = findObstacleToSignatures(options)};
   Destinations &destinations = purpose.destinations;
   destinations.addNamed(options.output, "-o");
   auto addSibling = [&](StringRef other) {
@@ -161,6 +173,8 @@ static Error addOutputs(Compilation &compilation, const CompileOptions &options,
   std::optional<Format> format = getCodeFormat(extension);
   if (options.partition)
     return addPartitionOutputs(compilation, options, *format, output, files);
+  if (format && !options.wantsReports())
+    return addCode(compilation, options, *format, output, files);
   if (Error error = runRequestedPhases(compilation, options))
     return error;
   if (Error error = addReports(files, compilation))

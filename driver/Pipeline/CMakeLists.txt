@@ -11,6 +11,8 @@ add_xlac_library(XlacDriverPipeline
   Products.cpp
   Resume.cpp
   Samples.cpp
+  SignatureOptions.cpp
+  Signatures.cpp
   VariantPlan.cpp
   Variants.cpp
   LINK XlacBackends XlacDriverSupport XlacCost XlacCpu XlacCuda

@@ -11,6 +11,7 @@
 #include "xlac/Backends/Backends.h"
 #include "xlac/Dialect/Core/Seed.h"
 #include "xlac/Dialect/Core/Target.h"
+#include "xlac/Dialect/Graph/Cuts.h"
 #include "xlac/Driver/Support/OutputFiles.h"
 #include "xlac/Driver/Support/Progress.h"
 #include "xlac/Formats/Input.h"
@@ -54,10 +55,21 @@ static void listDumps(StringRef folder, Purpose &purpose) {
 
 Compilation::Compilation(const Options &options, Purpose purpose)
     : options(options), purpose(std::move(purpose)), context(createContext()),
-      diagnostics(context.get()) {
-  this->purpose.destinations.protect(options.deviceName);
+      diagnostics(std::make_shared<DiagnosticPrinter>(context.get())) {
+  addDestinations();
+}
+
+Compilation::Compilation(const Options &options, Purpose purpose,
+                         Compilation &sibling)
+    : options(options), purpose(std::move(purpose)), context(sibling.context),
+      diagnostics(sibling.diagnostics) {
+  addDestinations();
+}
+
+void Compilation::addDestinations() {
+  purpose.destinations.protect(options.deviceName);
   if (!options.dumpFolder.empty())
-    listDumps(options.dumpFolder, this->purpose);
+    listDumps(options.dumpFolder, purpose);
 }
 
 Compilation::~Compilation() {
@@ -67,7 +79,7 @@ Compilation::~Compilation() {
     module.release();
   llvm::BuryPointer(std::move(keptGraph));
   llvm::BuryPointer(std::make_unique<ImportedModel>(std::move(model)));
-  llvm::BuryPointer(std::move(context));
+  llvm::BuryPointer(std::make_unique<std::shared_ptr<MLIRContext>>(context));
 }
 
 static Error checkNarrowing(const Options &options) {
@@ -147,6 +159,10 @@ Error Compilation::open() {
     return error;
   if (Error error = import().moveInto(model))
     return error;
+  if (model.chosenSignatures.size() > 1 && !purpose.takesOneSignature.empty())
+    return usageError(purpose.takesOneSignature +
+                      " takes one signature at a time, as in --signature " +
+                      graph::quoteForShell(model.chosenSignatures.front().key));
   selectInOrder(model.functionKeys, selection);
   llvm::append_range(model.files, selection.files);
   if (Error error = getDestinations().check(model.files))
@@ -223,14 +239,21 @@ Error Compilation::runPhases(ModuleOp other, Phase from, Phase to,
     auto build = [&](OpPassManager &passes) {
       buildPhase(phase, passes, selection, *findTargetBackend(other));
     };
-    if (Error error = runPipeline(other, phase, build, afterPass, diagnostics))
+    if (Error error = runPipeline(other, phase, build, afterPass, *diagnostics))
       return error;
   }
   return Error::success();
 }
 
+void Compilation::shareState(const core::VariableNames &written) {
+  assert(finished == Phase::Graph && "legalization decides what is state");
+  core::shareState(getModule(), written);
+  if (keptGraph)
+    keptGraph = KeptGraph::of(getModule());
+}
+
 Expected<OwningOpRef<ModuleOp>> Compilation::importAgain() {
-  diagnostics.keepOnlyErrors();
+  diagnostics->keepOnlyErrors();
   Expected<ImportedModel> imported = import();
   if (!imported)
     return imported.takeError();

@@ -2,6 +2,7 @@
 
 #include "xlac/Driver/Pipeline/Products.h"
 
+#include "Signatures.h"
 #include "Variants.h"
 
 #include "xlac/Backends/Cpu/Cpu.h"
@@ -27,15 +28,21 @@ std::string xlac::makeIdentifier(StringRef text) {
 Error xlac::writeCode(Compilation &compilation, StringRef name, Format format,
                       llvm::raw_pwrite_stream &code,
                       llvm::raw_ostream &header) {
-  if (Error error = compilation.runThrough(lastPhase))
+  if (Error error = compilation.runThrough(Phase::Import))
     return error;
+  bool isSingle = compilation.getChosenSignatures().size() <= 1;
+  if (isSingle)
+    if (Error error = compilation.runThrough(lastPhase))
+      return error;
   const CodeGenerator &generator = compilation.getGenerator();
-  if (!compilation.getKeptGraph()) {
+  if (!generator.getCpuOptions()) {
     progress::set("compiling the kernels");
     return generator.compile(compilation.getModule(), name, format, code,
                              header);
   }
-  Expected<Program> program = buildWithVariants(compilation);
+  SignatureSet signatures(compilation);
+  Expected<Program> program =
+      isSingle ? buildWithVariants(compilation) : signatures.build(name);
   if (!program)
     return program.takeError();
   progress::set("compiling the kernels");

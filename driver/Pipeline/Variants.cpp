@@ -86,12 +86,11 @@ class VariantBuilder {
 public:
   VariantBuilder(Compilation &compilation, const Program &whole)
       : compilation(compilation), graph(*compilation.getKeptGraph()),
-        whole(whole),
-        ranges(ArrayRef(whole.ports.sizes).take_front(whole.ports.givenCount)) {
-  }
+        whole(whole), ranges(ArrayRef(whole.getPorts().sizes)
+                                 .take_front(whole.getPorts().givenCount)) {}
 
   /// Nothing if the whole program is to run at every size.
-  Expected<std::optional<Program>> build();
+  Expected<std::optional<Program>> build(Attribute &layouts);
 
 private:
   Expected<OwningOpRef<ModuleOp>> lower(const SizeRanges &sizes,
@@ -120,9 +119,9 @@ Expected<OwningOpRef<ModuleOp>> VariantBuilder::lower(const SizeRanges &sizes,
   }
   func::FuncOp entry = getEntry(*module);
   if (!entry.getOps<VariableOp>().empty() ||
-      !hasFittingOutputs(Ports::of(entry), whole.ports))
+      !hasFittingOutputs(Ports::of(entry), whole.getPorts()))
     return nullptr;
-  giveSizesOf(whole.ports, entry);
+  giveSizesOf(whole.getPorts(), entry);
   if (layouts)
     entry->setAttr(CoreDialect::layoutsAttrName, layouts);
   if (Error error = compilation.runPhases(*module, Phase::Legalize, lastPhase))
@@ -208,7 +207,7 @@ Expected<VariantPlan> VariantBuilder::plan() {
   return chosen;
 }
 
-Expected<std::optional<Program>> VariantBuilder::build() {
+Expected<std::optional<Program>> VariantBuilder::build(Attribute &layouts) {
   llvm::scope_exit restore([&] { graph.restoreWeights(); });
   Expected<VariantPlan> chosen = plan();
   if (!chosen)
@@ -217,8 +216,7 @@ Expected<std::optional<Program>> VariantBuilder::build() {
     return std::nullopt;
 
   // The largest comes first, and so decides how the weights are stored.
-  ProgramJoiner joiner(whole.ports);
-  Attribute layouts = DictionaryAttr::get(compilation.getContext());
+  ProgramJoiner joiner;
   ArrayRef<SizeRanges> variants = chosen->variants;
   if (!chosen->cutting) {
     graph.restoreWeights();
@@ -241,20 +239,31 @@ Expected<std::optional<Program>> VariantBuilder::build() {
     graph.restoreWeights();
     joiner.add(*part);
   }
-  Program program = joiner.take();
-  program.cutting = std::move(chosen->cutting);
+  Program program = joiner.takeAsVariants(whole.getPorts());
+  program.entries.front().cutting = std::move(chosen->cutting);
   return program;
 }
 
-Expected<Program> xlac::buildWithVariants(Compilation &compilation) {
+Expected<Program> xlac::buildWithVariants(Compilation &compilation,
+                                          Attribute &layouts) {
   Expected<Program> whole = Program::build(compilation.getModule());
-  if (!whole || whole->stateBytes > 0)
+  if (!whole)
     return whole;
-  // The notes and warnings would be those of the whole again.
-  compilation.getDiagnostics().keepOnlyErrors();
-  Expected<std::optional<Program>> joined =
-      VariantBuilder(compilation, *whole).build();
-  if (!joined)
-    return joined.takeError();
-  return *joined ? std::move(**joined) : std::move(*whole);
+  if (compilation.getKeptGraph() && whole->stateBytes == 0) {
+    // The notes and warnings would be those of the whole again.
+    compilation.getDiagnostics().keepOnlyErrors();
+    Expected<std::optional<Program>> joined =
+        VariantBuilder(compilation, *whole).build(layouts);
+    if (!joined)
+      return joined.takeError();
+    if (*joined)
+      return std::move(**joined);
+  }
+  layouts = compilation.getEntry()->getAttr(CoreDialect::layoutsAttrName);
+  return whole;
+}
+
+Expected<Program> xlac::buildWithVariants(Compilation &compilation) {
+  Attribute layouts = DictionaryAttr::get(compilation.getContext());
+  return buildWithVariants(compilation, layouts);
 }

@@ -17,6 +17,7 @@ add_xlac_library(XlacCoreDialect
   Core/Ops/Verification.cpp
   Core/Ops/Views.cpp
   Core/Seed.cpp
+  Core/SharedState.cpp
   Core/Target.cpp
   LINK XlacSupport
 )

@@ -23,6 +23,7 @@ add_xlac_library(XlacTensorFlowFormats
   Import/InlineCalls.cpp
   Import/MetaGraph.cpp
   Import/OutputArguments.cpp
+  Import/SignatureChoice.cpp
   Proto/FileKind.cpp
   Proto/Loader.cpp
   Proto/Messages.cpp

@@ -62,11 +62,12 @@ static LogicalResult lowerMain(graph::FuncOp main, func::FuncOp function,
     entry->addArgument(cast<TypeAttr>(type).getValue(),
                        NameLoc::get(cast<StringAttr>(name)));
 
+  auto module = main->getParentOfType<ModuleOp>();
   State state(entry, written);
+  state.sharedState = core::getSharedState(module);
   EntrySizes sizes(*entry, state.sizes);
   Values arguments = XLAC_TRY(sizes.addArguments(main));
-  Legalizer legalizer(main->getParentOfType<ModuleOp>(), entry,
-                      main.getFeedsAttr(), state);
+  Legalizer legalizer(module, entry, main.getFeedsAttr(), state);
   Values results = XLAC_TRY(legalizer.lowerBody(main, arguments));
   if (results.size() != main.getFetchesAttr().size())
     return emitError(main.getLoc(), "legalize needs a name for each fetch");

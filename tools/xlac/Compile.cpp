@@ -20,6 +20,7 @@ static constexpr const char *footer =
 Examples:
   xlac model.pb -o model.o && cc main.c model.o -lm
   xlac saved_model/ --signature predict -o model.o
+  xlac saved_model/ --signature prefill,step -o model.o
   xlac graph.pb --checkpoint train/model.ckpt-1000 -o model.o
   xlac model.pb --feed image=8x224x224x3 --fetch logits -o resnet.so
   xlac model.pb --feed x=1..256x32 --cache-dir ~/.cache/models -o model.o

@@ -22,8 +22,9 @@ static void addSelectionFlags(FlagParser &flags, Options &options) {
                 "(default: the signature's outputs, or the unconsumed nodes)");
   flags.addList("--const", options.constants, "NAME=VALUE|=FILE.npy",
                 "Fix a tensor at compile time");
-  flags.add("--signature", options.signature, "KEY",
-            "A SavedModel's signature (default: serving_default)");
+  flags.add("--signature", options.signature, "KEY[,KEY...]",
+            "A SavedModel's signature (default: serving_default); an object\n"
+            "for a CPU can hold several, which share one state");
   flags.add("--function", options.function, "NAME",
             "Take a function of the graph's library as the model");
   flags.add("--tags", options.tags, "A,B",

@@ -1,6 +1,7 @@
 include(Embed)
 xlac_embed(${PROJECT_SOURCE_DIR}/include/xlac/Backends/Common/Interface.h)
 xlac_embed(${PROJECT_SOURCE_DIR}/include/xlac/Backends/Common/Runner.h)
+xlac_embed(${PROJECT_SOURCE_DIR}/include/xlac/Backends/Common/Session.h)
 
 add_xlac_library(XlacObject
   Dump.cpp

@@ -73,7 +73,7 @@ static Constant *defineString(llvm::Module &module, StringRef text) {
 }
 
 /// An array of `xlac_tensor`.
-static Constant *definePorts(llvm::Module &module, ArrayRef<Port> ports) {
+static Constant *defineTensors(llvm::Module &module, ArrayRef<Port> ports) {
   llvm::IRBuilder<> builder(module.getContext());
   if (ports.empty())
     return Constant::getNullValue(builder.getPtrTy());
@@ -106,28 +106,28 @@ static std::vector<xlac_dimension> getDimensions(const Ports &ports) {
   return dimensions;
 }
 
-void xlac::defineDescription(llvm::Module &module, const Program &program,
-                             StringRef name) {
-  const Ports &ports = program.ports;
+static Constant *defineDescription(llvm::Module &module, const Ports &ports,
+                                   StringRef name) {
   std::vector<xlac_dimension> dimensions = getDimensions(ports);
   for (xlac_dimension &dimension : dimensions)
     if (std::cmp_greater_equal(dimension.size_index, ports.givenCount))
       dimension.size_index = -1;
   llvm::IRBuilder<> builder(module.getContext());
-  defineGlobal(
+  return defineGlobal(
       module, "xlac_description",
       ConstantStruct::getAnon(
           {builder.getInt64(sizeof(xlac_model)), defineString(module, name),
            builder.getInt32(ports.inputs.size()),
            builder.getInt32(ports.outputs.size()),
-           definePorts(module, ports.inputs),
-           definePorts(module, ports.outputs),
+           defineTensors(module, ports.inputs),
+           defineTensors(module, ports.outputs),
            builder.getInt32(ports.givenCount),
            builder.getInt32(dimensions.size()),
            defineTable<xlac_dimension>(module, "", dimensions)}));
 }
 
-static std::string getSizeMessage(const Ports &ports, size_t number) {
+static std::string getSizeMessage(const ProgramEntry &entry, size_t number) {
+  const Ports &ports = entry.ports;
   std::string message;
   llvm::raw_string_ostream os(message);
   auto quote = [&](StringRef name) {
@@ -149,30 +149,35 @@ static std::string getSizeMessage(const Ports &ports, size_t number) {
       break;
     }
   }
+  if (!entry.word.empty()) {
+    os << " of the signature ";
+    quote(entry.signature);
+  }
   os << " is missing or not in [" << size.least << ", " << size.most
      << "]; give it as sizes[" << number << "] of the context's extras";
   return message;
 }
 
-void xlac::defineSizes(llvm::Module &module, const Program &program,
-                       std::vector<std::string> &messages) {
-  const Ports &ports = program.ports;
-  defineTable<xlac_sizes>(
-      module, "xlac_sizes",
-      xlac_sizes{.offset = static_cast<uint64_t>(program.sizesOffset),
-                 .given_count = static_cast<uint32_t>(ports.givenCount),
-                 .count = static_cast<uint32_t>(ports.sizes.size()),
-                 .first_status = messages.size()});
+Constant *xlac::definePorts(llvm::Module &module, const ProgramEntry &entry,
+                            StringRef name,
+                            std::vector<std::string> &messages) {
+  const Ports &ports = entry.ports;
+  xlac_sizes sizes = {.offset = static_cast<uint64_t>(entry.sizesOffset),
+                      .given_count = static_cast<uint32_t>(ports.givenCount),
+                      .count = static_cast<uint32_t>(ports.sizes.size()),
+                      .first_status = messages.size()};
   std::vector<xlac_range> ranges;
   for (size_t number : llvm::seq(ports.givenCount)) {
     ranges.push_back({ports.sizes[number].least, ports.sizes[number].most});
-    messages.push_back(getSizeMessage(ports, number));
+    messages.push_back(getSizeMessage(entry, number));
   }
-  defineTable<xlac_range>(module, "xlac_size_ranges", ranges);
   std::vector<uint32_t> numbers;
   for (const xlac_dimension &dimension : getDimensions(ports))
     numbers.push_back(dimension.size_index);
-  defineTable<uint32_t>(module, "xlac_dimension_sizes", numbers);
+  return ConstantStruct::getAnon({defineDescription(module, ports, name),
+                                  defineTable<xlac_sizes>(module, "", sizes),
+                                  defineTable<xlac_range>(module, "", ranges),
+                                  defineTable<uint32_t>(module, "", numbers)});
 }
 
 void xlac::defineMessages(llvm::Module &module,

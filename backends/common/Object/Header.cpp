@@ -3,6 +3,7 @@
 #include "xlac/Backends/Common/Header.h"
 
 #include "xlac/Formats/GivenShape.h"
+#include "xlac/Support/Error.h"
 #include "xlac/Support/Format.h"
 
 #include "llvm/ADT/StringExtras.h"
@@ -28,15 +29,7 @@ static constexpr char headerTemplate[] =
 extern "C" {{
 #endif
 
-{types}{features}
-/* The length of the extras' sizes, and the room that output_shapes needs. */
-#define {prefix}_SIZE_COUNT {size_count}
-#define {prefix}_OUTPUT_SHAPES_LENGTH {shapes_length}
-{sizes}
-#define {prefix}_INPUT_COUNT {input_count}
-{inputs}
-#define {prefix}_OUTPUT_COUNT {output_count}
-{outputs}
+{types}{flags}{entries}
 /* The workspace that a run on this many threads needs. */
 size_t {name}_workspace_bytes(int32_t threads);
 
@@ -47,11 +40,7 @@ size_t {name}_state_bytes(void);
    the first run. */
 int32_t {name}_init(const xlac_context *);
 
-/* Takes one pointer for each input and each output. 0 is success. */
-int32_t {name}_run(const void *const *inputs, void *const *outputs,
-    const xlac_context *);
-
-/* Waits for runs on a GPU, and returns their first error. On a CPU: 0. */
+{run}/* Waits for runs on a GPU, and returns their first error. On a CPU: 0. */
 int32_t {name}_wait(const xlac_context *);
 
 /* Gives back what {name}_init took. */
@@ -60,15 +49,40 @@ void {name}_release(const xlac_context *);
 /* The message of a status. */
 const char *{name}_error(int32_t status);
 
-/* The name, type and shape of each input and output. */
-const xlac_model *{name}_describe(void);
-
-#ifdef __cplusplus
+{describe}#ifdef __cplusplus
 }}
 #endif
 
 #endif /* XLAC_MODEL_{name}_H */
 )";
+
+static constexpr char macrosTemplate[] = R"({batch}
+/* The length of the extras' sizes, and the room that output_shapes needs. */
+#define {prefix}_SIZE_COUNT {size_count}
+#define {prefix}_OUTPUT_SHAPES_LENGTH {shapes_length}
+{sizes}
+#define {prefix}_INPUT_COUNT {input_count}
+{inputs}
+#define {prefix}_OUTPUT_COUNT {output_count}
+{outputs})";
+
+static constexpr char runTemplate[] =
+    R"(/* Takes one pointer for each input and each output. 0 is success. */
+int32_t {}_run(const void *const *inputs, void *const *outputs,
+    const xlac_context *);
+
+)";
+
+static constexpr char describeTemplate[] =
+    R"(/* The name, type and shape of each input and output. */
+const xlac_model *{}_describe(void);
+
+)";
+
+static constexpr char signatureTemplate[] = R"(
+/* ---- The signature "{key}" ---- */
+{macros}
+{run}{describe})";
 
 static constexpr char batchTemplate[] = R"(
 /* The size of the batch, which is sizes[0] of the context's extras. */
@@ -114,17 +128,21 @@ std::string xlac::escapeForComment(StringRef text) {
   return escaped;
 }
 
-/// The letters and digits of a tensor's name in upper case, with one underscore
-/// between words: C++ reserves names with two.
-static std::string toMacroWord(StringRef name) {
-  name.consume_back(":0");
+/// The letters and digits of `name`, with one underscore between words: C++
+/// reserves names with two.
+static std::string toWord(StringRef name) {
   std::string word;
   while (!(name = name.drop_until(llvm::isAlnum)).empty()) {
     StringRef part = name.take_while(llvm::isAlnum);
-    word += (word.empty() ? "" : "_") + part.upper();
+    word += (word.empty() ? "" : "_") + part.str();
     name = name.drop_front(part.size());
   }
   return word;
+}
+
+static std::string toMacroWord(StringRef tensor) {
+  tensor.consume_back(":0");
+  return StringRef(toWord(tensor)).upper();
 }
 
 /// Appends its index to each word that is empty or taken.
@@ -154,6 +172,31 @@ std::vector<std::string> xlac::getSizeWords(const Ports &ports) {
       if (number != core::fixedAxis && words[number].empty())
         words[number] = fmt::format("{}_DIM{}", word, axis);
   return makeDistinct(std::move(words));
+}
+
+std::vector<std::string> xlac::getSignatureWords(ArrayRef<std::string> keys) {
+  auto isWord = [](StringRef key) {
+    return !key.empty() && llvm::all_of(key, [](char c) {
+      return llvm::isAlnum(c) || c == '_';
+    });
+  };
+  std::vector<std::string> words(keys.size());
+  llvm::StringSet<> taken;
+  auto take = [&](StringRef word) {
+    return !word.empty() && taken.insert(word.upper()).second;
+  };
+  for (auto [key, word] : llvm::zip_equal(keys, words))
+    if (isWord(key) && take(key))
+      word = key;
+  for (auto [index, key, word] : llvm::enumerate(keys, words))
+    if (word.empty())
+      for (word = toWord(key); !take(word);)
+        word += (word.empty() ? "" : "_") + std::to_string(index);
+  return words;
+}
+
+std::string xlac::getEntryName(StringRef name, const ProgramEntry &entry) {
+  return entry.word.empty() ? name.str() : (name + "_" + entry.word).str();
 }
 
 bool xlac::hasBatch(const Ports &ports) {
@@ -245,25 +288,68 @@ static std::string formatOutputs(const Ports &ports,
   return text;
 }
 
-void xlac::writeHeader(const Program &program, StringRef name, StringRef target,
-                       llvm::raw_ostream &os, ArrayRef<StringRef> flags) {
-  std::string prefix = name.upper(), features;
-  for (StringRef flag : flags)
-    features += fmt::format("\n#define {}_{} 1\n", prefix, flag);
-  const Ports &ports = program.ports;
+static std::string formatMacros(const ProgramEntry &entry, StringRef name) {
+  std::string prefix = StringRef(getEntryName(name, entry)).upper(), batch;
+  const Ports &ports = entry.ports;
   if (hasBatch(ports))
-    features += fmt::format(batchTemplate, "prefix"_a = prefix,
-                            "least"_a = ports.sizes.front().least,
-                            "most"_a = ports.sizes.front().most);
+    batch = fmt::format(batchTemplate, "prefix"_a = prefix,
+                        "least"_a = ports.sizes.front().least,
+                        "most"_a = ports.sizes.front().most);
   // C has no empty arrays.
   int64_t shapesLength = std::max<int64_t>(getShapeStarts(ports).back(), 1);
+  return fmt::format(macrosTemplate, "prefix"_a = prefix, "batch"_a = batch,
+                     "size_count"_a = ports.givenCount,
+                     "shapes_length"_a = shapesLength,
+                     "sizes"_a = formatSizes(ports, prefix),
+                     "input_count"_a = ports.inputs.size(),
+                     "inputs"_a = formatInputs(ports, prefix),
+                     "output_count"_a = ports.outputs.size(),
+                     "outputs"_a = formatOutputs(ports, prefix));
+}
+
+Error xlac::checkMacros(const Program &program, StringRef name) {
+  llvm::StringMap<StringRef> signatureOf;
+  for (const ProgramEntry &entry : program.entries) {
+    std::string macros = formatMacros(entry, name);
+    for (StringRef line : llvm::split(macros, '\n')) {
+      if (!line.consume_front("#define "))
+        continue;
+      StringRef macro = line.split(' ').first;
+      if (auto [other, isNew] = signatureOf.try_emplace(macro, entry.signature);
+          !isNew)
+        return refusal("the signatures '" + other->second + "' and '" +
+                       entry.signature + "' would both have the macro " +
+                       macro + "; export one of them under another key");
+    }
+  }
+  return Error::success();
+}
+
+static std::string formatSignatures(const Program &program, StringRef name) {
+  std::string text;
+  for (const ProgramEntry &entry : program.entries) {
+    std::string own = getEntryName(name, entry);
+    text += fmt::format(signatureTemplate,
+                        "key"_a = escapeForComment(entry.signature),
+                        "macros"_a = formatMacros(entry, name),
+                        "run"_a = fmt::format(runTemplate, own),
+                        "describe"_a = fmt::format(describeTemplate, own));
+    text.pop_back();
+  }
+  return text + "\n/* ---- For all signatures ---- */\n";
+}
+
+void xlac::writeHeader(const Program &program, StringRef name, StringRef target,
+                       llvm::raw_ostream &os, ArrayRef<StringRef> flags) {
+  std::string macros;
+  for (StringRef flag : flags)
+    macros += fmt::format("\n#define {}_{} 1\n", name.upper(), flag);
+  bool isSingle = program.entries.size() == 1;
   os << fmt::format(
-      headerTemplate, "name"_a = name, "prefix"_a = prefix,
-      "target"_a = escapeForComment(target), "types"_a = getInterfaceTypes(),
-      "features"_a = features, "size_count"_a = ports.givenCount,
-      "shapes_length"_a = shapesLength, "sizes"_a = formatSizes(ports, prefix),
-      "input_count"_a = ports.inputs.size(),
-      "inputs"_a = formatInputs(ports, prefix),
-      "output_count"_a = ports.outputs.size(),
-      "outputs"_a = formatOutputs(ports, prefix));
+      headerTemplate, "name"_a = name, "target"_a = escapeForComment(target),
+      "types"_a = getInterfaceTypes(), "flags"_a = macros,
+      "entries"_a = isSingle ? formatMacros(program.getEntry(), name)
+                             : formatSignatures(program, name),
+      "run"_a = isSingle ? fmt::format(runTemplate, name) : "",
+      "describe"_a = isSingle ? fmt::format(describeTemplate, name) : "");
 }

@@ -1,4 +1,4 @@
-//===- Joining.cpp - Several programs as the variants of one --------------===//
+//===- Joining.cpp - Several programs as one ------------------------------===//
 
 #include "xlac/Backends/Common/Joining.h"
 
@@ -37,53 +37,105 @@ int64_t ProgramJoiner::addConstant(ElementsAttr value, size_t earlierCount) {
   return entry->second = offset;
 }
 
-void ProgramJoiner::add(const Program &part) {
-  assert(part.stateBytes == 0 && "the parts would not agree on its layout");
-  DenseMap<int64_t, int64_t> offsets;
+ProgramJoiner::Offsets ProgramJoiner::addConstants(const Program &part) {
+  Offsets offsets;
   size_t earlierCount = whole.constants.size();
   for (const PlacedConstant &constant : part.constants)
     offsets[constant.offset] = addConstant(constant.value, earlierCount);
   llvm::for_each(std::exchange(redundant, {}), releaseBlob);
+  return offsets;
+}
 
-  SmallVector<unsigned> kernels;
+ProgramJoiner::Offsets ProgramJoiner::addVariables(const Program &part,
+                                                   const Offsets &constants) {
+  Offsets offsets;
+  for (const FirstValue &own : part.firstValues) {
+    size_t position = whole.firstValues.size();
+    if (own.sharedName)
+      position =
+          sharedVariables.try_emplace(own.sharedName, position).first->second;
+    if (position == whole.firstValues.size()) {
+      FirstValue &added = whole.firstValues.emplace_back(own);
+      added.offset = llvm::alignTo(whole.stateBytes, 64);
+      added.sourceOffset = constants.at(own.sourceOffset);
+      whole.stateBytes = added.offset + added.bytes;
+    }
+    assert(whole.firstValues[position].bytes == own.bytes &&
+           "a variable has the shape of its first value");
+    offsets[own.offset] = whole.firstValues[position].offset;
+  }
+  if (part.seed)
+    whole.seed = {offsets.at(part.seed->offset), part.seed->value};
+  return offsets;
+}
+
+SmallVector<unsigned> ProgramJoiner::addKernels(const Program &part) {
+  SmallVector<unsigned> indices;
   for (Operation *kernel : part.kernels) {
     auto [entry, isNew] =
         kernelOf.try_emplace(getFingerprint(kernel), whole.kernels.size());
     if (isNew)
       whole.kernels.push_back(kernel);
-    kernels.push_back(entry->second);
+    indices.push_back(entry->second);
   }
+  return indices;
+}
+
+static void moveTo(BufferAttr &buffer, int64_t position) {
+  buffer = BufferAttr::get(buffer.getContext(), buffer.getSpace(), position);
+}
+
+void ProgramJoiner::add(const Program &part) {
+  Offsets constants = addConstants(part);
+  Offsets variables = addVariables(part, constants);
+  SmallVector<unsigned> kernels = addKernels(part);
 
   unsigned firstStep = whole.steps.size();
   for (Step step : part.steps) {
     step.target = step.kind == Step::Kind::Run ? kernels[step.target]
                                                : firstStep + step.target;
     step.firstFailure += whole.failures.size();
-    for (BufferAttr &buffer : step.buffers)
+    // An empty tensor is listed nowhere, and any offset serves it.
+    for (BufferAttr &buffer : step.buffers) {
       if (buffer.getSpace() == Space::Constants)
-        buffer = BufferAttr::get(buffer.getContext(), Space::Constants,
-                                 offsets.lookup(buffer.getPosition()));
+        moveTo(buffer, constants.lookup(buffer.getPosition()));
+      else if (buffer.getSpace() == Space::State)
+        moveTo(buffer, variables.lookup(buffer.getPosition()));
+    }
     whole.steps.push_back(std::move(step));
   }
   llvm::append_range(whole.failures, part.failures);
-  whole.variants.insert(
-      whole.variants.begin(),
-      {ArrayRef(part.ports.sizes).take_front(part.ports.givenCount), firstStep,
-       static_cast<unsigned>(whole.steps.size())});
-  sizesOffsets.insert(sizesOffsets.begin(), part.sizesOffset);
-  sizesBytes = std::max(sizesBytes, part.arenaBytes - part.sizesOffset);
+  whole.arenaBytes = std::max(whole.arenaBytes, part.arenaBytes);
+
+  ProgramEntry &entry = whole.entries.emplace_back(part.getEntry());
+  entry.firstStep += firstStep;
+  entry.endStep += firstStep;
+  for (Variant &variant : entry.variants) {
+    variant.firstStep += firstStep;
+    variant.endStep += firstStep;
+  }
 }
 
-/// The sizes move to one place, past the temporaries of every part.
-Program ProgramJoiner::take() {
-  whole.sizesOffset = *llvm::max_element(sizesOffsets);
-  whole.arenaBytes = whole.sizesOffset + sizesBytes;
-  for (auto [variant, offset] : llvm::zip_equal(whole.variants, sizesOffsets))
-    for (unsigned step : llvm::seq(variant.firstStep, variant.endStep))
+Program ProgramJoiner::takeAsVariants(Ports ports) {
+  ProgramEntry joined;
+  joined.ports = std::move(ports);
+  joined.endStep = whole.steps.size();
+  // The sizes move to one place, past the temporaries of every part.
+  for (const ProgramEntry &part : whole.entries)
+    joined.sizesOffset = std::max(joined.sizesOffset, part.sizesOffset);
+  for (const ProgramEntry &part : llvm::reverse(whole.entries)) {
+    ArrayRef<SizeRange> sizes = part.ports.sizes;
+    joined.variants.push_back({sizes.take_front(part.ports.givenCount),
+                               part.firstStep, part.endStep});
+    whole.arenaBytes = std::max<int64_t>(
+        whole.arenaBytes, joined.sizesOffset + sizes.size() * sizeof(int64_t));
+    for (unsigned step : llvm::seq(part.firstStep, part.endStep))
       for (BufferAttr &buffer : whole.steps[step].buffers)
-        if (buffer.getSpace() == Space::Arena && buffer.getPosition() >= offset)
-          buffer = BufferAttr::get(buffer.getContext(), Space::Arena,
-                                   buffer.getPosition() - offset +
-                                       whole.sizesOffset);
-  return std::move(whole);
+        if (buffer.getSpace() == Space::Arena &&
+            buffer.getPosition() >= part.sizesOffset)
+          moveTo(buffer,
+                 buffer.getPosition() - part.sizesOffset + joined.sizesOffset);
+  }
+  whole.entries = {std::move(joined)};
+  return take();
 }

@@ -39,23 +39,32 @@ Error xlac::linkBitcode(llvm::Module &module, StringRef bitcode,
 }
 
 void xlac::exportInterface(llvm::Module &module, StringRef prefix,
-                           ArrayRef<StringRef> extras) {
-  SmallVector<StringRef> endings = {
-      "workspace_bytes", "state_bytes", "init",    "run", "wait",
-      "release",         "error",       "describe"};
-  llvm::append_range(endings, extras);
-  llvm::DenseSet<const llvm::GlobalValue *> exported;
-  for (StringRef ending : endings) {
-    llvm::Function *function = module.getFunction(("model_" + ending).str());
+                           ArrayRef<StringRef> extras,
+                           ArrayRef<StringRef> signatures) {
+  SmallVector<std::string> endings = {
+      "workspace_bytes", "state_bytes", "init", "wait", "release", "error"};
+  endings.append(extras.begin(), extras.end());
+  for (StringRef ending : {"run", "describe"}) {
+    if (signatures.empty())
+      endings.emplace_back(ending);
+    for (StringRef word : signatures)
+      endings.push_back((word + "_" + ending).str());
+  }
+  // The new name of one may be the old name of another.
+  SmallVector<llvm::Function *> exported;
+  for (const std::string &ending : endings) {
+    llvm::Function *function = module.getFunction("model_" + ending);
     assert(function && "the run-time code defines the whole interface");
+    exported.push_back(function);
+  }
+  for (auto [function, ending] : llvm::zip_equal(exported, endings)) {
     std::string name = (prefix + "_" + ending).str();
     if (llvm::GlobalValue *other = module.getNamedValue(name))
       other->setName(name + ".local");
     function->setName(name);
-    exported.insert(function);
   }
   llvm::internalizeModule(module, [&](const llvm::GlobalValue &value) {
-    return exported.contains(&value);
+    return llvm::is_contained(exported, &value);
   });
 }
 

@@ -4,6 +4,7 @@
 
 #include "xlac/Analysis/Fingerprint.h"
 #include "xlac/Dialect/Core/Seed.h"
+#include "xlac/Dialect/Core/SharedState.h"
 #include "xlac/Support/Constants.h"
 #include "xlac/Support/Error.h"
 #include "xlac/Support/Location.h"
@@ -63,17 +64,18 @@ private:
 
   FirstValueLayout layout;
   Program program;
+  ProgramEntry entry;
   llvm::DenseMap<Value, BufferAttr> bufferOf;
   llvm::StringMap<unsigned> kernelOf;
   std::map<int64_t, ElementsAttr> constantAt;
   /// By their offsets in the state.
-  std::vector<PlacedConstant> firstValues;
+  std::vector<VariableOp> variables;
 };
 } // namespace
 
 bool ProgramBuilder::fits(BufferAttr buffer, Value tensor) const {
   int64_t position = buffer.getPosition(), bytes = getByteSize(tensor);
-  const Ports &ports = program.ports;
+  const Ports &ports = entry.ports;
   auto fitsPort = [&](ArrayRef<Port> tensors, int64_t sizes) {
     if (position < std::ssize(tensors))
       return tensors[position].getByteSize() == bytes;
@@ -87,7 +89,7 @@ bool ProgramBuilder::fits(BufferAttr buffer, Value tensor) const {
   case Space::Output:
     return fitsPort(ports.outputs, ports.sizes.size() - ports.givenCount);
   case Space::Arena:
-    return position <= program.sizesOffset - bytes;
+    return position <= entry.sizesOffset - bytes;
   case Space::Constants:
     return isa<ConstantOp, ReshapeOp>(tensor.getDefiningOp());
   case Space::State:
@@ -99,7 +101,7 @@ bool ProgramBuilder::fits(BufferAttr buffer, Value tensor) const {
 
 /// Moves an argument or a result that is a size to its place in the arena.
 BufferAttr ProgramBuilder::placeSize(BufferAttr buffer) const {
-  const Ports &ports = program.ports;
+  const Ports &ports = entry.ports;
   bool isOutput = buffer.getSpace() == Space::Output;
   int64_t number = buffer.getPosition() -
                    std::ssize(isOutput ? ports.outputs : ports.inputs);
@@ -108,7 +110,7 @@ BufferAttr ProgramBuilder::placeSize(BufferAttr buffer) const {
   if (isOutput)
     number += ports.givenCount;
   return BufferAttr::get(buffer.getContext(), Space::Arena,
-                         program.sizesOffset + number * sizeof(int64_t));
+                         entry.sizesOffset + number * sizeof(int64_t));
 }
 
 Error ProgramBuilder::readBuffers(Operation *op) {
@@ -149,7 +151,9 @@ Error ProgramBuilder::collectConstants(Operation *function) {
   };
   bool isCompact = layout == FirstValueLayout::Compact;
   int64_t start = getEnd();
-  for (auto [offset, value] : firstValues) {
+  for (VariableOp variable : variables) {
+    ElementsAttr value = variable.getInitial();
+    int64_t offset = bufferOf.at(variable).getPosition();
     int64_t bytes = getBytes(value),
             source = isCompact ? getEnd() : start + offset;
     if (bytes == 0)
@@ -158,7 +162,8 @@ Error ProgramBuilder::collectConstants(Operation *function) {
         element && isCompact)
       value = toAttribute(function->getContext(), *element);
     constantAt[source] = value;
-    program.firstValues.push_back({offset, bytes, source, getBytes(value)});
+    program.firstValues.push_back(
+        {offset, bytes, source, getBytes(value), getSharedName(variable)});
   }
   for (auto [offset, value] : constantAt) {
     if (offset < program.constantBytes)
@@ -220,7 +225,7 @@ Error ProgramBuilder::addVariable(VariableOp op) {
   if (buffer.getSpace() != Space::State ||
       buffer.getPosition() < program.stateBytes)
     return refuseUnscheduled(op, "has no place of its own");
-  firstValues.push_back({buffer.getPosition(), op.getInitial()});
+  variables.push_back(op);
   if (op.getSeed())
     program.seed = {buffer.getPosition(), getFixedSeed(op)};
   program.stateBytes = buffer.getPosition() + getByteSize(op);
@@ -259,13 +264,12 @@ Expected<Program> ProgramBuilder::build(func::FuncOp function) {
       function->getAttrOfType<IntegerAttr>(CoreDialect::arenaBytesAttrName);
   if (!arenaBytes || arenaBytes.getValue().isNegative())
     return refuseUnscheduled(function, "has no arena");
-  const Ports &ports = program.ports = Ports::of(function);
+  const Ports &ports = entry.ports = Ports::of(function);
   if (!ports.sizes.empty() && !ports.areDense)
     return refuseUnscheduled(function, "has ports with padding");
   int64_t bytes = arenaBytes.getValue().getLimitedValue(INT64_MAX / 2);
-  program.sizesOffset = ports.sizes.empty() ? bytes : llvm::alignTo(bytes, 64);
-  program.arenaBytes =
-      program.sizesOffset + ports.sizes.size() * sizeof(int64_t);
+  entry.sizesOffset = ports.sizes.empty() ? bytes : llvm::alignTo(bytes, 64);
+  program.arenaBytes = entry.sizesOffset + ports.sizes.size() * sizeof(int64_t);
   for (auto [slot, argument] : llvm::enumerate(function.getArguments()))
     bufferOf[argument] =
         placeSize(BufferAttr::get(function.getContext(), Space::Input, slot));
@@ -274,6 +278,8 @@ Expected<Program> ProgramBuilder::build(func::FuncOp function) {
     return error;
   if (Error error = collectConstants(function))
     return error;
+  entry.endStep = program.steps.size();
+  program.entries.push_back(std::move(entry));
   return std::move(program);
 }
 

@@ -1,4 +1,4 @@
-//===- RunnerClass.cpp - Writes the C++ class of a model ------------------===//
+//===- RunnerClass.cpp - Writes the C++ classes of a model ----------------===//
 
 #include "xlac/Backends/Common/Header.h"
 
@@ -11,13 +11,22 @@ static constexpr char runnerText[] = {
 #include "xlac/Embedded/Runner.h.inc"
 };
 
-static constexpr char classTemplate[] = R"(
+static constexpr char sessionText[] = {
+#include "xlac/Embedded/Session.h.inc"
+};
+
+static constexpr char guardTemplate[] = R"(
 #if defined(__cplusplus) && (__cplusplus >= 201103L || defined(_MSC_VER)) && \
     !defined(XLAC_RUNNER_{name}_H)
 #define XLAC_RUNNER_{name}_H
 extern "C++" {{
 
-{base}
+{base}{classes}
+}}
+#endif
+)";
+
+static constexpr char classTemplate[] = R"(
 class {name}_runner : public xlac_instance {{
 public:
   explicit {name}_runner(const xlac_threads *threads = nullptr)
@@ -27,10 +36,29 @@ public:
     return {{{name}_workspace_bytes, {name}_state_bytes, {name}_init, {name}_run,
             {name}_release, {name}_error, {name}_describe}};
   }}
-{inputs}{outputs}{sizes}}};
+{members}}};
+)";
 
-}}
-#endif
+static constexpr char sessionTemplate[] = R"(
+{base}
+class {name}_session : public xlac_session {{
+public:
+  explicit {name}_session(const xlac_threads *threads = nullptr)
+      : xlac_session(calls(), threads) {{}}
+
+  static functions calls() {{
+    return {{{name}_workspace_bytes, {name}_state_bytes, {name}_init,
+            {name}_release, {name}_error}};
+  }}
+}};
+)";
+
+static constexpr char signatureTemplate[] = R"(
+class {name}_runner : public xlac_signature {{
+public:
+  explicit {name}_runner({model}_session &session)
+      : xlac_signature(session, {name}_run, *{name}_describe()) {{{setup}}}
+{members}}};
 )";
 
 static constexpr char accessorsTemplate[] = R"(
@@ -41,19 +69,25 @@ static constexpr char accessorsTemplate[] = R"(
 static constexpr char elementTemplate[] =
     "  {type} &{name}({parameters}) const {{ return {name}()[{offset}]; }}\n";
 
-/// The members of a model with sizes at run time. They are no part of
-/// xlac_instance, which an older header may have defined, and so they use no
-/// field that its xlac_extras lacks.
 static constexpr char sizesTemplate[] = R"({members}
 private:
-  struct {{
+{extras}  int64_t sizes_[{size_count}] = {{{sizes}}};
+  int64_t shapes_[{shapes_length}] = {{{shapes}}};
+)";
+
+/// For a model with sizes at run time. This is no part of xlac_instance, which
+/// an older header may have defined, and so it uses no field that its
+/// xlac_extras lacks.
+static constexpr const char *extrasText = R"(  struct {
     size_t size;
     const int64_t *sizes;
     int64_t *output_shapes;
-  }} extras_ = {{sizeof(extras_), sizes_, shapes_}};
-  int64_t sizes_[{size_count}] = {{{sizes}}};
-  int64_t shapes_[{shapes_length}] = {{{shapes}}};
+  } extras_ = {sizeof(extras_), sizes_, shapes_};
 )";
+
+static constexpr const char *signatureSetupText = R"(
+    keep_sizes_in(sizes_, shapes_);
+  )";
 
 static constexpr const char *setupText = R"(
     set_extras(reinterpret_cast<const xlac_extras *>(&extras_));
@@ -73,13 +107,13 @@ static constexpr char sizeTemplate[] =
   }}
 )";
 
-static constexpr const char *batchText = R"(
+static constexpr char batchTemplate[] = R"(
   /* Runs on that many rows. The buffers have room for the most. */
-  bool run(int64_t rows) {
+  bool run(int64_t rows) {{
     sizes_[0] = rows;
     return run();
-  }
-  using xlac_instance::run;
+  }}
+  using {}::run;
 )";
 
 static constexpr const char *shapesText = R"(
@@ -147,7 +181,8 @@ formatAccessors(ArrayRef<Port> ports, StringRef kind,
   return text;
 }
 
-static std::string formatSizes(const Ports &ports) {
+static std::string formatSizes(const Ports &ports, StringRef base,
+                               StringRef extras) {
   std::string members = ports.givenCount > 0 ? sizesText : "";
   Shape sizes, shapes;
   for (auto [index, word] : llvm::enumerate(getSizeWords(ports))) {
@@ -158,7 +193,7 @@ static std::string formatSizes(const Ports &ports) {
     sizes.push_back(size.most);
   }
   if (hasBatch(ports))
-    members += batchText;
+    members += fmt::format(batchTemplate, base);
   members += shapesText;
   for (auto [port, word] :
        llvm::zip_equal(ports.outputs, getPortWords(ports.outputs))) {
@@ -167,16 +202,14 @@ static std::string formatSizes(const Ports &ports) {
     shapes.append(port.shape);
   }
   // C++ has no empty arrays.
-  return fmt::format(sizesTemplate, "members"_a = members,
+  return fmt::format(sizesTemplate, "members"_a = members, "extras"_a = extras,
                      "size_count"_a = std::max<size_t>(sizes.size(), 1),
                      "sizes"_a = fmt::to_string(fmt::join(sizes, ", ")),
                      "shapes_length"_a = std::max<size_t>(shapes.size(), 1),
                      "shapes"_a = fmt::to_string(fmt::join(shapes, ", ")));
 }
 
-void xlac::writeRunnerClass(const Program &program, StringRef name,
-                            llvm::raw_ostream &os) {
-  const Ports &ports = program.ports;
+static std::string formatTensors(const Ports &ports) {
   Shape starts = getShapeStarts(ports);
   auto locateInInput = [&](size_t slot, size_t axis) {
     return fmt::format("sizes_[{}]", ports.inputs[slot].axes[axis]);
@@ -184,11 +217,41 @@ void xlac::writeRunnerClass(const Program &program, StringRef name,
   auto locateInOutput = [&](size_t slot, size_t axis) {
     return fmt::format("shapes_[{}]", starts[slot] + axis);
   };
+  return formatAccessors(ports.inputs, "input", locateInInput) +
+         formatAccessors(ports.outputs, "output", locateInOutput);
+}
+
+static std::string formatRunner(const Ports &ports, StringRef name) {
   bool hasSizes = !ports.sizes.empty();
-  os << fmt::format(
-      classTemplate, "name"_a = name, "base"_a = getSharedPart(runnerText),
-      "setup"_a = hasSizes ? setupText : "",
-      "inputs"_a = formatAccessors(ports.inputs, "input", locateInInput),
-      "outputs"_a = formatAccessors(ports.outputs, "output", locateInOutput),
-      "sizes"_a = hasSizes ? formatSizes(ports) : "");
+  std::string members = formatTensors(ports);
+  if (hasSizes)
+    members += formatSizes(ports, "xlac_instance", extrasText);
+  return fmt::format(classTemplate, "name"_a = name,
+                     "setup"_a = hasSizes ? setupText : "",
+                     "members"_a = members);
+}
+
+static std::string formatSession(const Program &program, StringRef name) {
+  std::string text = fmt::format(sessionTemplate, "name"_a = name,
+                                 "base"_a = getSharedPart(sessionText));
+  for (const ProgramEntry &entry : program.entries) {
+    bool hasSizes = !entry.ports.sizes.empty();
+    std::string members = formatTensors(entry.ports);
+    if (hasSizes)
+      members += formatSizes(entry.ports, "xlac_signature", "");
+    text += fmt::format(signatureTemplate, "model"_a = name,
+                        "name"_a = getEntryName(name, entry),
+                        "setup"_a = hasSizes ? signatureSetupText : "",
+                        "members"_a = members);
+  }
+  return text;
+}
+
+void xlac::writeRunnerClass(const Program &program, StringRef name,
+                            llvm::raw_ostream &os) {
+  os << fmt::format(guardTemplate, "name"_a = name,
+                    "base"_a = getSharedPart(runnerText),
+                    "classes"_a = program.entries.size() == 1
+                                      ? formatRunner(program.getPorts(), name)
+                                      : formatSession(program, name));
 }

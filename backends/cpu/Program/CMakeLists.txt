@@ -5,6 +5,7 @@ xlac_embed_runtime(${CMAKE_CURRENT_SOURCE_DIR}/Runtime/Runtime.c
   x86_64 aarch64 riscv64)
 
 add_xlac_library(XlacCpu
+  Entries.cpp
   Features.cpp
   Fragment.cpp
   Inlining.cpp

@@ -2,6 +2,7 @@
 
 #include "LinkedModule.h"
 
+#include "Entries.h"
 #include "ProgramTables.h"
 #include "Runtime.h"
 #include "Shards.h"
@@ -48,7 +49,8 @@ Expected<LinkedModule> LinkedModule::create(const Program &program,
   // The constants may get a placeholder as their value, and even the code
   // generator would read a short copy from that.
   code.getNamedGlobal("xlac_constants")->setExternallyInitialized(true);
-  exportInterface(code, options.name, extraExports);
+  exportInterface(code, options.name, extraExports,
+                  defineSignatureFunctions(code, program));
   if (Error error = optimize(code, machine))
     return error;
   if (Error error =

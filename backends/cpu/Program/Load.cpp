@@ -93,7 +93,7 @@ private:
 
 /// An output has room for the greatest value of each size that a run computes.
 Expected<Arguments> LoadedModel::prepare(ArrayRef<Tensor> inputs) {
-  const Ports &ports = program.ports;
+  const Ports &ports = program.getPorts();
   if (Error error = ports.findGivenSizes(inputs).moveInto(sizes))
     return error;
   for (const SizeRange &size : llvm::drop_begin(ports.sizes, ports.givenCount))

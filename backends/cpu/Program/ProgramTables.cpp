@@ -2,6 +2,7 @@
 
 #include "ProgramTables.h"
 
+#include "Entries.h"
 #include "Inlining.h"
 #include "Sharing.h"
 
@@ -14,12 +15,6 @@
 
 using namespace xlac;
 using namespace xlac::cpu;
-
-static int64_t getChunks(const KernelInfo &kernel) {
-  int64_t chunks = llvm::divideCeilSigned(kernel.units, kernel.unitsPerChunk);
-  assert(chunks <= UINT16_MAX && "the run-time code counts chunks in 16 bits");
-  return chunks;
-}
 
 int64_t cpu::getMaxTasks(ArrayRef<KernelInfo> kernels) {
   int64_t tasks = 1;
@@ -115,48 +110,6 @@ static std::vector<std::string> getMessages(const Program &program,
   return messages;
 }
 
-static void defineVariants(llvm::Module &module, const Program &program,
-                           ArrayRef<KernelInfo> kernels) {
-  std::vector<xlac_variant> rows;
-  std::vector<xlac_range> ranges;
-  for (const Variant &variant : program.variants) {
-    xlac_variant &row =
-        rows.emplace_back(variant.firstStep, variant.endStep, 1);
-    for (const Step &step : ArrayRef(program.steps)
-                                .take_front(variant.endStep)
-                                .drop_front(variant.firstStep))
-      if (step.kind == Step::Kind::Run)
-        row.max_tasks =
-            std::max<int64_t>(row.max_tasks, getChunks(kernels[step.target]));
-    for (const SizeRange &range : variant.ranges)
-      ranges.push_back({range.least, range.most});
-  }
-  defineTable<xlac_variant>(module, "xlac_variants", rows);
-  defineTable<xlac_range>(module, "xlac_variant_ranges", ranges);
-}
-
-static void defineCutting(llvm::Module &module, const Program &program,
-                          xlac_program &row) {
-  Cutting cutting = program.cutting.value_or(Cutting());
-  const Ports &ports = program.ports;
-  Shape ones(ports.sizes.size(), 1);
-  std::vector<uint64_t> rowBytes;
-  if (program.cutting)
-    for (const Port &port :
-         llvm::concat<const Port>(ports.inputs, ports.outputs))
-      rowBytes.push_back(llvm::is_contained(port.axes, cutting.size)
-                             ? getNumElements(port.getShape(ones)) *
-                                   getByteWidth(port.type)
-                             : 0);
-  defineTable<uint8_t>(module, "xlac_plan", cutting.plan);
-  defineTable<uint64_t>(module, "xlac_row_bytes", rowBytes);
-
-  row.cutting = {.pointers_offset = row.arena_bytes,
-                 .plan_size = static_cast<uint32_t>(cutting.plan.size()),
-                 .size = static_cast<uint32_t>(cutting.size)};
-  row.arena_bytes += llvm::alignTo(sizeof(void *) * rowBytes.size(), 64);
-}
-
 void cpu::defineProgramTables(llvm::Module &module, const Program &program,
                               ArrayRef<KernelInfo> kernels,
                               bool hasFloatArithmetic,
@@ -164,24 +117,21 @@ void cpu::defineProgramTables(llvm::Module &module, const Program &program,
                               const CompileOptions &options) {
   std::vector<std::string> messages = getMessages(program, options);
   defineSeeding(module, program, messages);
-  defineSizes(module, program, messages);
   xlac_program row = {};
   row.arena_bytes = llvm::alignTo(program.arenaBytes, 64);
+  defineEntries(module, program, kernels, options.name, row, messages);
   for (const KernelInfo &kernel : kernels)
     row.scratch_bytes =
         std::max(row.scratch_bytes, llvm::alignTo(kernel.scratchBytes, 64));
   row.state_bytes = program.stateBytes;
   row.variable_count = program.firstValues.size();
-  row.step_count = program.steps.size();
   row.status_count = messages.size();
   row.max_tasks = getMaxTasks(kernels);
   row.has_float_arithmetic = hasFloatArithmetic;
-  row.is_inlined = row.max_tasks == 1 && program.variants.empty() &&
+  row.is_inlined = row.max_tasks == 1 && program.entries.size() == 1 &&
+                   program.getEntry().variants.empty() &&
                    module.getModuleInlineAsm().empty() &&
                    isWorthInlining(program, module);
-  row.variant_count = program.variants.size();
-  defineVariants(module, program, kernels);
-  defineCutting(module, program, row);
   defineKernels(module, program, kernels, row);
   row.feature_count = features.size();
 
@@ -196,5 +146,4 @@ void cpu::defineProgramTables(llvm::Module &module, const Program &program,
   defineSteps(module, program.steps, kernels);
   defineFeatures(module, features, options.machine.cpu, messages);
   defineMessages(module, messages);
-  defineDescription(module, program, options.name);
 }

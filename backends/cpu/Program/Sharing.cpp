@@ -84,3 +84,9 @@ Sharing Sharing::of(Operation *kernel, const KernelInfo &info) {
       std::llround(product * KernelInfo::leastSharedCycles / info.cycles);
   return sharing;
 }
+
+int64_t cpu::getChunks(const KernelInfo &kernel) {
+  int64_t chunks = llvm::divideCeilSigned(kernel.units, kernel.unitsPerChunk);
+  assert(chunks <= UINT16_MAX && "the run-time code counts chunks in 16 bits");
+  return chunks;
+}

@@ -20,6 +20,9 @@ struct Sharing {
   int64_t leastProduct = 0;
 };
 
+/// How many pieces of `kernel` the tasks can share out.
+int64_t getChunks(const KernelInfo &kernel);
+
 } // namespace xlac::cpu
 
 #endif // XLAC_BACKENDS_CPU_PROGRAM_SHARING_H

@@ -137,9 +137,9 @@ static void defineTables(llvm::Module &module, const Plan &plan, StringRef ptx,
                llvm::ConstantDataArray::getString(module.getContext(), ptx));
   std::vector<std::string> messages = getMessages(program, options);
   defineSeeding(module, program, messages);
-  defineSizes(module, program, messages);
+  defineGlobal(module, "xlac_ports",
+               definePorts(module, program.getEntry(), options.name, messages));
   defineMessages(module, messages);
-  defineDescription(module, program, options.name);
 }
 
 Expected<HostModule> HostModule::create(const Plan &plan, StringRef ptx,

@@ -183,9 +183,9 @@ Error LoadedModel::initialize(StringRef prefix) {
   context.workspace_bytes = model.getWorkspaceBytes(1);
   if (Error error = allocate(context.workspace_bytes, context.workspace))
     return error;
-  if (Error error = allocate(program.ports.inputs, inputBuffers))
+  if (Error error = allocate(program.getPorts().inputs, inputBuffers))
     return error;
-  if (Error error = allocate(program.ports.outputs, outputBuffers))
+  if (Error error = allocate(program.getPorts().outputs, outputBuffers))
     return error;
   state =
       Tensor::allocate(DType::U8, static_cast<int64_t>(model.getStateBytes()));
@@ -203,7 +203,7 @@ static std::vector<void *> dropEmpty(ArrayRef<Port> ports,
 }
 
 Error LoadedModel::upload(ArrayRef<Tensor> tensors) {
-  const Ports &ports = program.ports;
+  const Ports &ports = program.getPorts();
   if (Error error = ports.findGivenSizes(tensors).moveInto(sizes))
     return error;
   for (const SizeRange &size : llvm::drop_begin(ports.sizes, ports.givenCount))
@@ -241,7 +241,7 @@ Expected<SmallVector<Tensor>> LoadedModel::run(ArrayRef<Tensor> tensors) {
     return error;
   if (simulator)
     simulator->forgetReach();
-  const Ports &ports = program.ports;
+  const Ports &ports = program.getPorts();
   Shape shapes;
   for (const Port &port : ports.outputs)
     shapes.append(port.shape);

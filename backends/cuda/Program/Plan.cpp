@@ -55,7 +55,8 @@ static unsigned addStoringKernel(Plan &plan, StringRef name, StringRef purpose,
 /// would hold the address of the sizes instead of their values.
 static void storeGivenSizes(Plan &plan, MLIRContext *context) {
   Program &program = plan.program;
-  int64_t count = program.ports.givenCount, words = std::min(count, pieceWords);
+  int64_t count = program.getPorts().givenCount,
+          words = std::min(count, pieceWords);
   if (count == 0)
     return;
   unsigned kernel = addStoringKernel(plan, "store_sizes", "sizes", words);
@@ -65,11 +66,12 @@ static void storeGivenSizes(Plan &plan, MLIRContext *context) {
     int64_t first = std::min(done, count - words);
     Step &store = stores.emplace_back();
     store.target = kernel;
-    store.buffers = {BufferAttr::get(context, Space::Arena,
-                                     program.sizesOffset + first * wordBytes)};
+    store.buffers = {
+        BufferAttr::get(context, Space::Arena,
+                        program.getEntry().sizesOffset + first * wordBytes)};
     for (int64_t size : llvm::seq(first, first + words))
       store.buffers.push_back(BufferAttr::get(
-          context, Space::Input, std::ssize(program.ports.inputs) + size));
+          context, Space::Input, std::ssize(program.getPorts().inputs) + size));
   }
   appendSteps(stores, program.steps);
   program.steps = std::move(stores);
@@ -131,7 +133,7 @@ Expected<Plan> Plan::build(ModuleOp module) {
   if (Error error = Program::build(module, FirstValueLayout::AsInState)
                         .moveInto(plan.program))
     return error;
-  for (const Port &input : plan.program.ports.inputs)
+  for (const Port &input : plan.program.getPorts().inputs)
     if (isString(input.type))
       return refusal("the feed '" + input.name +
                      "' holds strings, which only a CPU takes; feed what the "

@@ -10,7 +10,7 @@ using llvm::json::OStream;
 
 /// The oldest version of the format whose readers cannot misread the plan.
 static int getVersion(const Program &program) {
-  return program.ports.sizes.empty() ? 1 : 2;
+  return program.getPorts().sizes.empty() ? 1 : 2;
 }
 
 static std::string toUtf8(StringRef text) {
@@ -34,15 +34,15 @@ static void writePorts(OStream &json, ArrayRef<Port> ports) {
 }
 
 static void writeSizes(OStream &json, const Program &program) {
-  for (auto [number, size] : llvm::enumerate(program.ports.sizes))
+  for (auto [number, size] : llvm::enumerate(program.getPorts().sizes))
     json.object([&] {
       if (!size.name.empty())
         json.attribute("name", toUtf8(size.name));
       json.attribute("least", size.least);
       json.attribute("most", size.most);
-      if (number >= program.ports.givenCount)
-        json.attribute("offset",
-                       program.sizesOffset + number * sizeof(int64_t));
+      if (number >= program.getPorts().givenCount)
+        json.attribute("offset", program.getEntry().sizesOffset +
+                                     number * sizeof(int64_t));
     });
 }
 
@@ -86,7 +86,7 @@ static void writeLaunch(OStream &json, const Step &step, const Plan &plan) {
   json.attribute("shared_bytes", kernel.info.sharedBytes);
   json.attributeArray("buffers", [&] {
     for (core::BufferAttr buffer : step.buffers)
-      writeBuffer(json, buffer, plan.program.ports);
+      writeBuffer(json, buffer, plan.program.getPorts());
   });
   if (kernel.entry.hasChecks)
     json.attribute("first_check", step.firstFailure);
@@ -106,7 +106,7 @@ static void writeSteps(OStream &json, const Program &program) {
       json.attribute("jump", step.target);
       if (step.kind == Step::Kind::JumpUnless) {
         json.attributeBegin("unless");
-        writeBuffer(json, step.buffers.front(), program.ports);
+        writeBuffer(json, step.buffers.front(), program.getPorts());
         json.attributeEnd();
       }
     });
@@ -120,10 +120,10 @@ void cuda::writePlan(const Plan &plan, const Machine &machine,
     json.attribute("version", getVersion(program));
     json.attribute("gpu", machine.getGpuName());
     json.attributeArray("inputs",
-                        [&] { writePorts(json, program.ports.inputs); });
+                        [&] { writePorts(json, program.getPorts().inputs); });
     json.attributeArray("outputs",
-                        [&] { writePorts(json, program.ports.outputs); });
-    if (!program.ports.sizes.empty())
+                        [&] { writePorts(json, program.getPorts().outputs); });
+    if (!program.getPorts().sizes.empty())
       json.attributeArray("sizes", [&] { writeSizes(json, program); });
     json.attribute("workspace_bytes", program.arenaBytes);
     if (program.constantBytes > 0)

@@ -23,6 +23,7 @@ class GraphDef;
 struct ImportOptions {
   /// Separated by commas.
   std::string tags;
+  /// A key, or else several that are separated by commas.
   std::string signature;
   /// Its prefix, one of its files, or a folder.
   std::string checkpoint;
@@ -59,6 +60,8 @@ struct ImportedModel {
   std::shared_ptr<const proto::GraphDef> source;
   /// All of the chosen graph, sorted by key.
   std::vector<ImportedSignature> signatures;
+  /// Those that the options choose, in their order. The module has the first.
+  std::vector<ImportedSignature> chosenSignatures;
 };
 
 /// Reads the model at `path`, which is recognised by its content: a binary or

@@ -7,6 +7,7 @@
 
 #include "xlac/Dialect/Core/Ports.h"
 #include "xlac/Dialect/Core/Rows.h"
+#include "xlac/Dialect/Core/SharedState.h"
 #include "xlac/Dialect/Core/Target.h"
 #include "xlac/Support/FastMath.h"
 
@@ -108,6 +109,9 @@ static constexpr AttributeRule rules[] = {
      isBound},
     {SizeBounds::nodesAttrName,
      "a dictionary of i64 that are not negative, on a module", isBoundTable},
+    {sharedStateAttrName, "a list of strings", isListOf<StringAttr>},
+    {sharedNameAttrName, "a string on a variable",
+     isOn<VariableOp, StringAttr>},
     {fastMathAttrName, "a unit attribute on a module",
      isOn<ModuleOp, UnitAttr>},
     {backendAttrName, "a string on a module", isOn<ModuleOp, StringAttr>},

@@ -4,6 +4,7 @@
 
 #include "Graph.h"
 #include "Proto/Tensors.h"
+#include "SignatureChoice.h"
 #include "xlac/Dialect/Graph/GraphOps.h"
 #include "xlac/Support/Error.h"
 
@@ -50,31 +51,6 @@ Expected<proto::MetaGraphDef *> xlac::chooseMetaGraph(proto::SavedModel &model,
   return refusal("it has no graph with just the tags '" +
                  llvm::join(wanted, ",") + "'; give --tags one of " +
                  llvm::join(choices, ", "));
-}
-
-/// Null if there is none to use.
-static Expected<const ImportedSignature *>
-chooseSignature(ArrayRef<ImportedSignature> signatures,
-                const ImportOptions &options) {
-  bool isGiven = !options.signature.empty();
-  std::string key = isGiven ? options.signature : "serving_default";
-  const auto *found =
-      std::ranges::find(signatures, key, &ImportedSignature::key);
-  if (found != signatures.end())
-    return found;
-  if (!isGiven && signatures.size() == 1)
-    return signatures.begin();
-  if (!isGiven && (signatures.empty() || !options.needsSignature))
-    return nullptr;
-  if (signatures.empty())
-    return refusal("it has no signatures; leave --signature out");
-  auto keys =
-      llvm::map_to_vector(signatures, [](const ImportedSignature &signature) {
-        return signature.key;
-      });
-  return refusal("it has no signature '" + key +
-                 "'; give --signature one of '" + llvm::join(keys, "', '") +
-                 "'");
 }
 
 static DictionaryAttr convertTensorInfo(const proto::TensorInfo &info,
@@ -129,9 +105,8 @@ Expected<ImportedModel> xlac::convertMetaGraph(proto::MetaGraphDef &meta,
   Builder builder(context);
   ImportedModel model;
   model.signatures = convertSignatures(meta, builder);
-  const ImportedSignature *signature = nullptr;
-  if (Error error =
-          chooseSignature(model.signatures, options).moveInto(signature))
+  if (Error error = chooseSignatures(model.signatures, options)
+                        .moveInto(model.chosenSignatures))
     return error;
   if (Error error =
           convertGraph(*meta.mutable_graph_def(),
@@ -142,11 +117,12 @@ Expected<ImportedModel> xlac::convertMetaGraph(proto::MetaGraphDef &meta,
   Operation *entry = model.module->lookupSymbol(graph::entryName);
   if (StringRef name = meta.saver_def().restore_op_name(); !name.empty())
     entry->setAttr(restoreAttrName, builder.getStringAttr(name));
-  if (!signature)
+  if (model.chosenSignatures.empty())
     return model;
-  if (!signature->inputs || !signature->outputs)
-    return refusal("its signature has a tensor without a key");
-  entry->setAttr(inputsAttrName, signature->inputs);
-  entry->setAttr(outputsAttrName, signature->outputs);
+  for (const ImportedSignature &signature : model.chosenSignatures)
+    if (!signature.inputs || !signature.outputs)
+      return refusal("its signature has a tensor without a key");
+  entry->setAttr(inputsAttrName, model.chosenSignatures.front().inputs);
+  entry->setAttr(outputsAttrName, model.chosenSignatures.front().outputs);
   return model;
 }

@@ -28,6 +28,8 @@ LogicalResult xlac::addBounds(ModuleOp module, ArrayRef<GivenBound> given) {
     if (names.empty())
       names = findNodeNames(module);
     StringRef node = TensorName::parse(bound.node).node;
+    if (!names.contains(node) && bound.isOptional)
+      continue;
     if (!names.contains(node))
       return emitError(module.getLoc())
              << "--bound: the graph has no node named '" << node

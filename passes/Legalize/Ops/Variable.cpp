@@ -3,6 +3,8 @@
 #include "Builders/Indexing.h"
 #include "State/Variables.h"
 
+#include "xlac/Support/Location.h"
+
 using namespace mlir;
 using namespace xlac;
 using namespace xlac::legalize;
@@ -16,14 +18,16 @@ static Outputs buildVariable(Node &node, Handle::Kind kind) {
   if (first.size() > 1)
     return node.refuse("takes at most 1 input, but has {0}", first.size());
   const void *key = node.getOp().getOperation();
-  StringRef name = node.getString("shared_name");
-  if (!name.empty() && name != anonymousName)
-    key = node.getBuilder()
-              .getStringAttr(node.getString("container") + ":" + name)
-              .getAsOpaquePointer();
+  StringRef shared = node.getString("shared_name");
+  StringAttr name = node.getBuilder().getStringAttr(getNodeName(node.getLoc()));
+  if (!shared.empty() && shared != anonymousName) {
+    name = node.getBuilder().getStringAttr(node.getString("container") + ":" +
+                                           shared);
+    key = name.getAsOpaquePointer();
+  }
   State &state = node.getState();
   Cell cell = XLAC_TRY(state.declareVariable(
-      node, key, first.empty() ? Value() : first.front()));
+      node, key, name, first.empty() ? Value() : first.front()));
   return state.wrap(Handle{kind, cell});
 }
 

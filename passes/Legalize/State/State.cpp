@@ -92,16 +92,25 @@ Cell State::getCell(Node &node, const void *key, Site site) {
 
 Value State::createVariable(Cell cell, ElementsAttr first) {
   OpBuilder builder = OpBuilder::atBlockBegin(entry);
-  if (!variables.empty())
-    builder.setInsertionPointAfterValue(variables.back().second);
+  if (!variableOf.empty())
+    builder.setInsertionPointAfterValue(variableOf.back().second);
   Value variable = core::VariableOp::create(
-      builder, cells[cell].loc, first.getType(), variables.size(), first);
-  variables.emplace_back(cell, variable);
+      builder, cells[cell].loc, first.getType(), variableOf.size(), first);
+  variableOf.insert({cell, variable});
   return variable;
 }
 
+/// Makes the variable of `cell` one with those that other signatures give the
+/// same name.
+void State::share(Cell cell, const Twine &name) {
+  if (!sharedState)
+    return;
+  auto variable = variableOf.lookup(cell).getDefiningOp<core::VariableOp>();
+  core::setSharedName(variable, StringAttr::get(variable.getContext(), name));
+}
+
 FailureOr<Cell> State::declareVariable(Node &node, const void *key,
-                                       Value first) {
+                                       StringAttr name, Value first) {
   Cell cell = getCell(node, key, 0);
   if (!first || cells[cell].value)
     return cell;
@@ -122,10 +131,11 @@ FailureOr<Cell> State::declareVariable(Node &node, const void *key,
     return node.refuse("needs its first value at compile time, but {0}",
                        node.getLegalizer().explainUnknown(first));
 
-  if (written.contains(key)) {
+  if (written.contains(key) || (sharedState && sharedState->contains(name))) {
     if (isa<DenseResourceElementsAttr>(elements))
       elements = toAttribute(first.getContext(), toTensor(elements).clone());
     cells[cell].value = createVariable(cell, elements);
+    share(cell, name.getValue());
     return cell;
   }
   OpBuilder builder = OpBuilder::atBlockBegin(entry);
@@ -153,6 +163,7 @@ Value State::readSeed(Node &node) {
   if (!cells[cell].value) {
     cells[cell].value = createVariable(cell, getZeroWord(node));
     read(cell).getDefiningOp<core::VariableOp>().setSeed(true);
+    share(cell, "the seed");
   }
   return read(cell);
 }
@@ -162,6 +173,8 @@ uint64_t State::getStreamKey(Cell counter) {
   if (isNew) {
     StringRef name = getName(counter);
     entry->second = llvm::xxh3_64bits(name) + streamsOfName[name]++;
+    // With counters of their own, signatures would draw the same numbers.
+    share(counter, "the stream " + Twine(entry->second));
   }
   return entry->second;
 }
@@ -207,7 +220,7 @@ llvm::MapVector<Cell, Value> State::undo(size_t mark) {
 }
 
 void State::assignVariables(OpBuilder &builder) const {
-  for (auto [cell, variable] : variables)
+  for (auto [cell, variable] : variableOf)
     if (read(cell) != variable)
       core::AssignOp::create(builder, variable.getLoc(), variable, read(cell));
 }

@@ -15,6 +15,8 @@
 #include "llvm/ADT/SmallBitVector.h"
 #include "llvm/ADT/StringMap.h"
 
+#include "xlac/Dialect/Core/SharedState.h"
+
 #include <map>
 #include <variant>
 
@@ -196,8 +198,10 @@ public:
 
   //===--- Cells ----------------------------------------------------------===//
 
-  /// The variable that `node` stands for. `first` may be null.
-  FailureOr<Cell> declareVariable(Node &node, const void *key, Value first);
+  /// The variable that `node` stands for, which other signatures know as
+  /// `name`. `first` may be null.
+  FailureOr<Cell> declareVariable(Node &node, const void *key,
+                                  mlir::StringAttr name, Value first);
   Cell declareCounter(Node &node);
   Cell declareArray(Node &node);
 
@@ -236,6 +240,8 @@ public:
   Site getSite(Site outer, mlir::Operation *op);
   LoopPlan &getPlan(Node &loop) { return plans[getSite(site, loop.getOp())]; }
 
+  /// What other signatures write; nothing if the state is not shared.
+  std::optional<core::VariableNames> sharedState;
   SizeTable sizes;
   /// For the atom of a loop's counter: its greatest value, as a formula in the
   /// sizes of the feeds.
@@ -259,6 +265,7 @@ private:
 
   Cell getCell(Node &node, const void *key, Site site);
   Value createVariable(Cell cell, mlir::ElementsAttr first);
+  void share(Cell cell, const Twine &name);
 
   mlir::Block *entry;
   VariableSet &written;
@@ -268,7 +275,7 @@ private:
   SmallVector<Content> cells;
   DenseMap<std::pair<const void *, Site>, Cell> cellNumbers;
   SmallVector<std::pair<Cell, Value>> journal;
-  SmallVector<std::pair<Cell, Value>> variables;
+  llvm::MapVector<Cell, Value> variableOf;
   DenseMap<Cell, uint64_t> streamKeys;
   /// How many of those there are for each name, which functions may repeat.
   llvm::StringMap<uint64_t> streamsOfName;

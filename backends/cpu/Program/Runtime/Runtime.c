@@ -30,20 +30,29 @@ FROM_COMPILER const struct xlac_kernel xlac_kernels[];
 FROM_COMPILER const struct xlac_factor xlac_factors[];
 FROM_COMPILER kernel_function *const xlac_functions[];
 FROM_COMPILER const struct xlac_variable xlac_variables[];
-FROM_COMPILER const struct xlac_variant xlac_variants[];
-/// For each variant, the values that it serves of each given size.
-FROM_COMPILER const struct xlac_range xlac_variant_ranges[];
-/// By the number of rows that are left, the first variant to consider.
-FROM_COMPILER const uint8_t xlac_plan[];
-/// For each input and output, the bytes of its fixed axes; 0 if it has no rows.
-FROM_COMPILER const uint64_t xlac_row_bytes[];
 FROM_COMPILER const char xlac_constants[];
 FROM_COMPILER const char xlac_messages[];
 FROM_COMPILER const uint64_t xlac_message_offsets[];
-FROM_COMPILER const xlac_model xlac_description;
 FROM_COMPILER void xlac_run_inlined(struct run *);
 
 #include "xlac/Backends/Common/Extras.inc"
+
+/// The model, or one of its signatures.
+struct xlac_entry {
+  struct xlac_ports ports;
+  const struct xlac_variant *variants;
+  /// For each variant, the values that it serves of each given size. NULL if
+  /// there is just one, which serves all.
+  const struct xlac_range *variant_ranges;
+  const struct xlac_cutting *cutting;
+  /// By the number of rows that are left, the first variant to consider.
+  const uint8_t *plan;
+  /// For each input and output, the bytes of its fixed axes; 0 if it has no
+  /// rows.
+  const uint64_t *row_bytes;
+};
+
+FROM_COMPILER const struct xlac_entry xlac_entries[];
 
 #if defined(__x86_64__)
 #include "X86.inc"
@@ -63,7 +72,7 @@ struct run {
   const struct xlac_observer *observer;
   /// The least status reported, so that it does not depend on timing.
   uint32_t status;
-  /// The steps to do, which are all unless the model has variants.
+  /// The steps to do.
   uint32_t first_step, end_step;
 };
 
@@ -344,47 +353,57 @@ ALWAYS_INLINE static inline void run_steps(struct run *run,
 // Sizes that are given at run time
 //===----------------------------------------------------------------------===//
 
-static bool serves(uint64_t variant, const int64_t *sizes) {
-  const struct xlac_range *ranges =
-      &xlac_variant_ranges[variant * xlac_sizes.given_count];
-  for (uint32_t i = 0; i < xlac_sizes.given_count; ++i)
+ALWAYS_INLINE static inline void run_variant(struct run *run,
+                                             const struct xlac_variant *variant,
+                                             const xlac_threads *threads,
+                                             int32_t tasks, bool is_inlined) {
+  run->first_step = variant->first_step;
+  run->end_step = variant->end_step;
+  run_steps(run, threads,
+            tasks > 1 && tasks > variant->max_tasks ? variant->max_tasks
+                                                    : tasks,
+            is_inlined);
+}
+
+ALWAYS_INLINE static inline bool
+serves(const struct xlac_entry *entry, uint64_t variant, const int64_t *sizes) {
+  const uint32_t count = entry->ports.sizes->given_count;
+  const struct xlac_range *ranges = &entry->variant_ranges[variant * count];
+  for (uint32_t i = 0; i < count; ++i)
     if (sizes[i] < ranges[i].least || sizes[i] > ranges[i].most)
       return false;
   return true;
 }
 
-/// Runs the first variant from `index` on that serves `sizes`. There is one.
-ALWAYS_INLINE static inline void run_variant(struct run *run, uint64_t index,
-                                             const int64_t *sizes,
-                                             const xlac_threads *threads,
-                                             int32_t tasks) {
-  while (!serves(index, sizes))
+/// The first variant from `index` on that serves `sizes`. There is one.
+ALWAYS_INLINE static inline const struct xlac_variant *
+find_variant(const struct xlac_entry *entry, uint64_t index,
+             const int64_t *sizes) {
+  while (entry->variant_ranges && !serves(entry, index, sizes))
     ++index;
-  const struct xlac_variant *variant = &xlac_variants[index];
-  run->first_step = variant->first_step;
-  run->end_step = variant->end_step;
-  run_steps(run, threads,
-            tasks < variant->max_tasks ? tasks : variant->max_tasks,
-            /*is_inlined=*/false);
+  return &entry->variants[index];
 }
 
 /// Moves the inputs and outputs of `run` on, past the piece that has just run
 /// with `sizes`.
-static void skip_piece(struct run *run, const int64_t *sizes) {
-  const xlac_model *model = &xlac_description;
+ALWAYS_INLINE static inline void skip_piece(struct run *run,
+                                            const struct xlac_entry *entry,
+                                            const int64_t *sizes) {
+  const xlac_model *model = entry->ports.description;
   void **pointers =
-      (void **)((char *)run->arena + xlac_program.cutting.pointers_offset);
+      (void **)((char *)run->arena + entry->cutting->pointers_offset);
   // The dimensions are in the order of their tensors, inputs first.
   int32_t next = 0;
   for (int32_t i = 0; i < model->input_count + model->output_count; ++i) {
     bool is_output = i >= model->input_count;
     int32_t slot = is_output ? i - model->input_count : i;
-    uint64_t bytes = xlac_row_bytes[i];
+    uint64_t bytes = entry->row_bytes[i];
     for (; next < model->dimension_count &&
            model->dimensions[next].is_output == is_output &&
            model->dimensions[next].tensor == slot;
          ++next)
-      bytes *= (uint64_t)get_dimension(next, sizes);
+      bytes *= (uint64_t)get_dimension(model, entry->ports.dimension_sizes,
+                                       next, sizes);
     char *start = run->spaces[is_output ? XLAC_OUTPUT : XLAC_INPUT][slot];
     pointers[i] = bytes > 0 ? start + bytes : start;
   }
@@ -393,19 +412,19 @@ static void skip_piece(struct run *run, const int64_t *sizes) {
 }
 
 /// Even a run without rows has one piece, for the outputs that have none.
-ALWAYS_INLINE static inline void run_pieces(struct run *run, int64_t *sizes,
-                                            const xlac_threads *threads,
-                                            int32_t tasks) {
-  const struct xlac_cutting *cutting = &xlac_program.cutting;
+ALWAYS_INLINE static inline void
+run_pieces(struct run *run, const struct xlac_entry *entry, int64_t *sizes,
+           const xlac_threads *threads, int32_t tasks) {
+  const struct xlac_cutting *cutting = entry->cutting;
+  const uint32_t count = entry->ports.sizes->given_count;
   const int64_t rows = sizes[cutting->size];
-  for (int64_t left = rows;; skip_piece(run, sizes)) {
+  for (int64_t left = rows;; skip_piece(run, entry, sizes)) {
     uint64_t first =
-        xlac_plan[left < cutting->plan_size ? left : cutting->plan_size - 1];
-    int64_t most =
-        xlac_variant_ranges[first * xlac_sizes.given_count + cutting->size]
-            .most;
+        entry->plan[left < cutting->plan_size ? left : cutting->plan_size - 1];
+    int64_t most = entry->variant_ranges[first * count + cutting->size].most;
     left -= sizes[cutting->size] = left < most ? left : most;
-    run_variant(run, first, sizes, threads, tasks);
+    run_variant(run, find_variant(entry, first, sizes), threads, tasks,
+                /*is_inlined=*/false);
     if (left == 0 || run->status != XLAC_SUCCESS)
       break;
   }
@@ -463,8 +482,9 @@ int32_t model_init(const xlac_context *context) {
 }
 
 ALWAYS_INLINE static inline int32_t
-execute(const void *const *inputs, void *const *outputs,
-        const xlac_context *context, const struct xlac_observer *observer) {
+execute(const struct xlac_entry *entry, const void *const *inputs,
+        void *const *outputs, const xlac_context *context,
+        const struct xlac_observer *observer) {
   const xlac_threads *threads = context->threads;
   int32_t tasks = count_tasks(threads ? threads->count : 1);
   size_t bytes = model_workspace_bytes(tasks);
@@ -486,39 +506,44 @@ execute(const void *const *inputs, void *const *outputs,
                     .arena = context->workspace,
                     .constants = (void *)xlac_constants,
                     .observer = observer,
-                    .status = XLAC_SUCCESS,
-                    .end_step = xlac_program.step_count};
+                    .status = XLAC_SUCCESS};
+  const struct xlac_ports *ports = &entry->ports;
   int64_t *sizes = NULL;
-  if (xlac_sizes.count > 0) {
-    int32_t status = check_sizes(context->extras);
+  if (ports->sizes->count > 0) {
+    int32_t status = check_sizes(ports, context->extras);
     if (status != XLAC_SUCCESS)
       return status;
-    sizes = (int64_t *)((char *)run.arena + xlac_sizes.offset);
-    for (uint32_t i = 0; i < xlac_sizes.given_count; ++i)
+    sizes = (int64_t *)((char *)run.arena + ports->sizes->offset);
+    for (uint32_t i = 0; i < ports->sizes->given_count; ++i)
       sizes[i] = context->extras->sizes[i];
   }
 
-  if (xlac_program.cutting.plan_size > 0)
-    run_pieces(&run, sizes, threads, tasks);
-  else if (xlac_program.variant_count > 0)
-    run_variant(&run, 0, sizes, threads, tasks);
+  if (entry->cutting->plan_size > 0)
+    run_pieces(&run, entry, sizes, threads, tasks);
   else
-    run_steps(&run, threads, tasks, xlac_program.is_inlined && !observer);
+    run_variant(&run, find_variant(entry, 0, sizes), threads, tasks,
+                xlac_program.is_inlined && !observer);
   if (run.status == XLAC_SUCCESS)
-    report_output_shapes(context->extras, sizes);
+    report_output_shapes(ports, context->extras, sizes);
   return (int32_t)run.status;
 }
 
 int32_t model_run(const void *const *inputs, void *const *outputs,
                   const xlac_context *context) {
-  return execute(inputs, outputs, context, NULL);
+  return execute(xlac_entries, inputs, outputs, context, NULL);
+}
+
+/// Takes the place of model_run in an object with several signatures.
+int32_t xlac_run_entry(const void *const *inputs, void *const *outputs,
+                       const xlac_context *context, int64_t entry) {
+  return execute(&xlac_entries[entry], inputs, outputs, context, NULL);
 }
 
 /// Not part of the interface: only models that xlac loads itself keep it.
 int32_t model_profile(const void *const *inputs, void *const *outputs,
                       const xlac_context *context,
                       const struct xlac_observer *observer) {
-  return execute(inputs, outputs, context, observer);
+  return execute(xlac_entries, inputs, outputs, context, observer);
 }
 
 int32_t model_wait(const xlac_context *context) { return XLAC_SUCCESS; }
@@ -533,4 +558,8 @@ const char *model_error(int32_t status) {
   return xlac_messages + xlac_message_offsets[message];
 }
 
-const xlac_model *model_describe(void) { return &xlac_description; }
+ALWAYS_INLINE const xlac_model *xlac_describe_entry(int64_t entry) {
+  return xlac_entries[entry].ports.description;
+}
+
+const xlac_model *model_describe(void) { return xlac_describe_entry(0); }

@@ -106,8 +106,7 @@ struct xlac_program {
   uint64_t scratch_bytes;
   uint64_t state_bytes;
   uint64_t variable_count;
-  uint32_t step_count;
-  uint32_t status_count;
+  uint64_t status_count;
   uint32_t has_float_arithmetic;
   /// Whether `xlac_run_inlined` does all the steps.
   uint32_t is_inlined;
@@ -117,9 +116,6 @@ struct xlac_program {
   uint64_t factor_count;
   /// Less than 32.
   uint64_t feature_count;
-  /// 0 if every run does all of the steps.
-  uint64_t variant_count;
-  struct xlac_cutting cutting;
 };
 
 // NOLINTEND(readability-identifier-naming)

@@ -25,9 +25,10 @@ FROM_COMPILER const char xlac_ptx[];
 FROM_COMPILER const char xlac_constants[];
 FROM_COMPILER const char xlac_messages[];
 FROM_COMPILER const uint64_t xlac_message_offsets[];
-FROM_COMPILER const xlac_model xlac_description;
 
 #include "xlac/Backends/Common/Extras.inc"
+
+FROM_COMPILER const struct xlac_ports xlac_ports;
 
 void *dlopen(const char *file, int mode);
 void *dlsym(void *library, const char *symbol);
@@ -76,7 +77,7 @@ static int64_t *get_sizes(struct state *state) {
 }
 
 static void **get_nodes(struct state *state) {
-  return (void **)(get_sizes(state) + xlac_sizes.count);
+  return (void **)(get_sizes(state) + xlac_ports.sizes->count);
 }
 
 /// Room for the dependencies of one node.
@@ -87,8 +88,8 @@ static void **get_scratch(struct state *state) {
 /// The inputs have one more slot for each size that the caller gives.
 static uint32_t count_slots(uint32_t space) {
   if (space == XLAC_INPUT)
-    return xlac_description.input_count + xlac_sizes.given_count;
-  return space == XLAC_OUTPUT ? xlac_description.output_count : 1;
+    return xlac_ports.description->input_count + xlac_ports.sizes->given_count;
+  return space == XLAC_OUTPUT ? xlac_ports.description->output_count : 1;
 }
 
 /// What get_slot() gave for a space, by slot.
@@ -315,7 +316,7 @@ struct run {
 
 /// An address, or the value of a size.
 static uint64_t get_slot(const struct run *run, uint32_t space, uint32_t slot) {
-  uint32_t tensors = xlac_description.input_count;
+  uint32_t tensors = xlac_ports.description->input_count;
   if (space == XLAC_INPUT && slot >= tensors)
     return run->sizes[slot - tensors];
   return (uintptr_t)run->spaces[space][slot];
@@ -450,24 +451,24 @@ static int32_t report_shapes(const struct run *run, const xlac_extras *extras) {
   if (!GET_EXTRA(extras, output_shapes))
     return XLAC_CUDA_SUCCESS;
   int64_t *sizes = get_sizes(run->state);
-  uint32_t given = xlac_sizes.given_count;
+  uint32_t given = xlac_ports.sizes->given_count;
   for (uint32_t i = 0; i < given; ++i)
     sizes[i] = run->sizes[i];
-  if (xlac_sizes.count > given) {
-    uint64_t stored = get_slot(run, XLAC_ARENA, 0) + xlac_sizes.offset;
+  if (xlac_ports.sizes->count > given) {
+    uint64_t stored = get_slot(run, XLAC_ARENA, 0) + xlac_ports.sizes->offset;
     TRY(CALL(run->state, download, sizes + given,
              stored + given * sizeof(*sizes),
-             (xlac_sizes.count - given) * sizeof(*sizes), run->stream));
+             (xlac_ports.sizes->count - given) * sizeof(*sizes), run->stream));
     TRY(CALL(run->state, synchronize, run->stream));
   }
-  report_output_shapes(extras, sizes);
+  report_output_shapes(&xlac_ports, extras, sizes);
   return XLAC_CUDA_SUCCESS;
 }
 
 /// The host cannot tell whether a size that the device computes will be 0.
 static bool may_be_empty(const struct run *run, uint32_t space, int32_t slot) {
-  for (int32_t i = 0; i < xlac_description.dimension_count; ++i) {
-    const xlac_dimension *dimension = &xlac_description.dimensions[i];
+  for (int32_t i = 0; i < xlac_ports.description->dimension_count; ++i) {
+    const xlac_dimension *dimension = &xlac_ports.description->dimensions[i];
     int32_t size = dimension->size_index;
     if (dimension->is_output == (space == XLAC_OUTPUT) &&
         dimension->tensor == slot &&
@@ -498,7 +499,7 @@ static int32_t check_buffers(const struct run *run,
     if ((uintptr_t)context->workspace % 64 != 0)
       return XLAC_CUDA_WORKSPACE_MISALIGNED;
   }
-  const xlac_model *model = &xlac_description;
+  const xlac_model *model = xlac_ports.description;
   if (!are_usable(run, XLAC_INPUT, model->inputs, model->input_count))
     return XLAC_CUDA_BAD_INPUT;
   if (!are_usable(run, XLAC_OUTPUT, model->outputs, model->output_count))
@@ -524,7 +525,7 @@ int32_t model_profile(const void *const *inputs, void *const *outputs,
                                [XLAC_ARENA] = &arena,
                                [XLAC_CONSTANTS] = &constants},
                     .sizes = GET_EXTRA(context->extras, sizes)};
-  TRY(check_sizes(context->extras));
+  TRY(check_sizes(&xlac_ports, context->extras));
   TRY(check_buffers(&run, context));
   bool has_pushed = false;
   TRY(enter(state, &has_pushed));
@@ -555,7 +556,7 @@ size_t model_workspace_bytes(int32_t threads) {
 }
 
 size_t model_state_bytes(void) {
-  size_t words = (size_t)xlac_program.kernel_count + xlac_sizes.count;
+  size_t words = (size_t)xlac_program.kernel_count + xlac_ports.sizes->count;
   if (xlac_program.is_graph)
     words += xlac_program.step_count + xlac_program.max_dependencies +
              count_slots(XLAC_INPUT) + count_slots(XLAC_OUTPUT) +
@@ -600,9 +601,10 @@ const char *model_error(int32_t status) {
   if (status < 0)
     return "a call to the CUDA driver failed; the status is its CUresult, "
            "negated";
-  if ((uint32_t)status >= xlac_sizes.first_status + xlac_sizes.given_count)
+  if ((uint32_t)status >=
+      xlac_ports.sizes->first_status + xlac_ports.sizes->given_count)
     return "not a status of this model";
   return xlac_messages + xlac_message_offsets[status];
 }
 
-const xlac_model *model_describe(void) { return &xlac_description; }
+const xlac_model *model_describe(void) { return xlac_ports.description; }

@@ -1,7 +1,6 @@
 //===- Extras.inc - What every back end does with xlac_extras -------------===//
 //
-// Freestanding C. Run-time code includes it after Interface.h and Tables.h, and
-// after it has declared `xlac_description`.
+// Freestanding C. Run-time code includes it after Interface.h and Tables.h.
 //
 //===----------------------------------------------------------------------===//
 
@@ -17,11 +16,15 @@ FROM_COMPILER const struct xlac_seed xlac_seed;
 FROM_COMPILER int (*const xlac_getentropy)(void *buffer, size_t bytes);
 FROM_COMPILER int (*const xlac_rand_s)(uint32_t *word);
 
-FROM_COMPILER const struct xlac_sizes xlac_sizes;
-/// Of each size that the caller gives.
-FROM_COMPILER const struct xlac_range xlac_size_ranges[];
-/// For each of the description's dimensions, its position among all sizes.
-FROM_COMPILER const uint32_t xlac_dimension_sizes[];
+/// What a run takes and gives.
+struct xlac_ports {
+  const xlac_model *description;
+  const struct xlac_sizes *sizes;
+  /// Of each size that the caller gives.
+  const struct xlac_range *ranges;
+  /// For each of the description's dimensions, its position among all sizes.
+  const uint32_t *dimension_sizes;
+};
 
 static bool ask_for_entropy(uint64_t *bits) {
   if (xlac_getentropy)
@@ -45,12 +48,12 @@ static bool choose_seed(const xlac_extras *extras, uint64_t *seed) {
 
 /// Returns 0, or the status of the first size that is missing or out of range.
 static __attribute__((always_inline)) inline int32_t
-check_sizes(const xlac_extras *extras) {
+check_sizes(const struct xlac_ports *ports, const xlac_extras *extras) {
   const int64_t *given = GET_EXTRA(extras, sizes);
-  for (uint32_t i = 0; i < xlac_sizes.given_count; ++i)
-    if (!given || given[i] < xlac_size_ranges[i].least ||
-        given[i] > xlac_size_ranges[i].most)
-      return (int32_t)(xlac_sizes.first_status + i);
+  for (uint32_t i = 0; i < ports->sizes->given_count; ++i)
+    if (!given || given[i] < ports->ranges[i].least ||
+        given[i] > ports->ranges[i].most)
+      return (int32_t)(ports->sizes->first_status + i);
   return 0;
 }
 
@@ -60,14 +63,17 @@ static inline int64_t clamp_size(int64_t size, int64_t most) {
 }
 
 /// The value of the description's dimension `index`, given all sizes of a run.
-static int64_t get_dimension(int32_t index, const int64_t *sizes) {
-  return clamp_size(sizes[xlac_dimension_sizes[index]],
-                    xlac_description.dimensions[index].most);
+static __attribute__((always_inline)) inline int64_t
+get_dimension(const xlac_model *model, const uint32_t *dimension_sizes,
+              int32_t index, const int64_t *sizes) {
+  return clamp_size(sizes[dimension_sizes[index]],
+                    model->dimensions[index].most);
 }
 
+/// With an xlac_ports as its argument, it would keep all of that in the object.
 static __attribute__((noinline, cold)) void
-write_output_shapes(int64_t *shapes, const int64_t *sizes) {
-  const xlac_model *model = &xlac_description;
+write_output_shapes(const xlac_model *model, const uint32_t *dimension_sizes,
+                    int64_t *shapes, const int64_t *sizes) {
   // The dimensions are in the order of their tensors, inputs first.
   int32_t next = 0;
   for (int32_t i = 0; i < model->output_count; ++i) {
@@ -80,7 +86,8 @@ write_output_shapes(int64_t *shapes, const int64_t *sizes) {
         continue;
       if (dimension->tensor != i)
         break;
-      shapes[dimension->axis] = get_dimension(next, sizes);
+      shapes[dimension->axis] =
+          get_dimension(model, dimension_sizes, next, sizes);
     }
     shapes += output->rank;
   }
@@ -88,8 +95,10 @@ write_output_shapes(int64_t *shapes, const int64_t *sizes) {
 
 /// `sizes` are all those of a run that has succeeded.
 static __attribute__((always_inline)) inline void
-report_output_shapes(const xlac_extras *extras, const int64_t *sizes) {
+report_output_shapes(const struct xlac_ports *ports, const xlac_extras *extras,
+                     const int64_t *sizes) {
   int64_t *shapes = GET_EXTRA(extras, output_shapes);
   if (shapes)
-    write_output_shapes(shapes, sizes);
+    write_output_shapes(ports->description, ports->dimension_sizes, shapes,
+                        sizes);
 }

@@ -37,14 +37,11 @@ xlac_step_kind toRow(Step::Kind kind);
 /// then of the second, and so on.
 void defineBuffers(llvm::Module &module, ArrayRef<Step> steps);
 
-/// Defines `const xlac_model xlac_description`.
-void defineDescription(llvm::Module &module, const Program &program,
-                       StringRef name);
-
-/// Defines the tables of sizes that Extras.inc declares, and appends a message
-/// for each size that the caller gives.
-void defineSizes(llvm::Module &module, const Program &program,
-                 std::vector<std::string> &messages);
+/// Defines what `struct xlac_ports` of Extras.inc points to, and returns one of
+/// those. `name` is for the description. Appends a message for each size that
+/// the caller gives.
+llvm::Constant *definePorts(llvm::Module &module, const ProgramEntry &entry,
+                            StringRef name, std::vector<std::string> &messages);
 
 /// Defines `const char xlac_messages[]`, in which the message of each status
 /// starts at `const uint64_t xlac_message_offsets[status]`.

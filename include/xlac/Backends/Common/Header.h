@@ -23,6 +23,16 @@ std::vector<std::string> getPortWords(ArrayRef<Port> ports);
 /// after the first axis that has it.
 std::vector<std::string> getSizeWords(const Ports &ports);
 
+/// What stands for each of these keys of signatures in the names of functions
+/// and, in upper case, of macros. A key that can stand for itself does.
+std::vector<std::string> getSignatureWords(ArrayRef<std::string> keys);
+
+/// What the names of an entry's functions start with, in the model `name`.
+std::string getEntryName(StringRef name, const ProgramEntry &entry);
+
+/// Refuses signatures that would give two macros one name.
+Error checkMacros(const Program &program, StringRef name);
+
 /// Whether the caller gives just one size, which only first axes have.
 bool hasBatch(const Ports &ports);
 
@@ -47,7 +57,7 @@ StringRef getInterfaceTypes();
 void writeHeader(const Program &program, StringRef name, StringRef target,
                  llvm::raw_ostream &os, ArrayRef<StringRef> flags = {});
 
-/// To follow that header for a CPU: a C++ class that owns the buffers.
+/// To follow that header for a CPU: the C++ classes that own the buffers.
 void writeRunnerClass(const Program &program, StringRef name,
                       llvm::raw_ostream &os);
 

@@ -1,4 +1,4 @@
-//===- Joining.h - Several programs as the variants of one ----------------===//
+//===- Joining.h - Several programs as one --------------------------------===//
 
 #ifndef XLAC_BACKENDS_COMMON_JOINING_H
 #define XLAC_BACKENDS_COMMON_JOINING_H
@@ -11,22 +11,30 @@
 
 namespace xlac {
 
-/// Joins programs of one model for different ranges of its sizes. Equal kernels
-/// and equal constants are kept once.
+/// Joins programs of one model and one context: its signatures, or one of them
+/// for different ranges of its sizes. Equal kernels, equal constants and shared
+/// variables are kept once.
 class ProgramJoiner {
 public:
-  /// `ports` are those that the caller sees.
-  explicit ProgramJoiner(Ports ports) { whole.ports = std::move(ports); }
-
-  /// Makes `part` the first variant, and frees those of its constants that an
-  /// earlier part has brought. It has no state, and its sizes start with those
-  /// of the whole.
+  /// Adds the one entry of `part`, and frees those of its constants that an
+  /// earlier part has brought.
   void add(const Program &part);
 
-  Program take();
+  /// The program, with an entry for each part.
+  Program take() { return std::move(whole); }
+
+  /// The program, with one entry that has `ports`. Each part is a variant of
+  /// that, the last one first. Their sizes start with those of `ports`.
+  Program takeAsVariants(Ports ports);
 
 private:
+  /// From the offsets of a part to those of the whole.
+  using Offsets = DenseMap<int64_t, int64_t>;
+
   int64_t addConstant(mlir::ElementsAttr value, size_t earlierCount);
+  Offsets addConstants(const Program &part);
+  Offsets addVariables(const Program &part, const Offsets &constants);
+  SmallVector<unsigned> addKernels(const Program &part);
 
   Program whole;
   llvm::StringMap<unsigned> kernelOf;
@@ -35,9 +43,8 @@ private:
   std::unordered_multimap<uint64_t, size_t> constantsByHash;
   /// The constants of the present part that it is to free.
   SmallVector<mlir::ElementsAttr> redundant;
-  /// Program::sizesOffset of each part, in the order of the variants.
-  SmallVector<int64_t> sizesOffsets;
-  int64_t sizesBytes = 0;
+  /// Positions among the first values.
+  DenseMap<mlir::StringAttr, size_t> sharedVariables;
 };
 
 } // namespace xlac

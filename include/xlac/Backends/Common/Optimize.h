@@ -19,9 +19,12 @@ Error linkBitcode(llvm::Module &module, StringRef bitcode,
 
 /// Renames the functions of the C interface from `model_run` and so on to start
 /// with `prefix`, and makes all other definitions internal. `extras` are the
-/// endings of further functions to treat alike.
+/// endings of further functions to treat alike. If there are `signatures`,
+/// `model_WORD_run` and `model_WORD_describe` for each of those words take the
+/// place of `model_run` and `model_describe`.
 void exportInterface(llvm::Module &module, StringRef prefix,
-                     ArrayRef<StringRef> extras = {});
+                     ArrayRef<StringRef> extras = {},
+                     ArrayRef<StringRef> signatures = {});
 
 /// Inlines what asks for it, drops what is unused, and cleans up. It neither
 /// unrolls nor vectorises, as kernels come tiled.

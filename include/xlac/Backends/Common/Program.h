@@ -36,6 +36,8 @@ struct PlacedConstant {
 struct FirstValue {
   int64_t offset, bytes;
   int64_t sourceOffset, sourceBytes;
+  /// What other signatures know the variable by; null if it is not shared.
+  mlir::StringAttr sharedName;
 };
 
 /// How the first values of the variables are stored among the constants.
@@ -73,6 +75,23 @@ struct Cutting {
   std::vector<uint8_t> plan;
 };
 
+/// One way to run a program.
+struct ProgramEntry {
+  /// The key of its signature, and what stands for that in the names of C. Both
+  /// are empty if the program has no other entry.
+  std::string signature, word;
+  Ports ports;
+  /// Where the arena has an int64_t for each of the sizes of `ports`, past the
+  /// temporaries. The given ones are stored there before the first step, and
+  /// the steps add the rest.
+  int64_t sizesOffset = 0;
+  unsigned firstStep = 0, endStep = 0;
+  /// A run takes the first that serves its sizes. If there are none, it takes
+  /// all of those steps. Only a CPU has any.
+  std::vector<Variant> variants;
+  std::optional<Cutting> cutting;
+};
+
 /// What a back end needs to know beyond the code of the kernels. It refers to
 /// the module that it was built from.
 struct Program {
@@ -81,7 +100,14 @@ struct Program {
   build(mlir::ModuleOp module,
         FirstValueLayout layout = FirstValueLayout::Compact);
 
-  Ports ports;
+  /// For a program that has just one.
+  const ProgramEntry &getEntry() const {
+    return llvm::getSingleElement(entries);
+  }
+  const Ports &getPorts() const { return getEntry().ports; }
+
+  /// Only a CPU has several.
+  std::vector<ProgramEntry> entries;
   std::vector<Step> steps;
   /// The first op of each fingerprint.
   std::vector<mlir::Operation *> kernels;
@@ -91,17 +117,9 @@ struct Program {
   std::vector<PlacedConstant> constants;
   int64_t constantBytes = 0;
   int64_t arenaBytes = 0;
-  /// Where the arena ends with an int64_t for each of the sizes of `ports`. The
-  /// given ones are stored there before the first step, and the steps add the
-  /// rest.
-  int64_t sizesOffset = 0;
   int64_t stateBytes = 0;
   std::vector<FirstValue> firstValues;
   std::optional<Seed> seed;
-  /// A run takes the first that serves its sizes. If there are none, it takes
-  /// all of the steps. Only a CPU has any.
-  std::vector<Variant> variants;
-  std::optional<Cutting> cutting;
 };
 
 } // namespace xlac

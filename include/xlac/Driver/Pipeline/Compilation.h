@@ -3,6 +3,7 @@
 #ifndef XLAC_DRIVER_PIPELINE_COMPILATION_H
 #define XLAC_DRIVER_PIPELINE_COMPILATION_H
 
+#include "xlac/Dialect/Core/SharedState.h"
 #include "xlac/Driver/Options.h"
 #include "xlac/Driver/Pipeline/CodeGenerator.h"
 #include "xlac/Driver/Pipeline/Entry.h"
@@ -28,6 +29,9 @@ struct Purpose {
   bool needsSignature = true;
   /// How the command asks for a GPU, for messages.
   StringRef gpuFlag = "--backend cuda or cuda-sim";
+  /// What cannot take several signatures, for messages. Empty if the command
+  /// compiles each by itself.
+  StringRef takesOneSignature = "this command";
 };
 
 /// Owns the module of a model, and takes it through the phases. Products.h
@@ -37,6 +41,9 @@ class Compilation {
 public:
   /// `options` must outlive this object.
   Compilation(const Options &options, Purpose purpose);
+  /// The same, in the context of `sibling`, so that their kernels and constants
+  /// can be joined.
+  Compilation(const Options &options, Purpose purpose, Compilation &sibling);
   ~Compilation();
 
   /// Resolves the target and the selection, if that has not been done.
@@ -47,6 +54,10 @@ public:
   Error runThrough(Phase phase);
 
   Phase getFinishedPhase() const { return finished; }
+
+  /// Applies core::shareState() to a module that has just finished the graph
+  /// phase, and to its variants.
+  void shareState(const core::VariableNames &written);
 
   /// Reads the model anew, and takes it through legalization.
   Expected<mlir::OwningOpRef<mlir::ModuleOp>> legalizeAgain();
@@ -66,7 +77,7 @@ public:
 
   const Options &getOptions() const { return options; }
   mlir::MLIRContext *getContext() { return context.get(); }
-  DiagnosticPrinter &getDiagnostics() { return diagnostics; }
+  DiagnosticPrinter &getDiagnostics() { return *diagnostics; }
   /// Those of the command, and the files of `--dump-ir`.
   const Destinations &getDestinations() const { return purpose.destinations; }
 
@@ -81,12 +92,16 @@ public:
   /// The paths of the model, its checkpoint and the files that options name.
   ArrayRef<std::string> getInputFiles() const { return model.files; }
   ArrayRef<ImportedSignature> getSignatures() const { return model.signatures; }
+  ArrayRef<ImportedSignature> getChosenSignatures() const {
+    return model.chosenSignatures;
+  }
   /// Null unless variants of the model's code may be wanted.
   const KeptGraph *getKeptGraph() const { return keptGraph.get(); }
   /// Null before the legalize phase.
   mlir::func::FuncOp getEntry() { return xlac::getEntry(getModule()); }
 
 private:
+  void addDestinations();
   Expected<ImportedModel> import();
   Expected<mlir::OwningOpRef<mlir::ModuleOp>> importAgain();
   Error open();
@@ -95,8 +110,8 @@ private:
 
   const Options &options;
   Purpose purpose;
-  std::unique_ptr<mlir::MLIRContext> context;
-  DiagnosticPrinter diagnostics;
+  std::shared_ptr<mlir::MLIRContext> context;
+  std::shared_ptr<DiagnosticPrinter> diagnostics;
 
   std::unique_ptr<CodeGenerator> generator;
   Selection selection;

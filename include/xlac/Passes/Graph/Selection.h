@@ -51,6 +51,8 @@ struct GivenBound {
   /// Empty for all the sizes that nothing else bounds.
   std::string node;
   int64_t most = 0;
+  /// Whether the graph may lack the node, as another signature may have it.
+  bool isOptional = false;
 };
 
 /// The arguments of the options that make a selection.

@@ -2,7 +2,7 @@
 //
 // The header is like that of:
 // clang-format off
-//   xlac counter --signature add,pick,draw --feed x=1..40x128 -o counter.o
+//   xlac counter --signature add,one,rows,pick,count,draw,draw_again --size rows=1..300 --feed x=rows,128 --bound 8 -o counter.o
 // clang-format on
 //
 //===----------------------------------------------------------------------===//

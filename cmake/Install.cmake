@@ -6,7 +6,7 @@ include(GNUInstallDirs)
 
 set_target_properties(xlac PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON)
 install(TARGETS xlac)
-install(FILES include/xlac/thread_pool.h
+install(FILES include/xlac/thread_pool.h include/xlac/weights_file.h
   DESTINATION ${CMAKE_INSTALL_INCLUDEDIR}/xlac)
 install(FILES docs/reference/xlac.1 DESTINATION ${CMAKE_INSTALL_MANDIR}/man1)
 install(FILES CHANGELOG.md README.md TYPE DOC)

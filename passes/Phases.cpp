@@ -5,6 +5,7 @@
 #include "xlac/Dialect/Core/CoreOps.h"
 #include "xlac/Dialect/Graph/GraphOps.h"
 #include "xlac/Passes/Cluster/Passes.h"
+#include "xlac/Passes/External/Passes.h"
 #include "xlac/Passes/Fusion/Passes.h"
 #include "xlac/Passes/Graph/Passes.h"
 #include "xlac/Passes/Legalize/Passes.h"
@@ -83,7 +84,9 @@ void xlac::buildPhase(Phase phase, mlir::OpPassManager &passes,
   case Phase::Legalize:
     return buildLegalizePhase(passes);
   case Phase::Simplify:
-    return buildSimplifyPhase(passes, backend);
+    passes.addPass(createHideWeightsPass());
+    buildSimplifyPhase(passes, backend);
+    return passes.addPass(createRevealWeightsPass());
   case Phase::Fuse:
     passes.addPass(createShareWeightsPass());
     passes.addPass(createNarrowWeightsPass());
@@ -103,6 +106,7 @@ void xlac::registerPasses() {
   registerPrunePipeline();
   registerClusterPasses();
   registerLegalizePasses();
+  registerExternalPasses();
   registerSimplifyPasses();
   registerNarrowPasses();
   registerFusionPasses();

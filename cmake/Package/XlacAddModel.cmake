@@ -20,7 +20,7 @@ endfunction()
 
 function(xlac_add_model name)
   set(settings TAGS CPU TRIPLE TARGET GPU)
-  cmake_parse_arguments(PARSE_ARGV 1 ARG ""
+  cmake_parse_arguments(PARSE_ARGV 1 ARG "EXTERNAL_WEIGHTS"
     "MODEL;CHECKPOINT;${settings}"
     "SIGNATURE;FEEDS;FETCHES;CONSTANTS;SIZES;BOUNDS;OPTIONS")
   if(DEFINED ARG_UNPARSED_ARGUMENTS OR NOT DEFINED ARG_MODEL)
@@ -80,8 +80,13 @@ function(xlac_add_model name)
   endif()
   set(folder "${CMAKE_CURRENT_BINARY_DIR}/${name}.xlac")
   set(object "${folder}/${name}${CMAKE_${language}_OUTPUT_EXTENSION}")
+  set(weights)
+  if(ARG_EXTERNAL_WEIGHTS)
+    set(weights "${folder}/${name}.weights")
+    list(APPEND options --external-weights)
+  endif()
   file(MAKE_DIRECTORY "${folder}")
-  add_custom_command(OUTPUT "${object}" "${folder}/${name}.h"
+  add_custom_command(OUTPUT "${object}" "${folder}/${name}.h" ${weights}
     COMMAND xlac::xlac "${ARG_MODEL}" ${ARG_FEEDS} ${ARG_FETCHES}
       ${ARG_CONSTANTS} ${ARG_SIZES} ${ARG_BOUNDS} ${options} ${ARG_OPTIONS}
       "--name=${name}" "--depfile=${folder}/${name}.d" -o "${object}"
@@ -94,6 +99,11 @@ function(xlac_add_model name)
   add_library(${name} STATIC "${object}" "${folder}/${name}.h")
   set_target_properties(${name} PROPERTIES LINKER_LANGUAGE ${language})
   target_include_directories(${name} INTERFACE "$<BUILD_INTERFACE:${folder}>")
+  if(ARG_EXTERNAL_WEIGHTS)
+    set_target_properties(${name} PROPERTIES XLAC_WEIGHTS "${weights}")
+    target_link_libraries(${name} INTERFACE
+      "$<BUILD_INTERFACE:xlac::weights_file>")
+  endif()
   if(UNIX)
     target_link_libraries(${name} INTERFACE m)
   endif()

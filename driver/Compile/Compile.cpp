@@ -1,6 +1,7 @@
 //===- Compile.cpp - Compiling a model to a file --------------------------===//
 
 #include "Depfile.h"
+#include "xlac/Backends/Common/WeightsFormat.h"
 #include "xlac/Backends/Cuda/Cuda.h"
 #include "xlac/Driver/Cache/Cache.h"
 #include "xlac/Driver/Commands.h"
@@ -45,6 +46,13 @@ static Error checkPartitionUsage(const CompileOptions &options) {
 }
 
 static Error checkUsage(const CompileOptions &options) {
+  if (options.hasExternalWeights && options.partition)
+    return usageError("the parts of --partition hold their own weights; leave "
+                      "--external-weights out");
+  if (options.hasExternalWeights && options.isForCuda())
+    return usageError("--external-weights is for a CPU; leave it out, as code "
+                      "for a GPU holds its weights or, as .ptx, has them "
+                      "beside it anyway");
   if (options.partition)
     if (Error error = checkPartitionUsage(options))
       return error;
@@ -107,6 +115,8 @@ static Purpose getPurpose(const CompileOptions &options) {
     addSibling("json");
   if (hasHeader(getCodeFormat(extension)))
     addSibling("h");
+  if (options.hasExternalWeights && purpose.generatesCode)
+    addSibling("weights");
   if (options.partition) {
     addSibling("tf.pb");
     addSibling("tf.so");
@@ -139,8 +149,16 @@ static Error addCode(Compilation &compilation, const CompileOptions &options,
                      OutputFiles &files) {
   std::string header;
   llvm::raw_string_ostream headerStream(header);
-  if (Error error =
-          writeCode(compilation, options.name, format, code, headerStream))
+  llvm::raw_ostream *weights = nullptr;
+  if (options.hasExternalWeights) {
+    Expected<llvm::raw_fd_ostream &> file =
+        files.add(getSibling(options.output, "weights"));
+    if (!file)
+      return file.takeError();
+    weights = &*file;
+  }
+  if (Error error = writeCode(compilation, options.name, format, code,
+                              headerStream, weights))
     return error;
   if (!hasHeader(format))
     return Error::success();
@@ -195,7 +213,8 @@ findStaleWeights(const OutputFiles &files, const CompileOptions &options) {
   if (path::extension(options.output) != ".ptx" || files.contains(weights))
     return std::nullopt;
   std::unique_ptr<llvm::MemoryBuffer> file = mapFile(weights);
-  if (!file || !isWrittenByXlac(weights, file->getBuffer()))
+  if (!file || file->getBuffer().starts_with(XLAC_WEIGHTS_MAGIC) ||
+      !isWrittenByXlac(weights, file->getBuffer()))
     return std::nullopt;
   return weights;
 }
@@ -206,6 +225,10 @@ static Error completeOptions(CompileOptions &options) {
     options.target = "cuda";
   if (options.name.empty())
     options.name = makeIdentifier(path::stem(options.output));
+  // Only --fast-math lets these two decide without looking at the weights.
+  if (options.hasExternalWeights && !options.fastMath)
+    llvm::append_values(options.disabledPasses, "fold-into-weights",
+                        "use-winograd");
   return selectDevice(options, options.wantsReports() ? DefaultDevice::Shipped
                                                       : DefaultDevice::None);
 }

@@ -18,6 +18,7 @@
 #include "xlac/Passes/Legalize/Registry.h"
 #include "xlac/Support/Constants.h"
 #include "xlac/Support/Error.h"
+#include "xlac/Support/ExternalWeights.h"
 #include "xlac/Support/FastMath.h"
 
 #include "llvm/Support/BuryPointer.h"
@@ -137,6 +138,8 @@ Expected<ImportedModel> Compilation::import() {
       context.get());
   if (imported && options.fastMath)
     allowFastMath(*imported->module);
+  if (imported)
+    setExternalWeights(*imported->module, options.hasExternalWeights);
   return imported;
 }
 

@@ -5,6 +5,7 @@
 #include "Signatures.h"
 #include "Variants.h"
 
+#include "xlac/Backends/Common/WeightsFile.h"
 #include "xlac/Backends/Cpu/Cpu.h"
 #include "xlac/Backends/Interpreter/Interpreter.h"
 #include "xlac/Dialect/Core/Seed.h"
@@ -26,8 +27,8 @@ std::string xlac::makeIdentifier(StringRef text) {
 }
 
 Error xlac::writeCode(Compilation &compilation, StringRef name, Format format,
-                      llvm::raw_pwrite_stream &code,
-                      llvm::raw_ostream &header) {
+                      llvm::raw_pwrite_stream &code, llvm::raw_ostream &header,
+                      llvm::raw_ostream *weights) {
   if (Error error = compilation.runThrough(Phase::Import))
     return error;
   bool isSingle = compilation.getChosenSignatures().size() <= 1;
@@ -45,6 +46,8 @@ Error xlac::writeCode(Compilation &compilation, StringRef name, Format format,
       isSingle ? buildWithVariants(compilation) : signatures.build(name);
   if (!program)
     return program.takeError();
+  if (weights)
+    writeWeightsFile(*program, *weights);
   progress::set("compiling the kernels");
   cpu::CompileOptions settings = *generator.getCpuOptions();
   settings.name = name;

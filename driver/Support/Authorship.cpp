@@ -7,6 +7,7 @@
 
 #include "xlac/Driver/Support/Authorship.h"
 
+#include "xlac/Backends/Common/WeightsFormat.h"
 #include "xlac/Driver/Support/OutputFiles.h"
 
 #include "llvm/BinaryFormat/Magic.h"
@@ -37,7 +38,8 @@ static std::optional<json::Object> parsePlan(StringRef content) {
   return std::move(*plan);
 }
 
-/// Weights are bare numbers, so only their launch plan can vouch for them.
+/// The weights of a launch plan are bare numbers, so only it can vouch for
+/// them.
 static bool areWeightsOfPlan(StringRef path, StringRef content) {
   std::unique_ptr<llvm::MemoryBuffer> file = mapFile(getSibling(path, "json"));
   std::optional<json::Object> plan = parsePlan(file ? file->getBuffer() : "");
@@ -81,7 +83,8 @@ bool xlac::isWrittenByXlac(StringRef path, StringRef content) {
   if (name.ends_with(".json"))
     return parsePlan(content).has_value();
   if (name.ends_with(".weights"))
-    return areWeightsOfPlan(path, content);
+    return content.starts_with(XLAC_WEIGHTS_MAGIC) ||
+           areWeightsOfPlan(path, content);
   if (name.ends_with(".tf.pb"))
     return content.contains("\n\txlac/init\x12\x04NoOp");
   if (name.ends_with(".tf.so"))

@@ -2,6 +2,7 @@ add_xlac_library(XlacSupport
   Constants.cpp
   DType.cpp
   Error.cpp
+  ExternalWeights.cpp
   FastMath.cpp
   Location.cpp
   PassStatistics.cpp

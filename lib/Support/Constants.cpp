@@ -39,7 +39,12 @@ ElementsAttr xlac::toAttribute(MLIRContext *context, const Tensor &tensor) {
         type, tensor.getBytes().take_front(getByteWidth(tensor.getDType())));
   if (tensor.getNumElements() <= maxInlineElements)
     return toDense(type, tensor.getBytes());
+  return toBlobAttribute(context, tensor);
+}
 
+ElementsAttr xlac::toBlobAttribute(MLIRContext *context, const Tensor &tensor) {
+  RankedTensorType type =
+      getTensorType(context, tensor.getDType(), tensor.getShape());
   Tensor kept = tensor.isOwning() ? tensor : tensor.clone();
   AsmResourceBlob blob(
       kept.getBytes(), getByteWidth(kept.getDType()),

@@ -4,6 +4,7 @@
 #include "State/State.h"
 
 #include "xlac/Passes/Legalize/Passes.h"
+#include "xlac/Support/ExternalWeights.h"
 
 #include "mlir/Dialect/Func/IR/FuncOps.h"
 #include "mlir/IR/Iterators.h"
@@ -65,6 +66,7 @@ static LogicalResult lowerMain(graph::FuncOp main, func::FuncOp function,
   auto module = main->getParentOfType<ModuleOp>();
   State state(entry, written);
   state.sharedState = core::getSharedState(module);
+  state.hasExternalWeights = hasExternalWeights(module);
   EntrySizes sizes(*entry, state.sizes);
   Values arguments = XLAC_TRY(sizes.addArguments(main));
   Legalizer legalizer(module, entry, main.getFeedsAttr(), state);

@@ -49,6 +49,9 @@ Error xlac::compileMain(ArrayRef<char *> words) {
   flags.addUnsigned("--seed", options.seed,
                     "The seed of random ops if the program gives none\n"
                     "(default: each start takes one from the system)");
+  flags.addSwitch("--external-weights", options.hasExternalWeights,
+                  "Write the weights to a file (.weights) that the program\n"
+                  "loads, so that a retrained model needs no new link");
   flags.add("--depfile", options.depfile, "FILE",
             "Write the files that were read as a Make rule");
   flags.add("--cache-dir", options.cacheFolder, "DIR",

@@ -13,9 +13,11 @@ add_xlac_library(XlacObject
   Optimize.cpp
   Output.cpp
   Program.cpp
+  ProgramDigest.cpp
   RunnerClass.cpp
   Seeding.cpp
   SharedLibrary.cpp
   Target.cpp
+  WeightsFile.cpp
   LINK XlacAnalysis XlacCoreDialect XlacFormats fmt::fmt
 )

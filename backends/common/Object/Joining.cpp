@@ -11,8 +11,18 @@ using namespace mlir;
 using namespace xlac;
 using namespace xlac::core;
 
+/// Whether two external weights may hold `bytes` only until they are trained,
+/// as two biases or two adapters that start from zero do.
+static bool mayBeEqualByChance(ArrayRef<char> bytes) {
+  constexpr size_t maxBytes = size_t{1} << 16;
+  return bytes.size() <= maxBytes ||
+         llvm::all_of(bytes, [](char byte) { return byte == 0; });
+}
+
 /// Returns its offset. The first `earlierCount` are those of earlier parts.
-int64_t ProgramJoiner::addConstant(ElementsAttr value, size_t earlierCount) {
+int64_t ProgramJoiner::addConstant(const PlacedConstant &constant,
+                                   size_t earlierCount) {
+  ElementsAttr value = constant.value;
   auto [entry, isNew] = offsetOf.try_emplace(value);
   if (!isNew)
     return entry->second;
@@ -23,7 +33,8 @@ int64_t ProgramJoiner::addConstant(ElementsAttr value, size_t earlierCount) {
        llvm::make_range(constantsByHash.equal_range(hash))) {
     const PlacedConstant &known = whole.constants[position];
     Tensor kept = toTensor(known.value);
-    if (kept.getBytes() != bytes)
+    if (kept.getBytes() != bytes ||
+        (known.origin != constant.origin && mayBeEqualByChance(bytes)))
       continue;
     // Attributes of different shapes may share a blob.
     if (position < earlierCount && kept.getBytes().data() != bytes.data())
@@ -32,7 +43,7 @@ int64_t ProgramJoiner::addConstant(ElementsAttr value, size_t earlierCount) {
   }
   constantsByHash.emplace(hash, whole.constants.size());
   int64_t offset = llvm::alignTo(whole.constantBytes, 64);
-  whole.constants.push_back({offset, value});
+  whole.constants.push_back({offset, value, constant.origin});
   whole.constantBytes = offset + tensor.getByteSize();
   return entry->second = offset;
 }
@@ -41,7 +52,7 @@ ProgramJoiner::Offsets ProgramJoiner::addConstants(const Program &part) {
   Offsets offsets;
   size_t earlierCount = whole.constants.size();
   for (const PlacedConstant &constant : part.constants)
-    offsets[constant.offset] = addConstant(constant.value, earlierCount);
+    offsets[constant.offset] = addConstant(constant, earlierCount);
   llvm::for_each(std::exchange(redundant, {}), releaseBlob);
   return offsets;
 }
@@ -57,7 +68,8 @@ ProgramJoiner::Offsets ProgramJoiner::addVariables(const Program &part,
     if (position == whole.firstValues.size()) {
       FirstValue &added = whole.firstValues.emplace_back(own);
       added.offset = llvm::alignTo(whole.stateBytes, 64);
-      added.sourceOffset = constants.at(own.sourceOffset);
+      if (!own.external)
+        added.sourceOffset = constants.at(own.sourceOffset);
       whole.stateBytes = added.offset + added.bytes;
     }
     assert(whole.firstValues[position].bytes == own.bytes &&
@@ -106,6 +118,7 @@ void ProgramJoiner::add(const Program &part) {
   }
   llvm::append_range(whole.failures, part.failures);
   whole.arenaBytes = std::max(whole.arenaBytes, part.arenaBytes);
+  whole.hasExternalWeights = part.hasExternalWeights;
 
   ProgramEntry &entry = whole.entries.emplace_back(part.getEntry());
   entry.firstStep += firstStep;

@@ -59,6 +59,8 @@ static void defineConstants(llvm::Module &module, const Program &program,
 }
 
 static void embedConstants(llvm::Module &module, const Program &program) {
+  if (program.hasExternalWeights)
+    return;
   std::string bytes;
   bytes.reserve(program.constantBytes);
   llvm::raw_string_ostream os(bytes);
@@ -116,7 +118,7 @@ Error xlac::writeObject(llvm::Module &module, llvm::TargetMachine &machine,
   bool appendsConstants = module.getTargetTriple().isOSBinFormatELF();
   if (appendsConstants)
     defineConstants(module, program, "");
-  else if (program.constantBytes < INT32_MAX)
+  else if (program.constantBytes < INT32_MAX || program.hasExternalWeights)
     embedConstants(module, program);
   else
     return refusal(

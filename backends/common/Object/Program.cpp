@@ -7,6 +7,7 @@
 #include "xlac/Dialect/Core/SharedState.h"
 #include "xlac/Support/Constants.h"
 #include "xlac/Support/Error.h"
+#include "xlac/Support/ExternalWeights.h"
 #include "xlac/Support/Location.h"
 
 #include "llvm/ADT/StringExtras.h"
@@ -67,7 +68,7 @@ private:
   ProgramEntry entry;
   llvm::DenseMap<Value, BufferAttr> bufferOf;
   llvm::StringMap<unsigned> kernelOf;
-  std::map<int64_t, ElementsAttr> constantAt;
+  std::map<int64_t, PlacedConstant> constantAt;
   /// By their offsets in the state.
   std::vector<VariableOp> variables;
 };
@@ -132,8 +133,12 @@ Error ProgramBuilder::addConstant(ConstantOp op) {
   if (getNumElements(op.getResult()) == 0)
     return Error::success();
   BufferAttr buffer = bufferOf.at(op);
-  auto it = constantAt.try_emplace(buffer.getPosition(), op.getValue()).first;
-  if (buffer.getSpace() != Space::Constants || it->second != op.getValue())
+  auto it = constantAt
+                .try_emplace(buffer.getPosition(), buffer.getPosition(),
+                             op.getValue(), getWeightOrigin(op.getLoc()))
+                .first;
+  if (buffer.getSpace() != Space::Constants ||
+      it->second.value != op.getValue())
     return refuseUnscheduled(op, "has no place of its own");
   return Error::success();
 }
@@ -146,7 +151,7 @@ Error ProgramBuilder::collectConstants(Operation *function) {
     return constantAt.empty()
                ? 0
                : llvm::alignTo(constantAt.rbegin()->first +
-                                   getBytes(constantAt.rbegin()->second),
+                                   getBytes(constantAt.rbegin()->second.value),
                                64);
   };
   bool isCompact = layout == FirstValueLayout::Compact;
@@ -161,15 +166,19 @@ Error ProgramBuilder::collectConstants(Operation *function) {
     if (std::optional<Tensor> element = getSplatElement(value);
         element && isCompact)
       value = toAttribute(function->getContext(), *element);
-    constantAt[source] = value;
-    program.firstValues.push_back(
-        {offset, bytes, source, getBytes(value), getSharedName(variable)});
+    ElementsAttr external;
+    if (program.hasExternalWeights)
+      external = value;
+    else
+      constantAt[source] = {source, value};
+    program.firstValues.push_back({offset, bytes, source, getBytes(value),
+                                   external, getSharedName(variable)});
   }
-  for (auto [offset, value] : constantAt) {
+  for (const auto &[offset, constant] : constantAt) {
     if (offset < program.constantBytes)
       return refuseUnscheduled(function, "has constants that overlap");
-    program.constants.push_back({offset, value});
-    program.constantBytes = offset + getBytes(value);
+    program.constants.push_back(constant);
+    program.constantBytes = offset + getBytes(constant.value);
   }
   return Error::success();
 }
@@ -264,6 +273,8 @@ Expected<Program> ProgramBuilder::build(func::FuncOp function) {
       function->getAttrOfType<IntegerAttr>(CoreDialect::arenaBytesAttrName);
   if (!arenaBytes || arenaBytes.getValue().isNegative())
     return refuseUnscheduled(function, "has no arena");
+  program.hasExternalWeights =
+      hasExternalWeights(function->getParentOfType<ModuleOp>());
   const Ports &ports = entry.ports = Ports::of(function);
   if (!ports.sizes.empty() && !ports.areDense)
     return refuseUnscheduled(function, "has ports with padding");

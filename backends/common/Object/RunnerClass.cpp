@@ -29,9 +29,7 @@ extern "C++" {{
 static constexpr char classTemplate[] = R"(
 class {name}_runner : public xlac_instance {{
 public:
-  explicit {name}_runner(const xlac_threads *threads = nullptr)
-      : xlac_instance(calls(), threads) {{{setup}}}
-
+{start}
   static functions calls() {{
     return {{{name}_workspace_bytes, {name}_state_bytes, {name}_init, {name}_run,
             {name}_release, {name}_error, {name}_describe}};
@@ -39,13 +37,55 @@ public:
 {members}}};
 )";
 
+static constexpr char startTemplate[] =
+    R"(  explicit {name}_runner(const xlac_threads *threads = nullptr)
+      : xlac_instance(calls(), threads) {{{setup}}}
+)";
+
+/// xlac_instance starts the model before it has any extras, and its own
+/// `reset(seed)` sets them aside.
+static constexpr char startWithWeightsTemplate[] =
+    R"(  /* The content of the weights file must outlive its use here. */
+  {name}_runner(const void *weights, size_t bytes,
+      const xlac_threads *threads = nullptr)
+      : xlac_instance(calls(), threads) {{{setup}  set_weights(weights, bytes);
+  }}
+
+  /* Starts over with another file, and returns whether that succeeded. */
+  bool set_weights(const void *weights, size_t bytes) {{
+    extras_.weights = weights;
+    extras_.weights_bytes = bytes;
+    reset();
+    return status() == 0;
+  }}
+
+  void reset() {{ xlac_instance::reset(); }}
+  void reset(uint64_t seed) {{
+    extras_.seed = &seed;
+    reset();
+    extras_.seed = nullptr;
+  }}
+)";
+
+static constexpr char startSessionTemplate[] =
+    R"(  explicit {}_session(const xlac_threads *threads = nullptr)
+      : xlac_session(calls(), threads) {{}}
+)";
+
+static constexpr char startSessionWithWeightsTemplate[] =
+    R"(  /* The content of the weights file must outlive its use here. */
+  {}_session(const void *weights, size_t bytes,
+      const xlac_threads *threads = nullptr)
+      : xlac_session(calls(), threads, weights, bytes) {{}}
+
+  using xlac_session::set_weights;
+)";
+
 static constexpr char sessionTemplate[] = R"(
 {base}
 class {name}_session : public xlac_session {{
 public:
-  explicit {name}_session(const xlac_threads *threads = nullptr)
-      : xlac_session(calls(), threads) {{}}
-
+{start}
   static functions calls() {{
     return {{{name}_workspace_bytes, {name}_state_bytes, {name}_init,
             {name}_release, {name}_error}};
@@ -83,6 +123,17 @@ static constexpr const char *extrasText = R"(  struct {
     const int64_t *sizes;
     int64_t *output_shapes;
   } extras_ = {sizeof(extras_), sizes_, shapes_};
+)";
+
+/// The same for a model with external weights.
+static constexpr char weightsExtrasTemplate[] = R"(  struct {{
+    size_t size;
+    const int64_t *sizes;
+    int64_t *output_shapes;
+    const uint64_t *seed;
+    const void *weights;
+    size_t weights_bytes;
+  }} extras_ = {{sizeof(extras_), {}, nullptr, nullptr, 0}};
 )";
 
 static constexpr const char *signatureSetupText = R"(
@@ -221,19 +272,35 @@ static std::string formatTensors(const Ports &ports) {
          formatAccessors(ports.outputs, "output", locateInOutput);
 }
 
-static std::string formatRunner(const Ports &ports, StringRef name) {
+static std::string formatRunner(const Program &program, StringRef name) {
+  const Ports &ports = program.getPorts();
   bool hasSizes = !ports.sizes.empty();
+  std::string start, extras;
+  if (program.hasExternalWeights) {
+    start = fmt::format(startWithWeightsTemplate, "name"_a = name,
+                        "setup"_a = setupText);
+    extras = fmt::format(weightsExtrasTemplate,
+                         hasSizes ? "sizes_, shapes_" : "nullptr, nullptr");
+  } else {
+    start = fmt::format(startTemplate, "name"_a = name,
+                        "setup"_a = hasSizes ? setupText : "");
+    extras = hasSizes ? extrasText : "";
+  }
   std::string members = formatTensors(ports);
   if (hasSizes)
-    members += formatSizes(ports, "xlac_instance", extrasText);
-  return fmt::format(classTemplate, "name"_a = name,
-                     "setup"_a = hasSizes ? setupText : "",
+    members += formatSizes(ports, "xlac_instance", extras);
+  else if (!extras.empty())
+    members += "\nprivate:\n" + extras;
+  return fmt::format(classTemplate, "name"_a = name, "start"_a = start,
                      "members"_a = members);
 }
 
 static std::string formatSession(const Program &program, StringRef name) {
-  std::string text = fmt::format(sessionTemplate, "name"_a = name,
-                                 "base"_a = getSharedPart(sessionText));
+  std::string text = fmt::format(
+      sessionTemplate, "name"_a = name, "base"_a = getSharedPart(sessionText),
+      "start"_a = program.hasExternalWeights
+                      ? fmt::format(startSessionWithWeightsTemplate, name)
+                      : fmt::format(startSessionTemplate, name));
   for (const ProgramEntry &entry : program.entries) {
     bool hasSizes = !entry.ports.sizes.empty();
     std::string members = formatTensors(entry.ports);
@@ -249,9 +316,8 @@ static std::string formatSession(const Program &program, StringRef name) {
 
 void xlac::writeRunnerClass(const Program &program, StringRef name,
                             llvm::raw_ostream &os) {
-  os << fmt::format(guardTemplate, "name"_a = name,
-                    "base"_a = getSharedPart(runnerText),
-                    "classes"_a = program.entries.size() == 1
-                                      ? formatRunner(program.getPorts(), name)
-                                      : formatSession(program, name));
+  os << fmt::format(
+      guardTemplate, "name"_a = name, "base"_a = getSharedPart(runnerText),
+      "classes"_a = program.entries.size() == 1 ? formatRunner(program, name)
+                                                : formatSession(program, name));
 }

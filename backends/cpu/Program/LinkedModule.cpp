@@ -74,8 +74,12 @@ Error cpu::compile(const Program &program, const CompileOptions &options,
       LinkedModule::create(program, options, format);
   if (!linked)
     return linked.takeError();
+  SmallVector<StringRef> flags;
+  if (program.hasExternalWeights)
+    flags.push_back("EXTERNAL_WEIGHTS");
   writeHeader(program, options.name,
-              options.machine.cpu + " on " + options.machine.triple, header);
+              options.machine.cpu + " on " + options.machine.triple, header,
+              flags);
   writeRunnerClass(program, options.name, header);
   return writeCode(*linked->code, *linked->machine, program, format, code);
 }

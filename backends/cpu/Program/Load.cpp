@@ -85,7 +85,7 @@ private:
   Tensor workspace;
   Tensor state;
   Shape sizes;
-  xlac_extras extras = {sizeof(xlac_extras), nullptr, nullptr, nullptr};
+  xlac_extras extras = {};
   xlac_context context = {};
   bool isInitialized = false;
 };
@@ -121,6 +121,7 @@ Error LoadedModel::initialize(StringRef prefix, int32_t threads) {
   context.threads = pool = xlac_pool_create(threads);
   if (!pool)
     return runError("cannot start " + Twine(threads) + " threads");
+  extras.size = sizeof(extras);
   context.extras = &extras;
   context.workspace_bytes = model.getWorkspaceBytes(context.threads->count);
   workspace = Tensor::allocate(DType::U8,

@@ -9,6 +9,7 @@
 #include "xlac/Backends/Common/Globals.h"
 #include "xlac/Backends/Common/Outlining.h"
 #include "xlac/Backends/Common/Seeding.h"
+#include "xlac/Backends/Common/WeightsFile.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/IR/IRBuilder.h"
@@ -117,6 +118,7 @@ void cpu::defineProgramTables(llvm::Module &module, const Program &program,
                               const CompileOptions &options) {
   std::vector<std::string> messages = getMessages(program, options);
   defineSeeding(module, program, messages);
+  defineExpectedWeights(module, program, messages);
   xlac_program row = {};
   row.arena_bytes = llvm::alignTo(program.arenaBytes, 64);
   defineEntries(module, program, kernels, options.name, row, messages);
@@ -137,9 +139,13 @@ void cpu::defineProgramTables(llvm::Module &module, const Program &program,
 
   defineTable<xlac_program>(module, "xlac_program", row);
   SmallVector<xlac_variable> variables;
-  for (const FirstValue &value : program.firstValues)
-    variables.emplace_back(value.offset, value.bytes, value.sourceOffset,
-                           value.sourceBytes);
+  for (const FirstValue &value : program.firstValues) {
+    xlac_variable &variable = variables.emplace_back(value.offset, value.bytes);
+    if (!value.external) {
+      variable.source_offset = value.sourceOffset;
+      variable.source_bytes = value.sourceBytes;
+    }
+  }
   defineTable<xlac_variable>(module, "xlac_variables", variables);
   defineInlinedRun(module,
                    row.is_inlined ? ArrayRef(program.steps) : ArrayRef<Step>());

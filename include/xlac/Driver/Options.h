@@ -51,6 +51,7 @@ struct CodeOptions {
   std::vector<std::string> disabledPasses;
   /// The prefix of every symbol.
   std::string name;
+  bool hasExternalWeights = false;
 
   // How to split a model that does not compile as a whole.
   bool partition = false;

@@ -18,6 +18,10 @@ namespace xlac {
 mlir::ElementsAttr toAttribute(mlir::MLIRContext *context,
                                const Tensor &tensor);
 
+/// The same, but a blob whatever its size and elements, of which it has some.
+mlir::ElementsAttr toBlobAttribute(mlir::MLIRContext *context,
+                                   const Tensor &tensor);
+
 /// The splat of `shape` whose elements equal the one in `element`.
 mlir::ElementsAttr toSplatAttribute(mlir::MLIRContext *context,
                                     const Tensor &element,

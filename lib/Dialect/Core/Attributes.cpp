@@ -9,6 +9,7 @@
 #include "xlac/Dialect/Core/Rows.h"
 #include "xlac/Dialect/Core/SharedState.h"
 #include "xlac/Dialect/Core/Target.h"
+#include "xlac/Support/ExternalWeights.h"
 #include "xlac/Support/FastMath.h"
 
 #include "mlir/IR/BuiltinOps.h"
@@ -112,6 +113,8 @@ static constexpr AttributeRule rules[] = {
     {sharedStateAttrName, "a list of strings", isListOf<StringAttr>},
     {sharedNameAttrName, "a string on a variable",
      isOn<VariableOp, StringAttr>},
+    {externalWeightsAttrName, "a unit attribute on a module",
+     isOn<ModuleOp, UnitAttr>},
     {fastMathAttrName, "a unit attribute on a module",
      isOn<ModuleOp, UnitAttr>},
     {backendAttrName, "a string on a module", isOn<ModuleOp, StringAttr>},

@@ -3,6 +3,7 @@
 #include "xlac/Dialect/Core/CoreBuilder.h"
 
 #include "xlac/Support/Constants.h"
+#include "xlac/Support/ExternalWeights.h"
 
 #include "mlir/Dialect/Utils/IndexingUtils.h"
 
@@ -17,6 +18,8 @@ Value CoreBuilder::constant(ElementsAttr value) {
 }
 
 Value CoreBuilder::constant(const Tensor &value) {
+  if (getWeightOrigin(loc) && value.getNumElements() > 0)
+    return constant(toBlobAttribute(builder.getContext(), value));
   return constant(toAttribute(builder.getContext(), value));
 }
 

@@ -1,13 +1,32 @@
 //===- Basic.cpp - Constants and identities -------------------------------===//
 
 #include "Legalizer/Node.h"
+#include "State/State.h"
 
 using namespace mlir;
 using namespace xlac;
 using namespace xlac::legalize;
 
+/// Whether a Const may be a variable that was frozen. Knowing the others is
+/// worth much: an exponent, a divisor, a limit, or a large tensor of zeros.
+static bool mayBeTrained(graph::NodeOp op, ElementsAttr value) {
+  constexpr int64_t maxSplatElements = int64_t{1} << 16;
+  if (value.getShapedType().getRank() > 0)
+    return !value.isSplat() || value.getNumElements() <= maxSplatElements;
+  return llvm::any_of(op.getOutputs().getUsers(), [](Operation *user) {
+    auto reader = dyn_cast<graph::NodeOp>(user);
+    return reader && llvm::is_contained<StringRef>(
+                         {"Add", "AddV2", "Identity", "Mul", "PartitionedCall",
+                          "StatefulPartitionedCall", "Sub"},
+                         reader.getOp());
+  });
+}
+
 static Outputs lowerConst(Node &node) {
-  Value value = node.constant(cast<ElementsAttr>(node.getAttr("value")));
+  auto elements = cast<ElementsAttr>(node.getAttr("value"));
+  Value value = node.constant(elements);
+  if (mayBeTrained(node.getOp(), elements))
+    node.getState().markWeight(value);
   XLAC_TRY(node.checkStatedType("dtype", node.getAttr("dtype"), value));
   return value;
 }

@@ -3,6 +3,7 @@
 #include "State.h"
 
 #include "xlac/Support/Constants.h"
+#include "xlac/Support/ExternalWeights.h"
 #include "xlac/Support/Location.h"
 
 #include "llvm/Support/xxhash.h"
@@ -141,8 +142,18 @@ FailureOr<Cell> State::declareVariable(Node &node, const void *key,
   OpBuilder builder = OpBuilder::atBlockBegin(entry);
   cells[cell].value =
       core::CoreBuilder(builder, node.getLoc()).constant(elements);
+  markWeight(cells[cell].value);
   cells[cell].frozenKey = key;
   return cell;
+}
+
+void State::markWeight(Value constant) const {
+  if (!hasExternalWeights || !isFloat(getDType(constant)) ||
+      getNumElements(constant) == 0)
+    return;
+  Location loc = constant.getLoc();
+  constant.setLoc(
+      markAsWeight(loc, StringAttr::get(loc.getContext(), getNodeName(loc))));
 }
 
 static ElementsAttr getZeroWord(Node &node) {

@@ -205,6 +205,10 @@ public:
   Cell declareCounter(Node &node);
   Cell declareArray(Node &node);
 
+  /// Marks `constant` as a weight, if it holds floats and the weights are
+  /// external. Integers are shapes and indices, which the code is made for.
+  void markWeight(Value constant) const;
+
   /// The seed that the model is started with, which has one cell for all nodes.
   Value readSeed(Node &node);
   /// A number for a counter that no other counter has. It depends on nothing
@@ -242,6 +246,7 @@ public:
 
   /// What other signatures write; nothing if the state is not shared.
   std::optional<core::VariableNames> sharedState;
+  bool hasExternalWeights = false;
   SizeTable sizes;
   /// For the atom of a loop's counter: its greatest value, as a formula in the
   /// sizes of the feeds.

@@ -33,6 +33,7 @@ KEYED = [
     (GPU, "--gpu sm_90"),
     (GPU, "--precision tf32"),
     (CPU, "--fast-math"),
+    (CPU, "--external-weights"),
     (CPU, "--seed 0"),
     (CPU, "--disable-pass cse"),
     (CPU, "--name other"),

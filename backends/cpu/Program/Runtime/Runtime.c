@@ -10,6 +10,7 @@
 #include "Tables.h"
 
 #include "xlac/Backends/Common/Interface.h"
+#include "xlac/Backends/Common/WeightsFormat.h"
 #include "xlac/Support/FarmHash.h"
 
 #include <stdbool.h>
@@ -30,7 +31,6 @@ FROM_COMPILER const struct xlac_kernel xlac_kernels[];
 FROM_COMPILER const struct xlac_factor xlac_factors[];
 FROM_COMPILER kernel_function *const xlac_functions[];
 FROM_COMPILER const struct xlac_variable xlac_variables[];
-FROM_COMPILER const char xlac_constants[];
 FROM_COMPILER const char xlac_messages[];
 FROM_COMPILER const uint64_t xlac_message_offsets[];
 FROM_COMPILER void xlac_run_inlined(struct run *);
@@ -63,6 +63,7 @@ FROM_COMPILER const struct xlac_entry xlac_entries[];
 #endif
 
 #include "Features.inc"
+#include "Weights.inc"
 
 /// One run, on the stack of its caller.
 struct run {
@@ -456,24 +457,14 @@ static bool has_state(const xlac_context *context) {
          (context->state && (uintptr_t)context->state % 64 == 0);
 }
 
-static void initialize(char *state, const struct xlac_variable *variable) {
-  char *data = state + variable->offset;
-  __builtin_memcpy(data, xlac_constants + variable->source_offset,
-                   variable->source_bytes);
-  for (uint64_t done = variable->source_bytes; done < variable->bytes;
-       done *= 2) {
-    uint64_t left = variable->bytes - done;
-    __builtin_memcpy(data + done, data, left < done ? left : done);
-  }
-}
-
 int32_t model_init(const xlac_context *context) {
   if (find_missing_features() != 0)
     return XLAC_CPU_LACKS_FEATURE;
   if (!has_state(context))
     return XLAC_BAD_STATE;
-  for (uint64_t i = 0; i < xlac_program.variable_count; ++i)
-    initialize(context->state, &xlac_variables[i]);
+  int32_t status = load_weights(context);
+  if (status != XLAC_SUCCESS)
+    return status;
   if (xlac_seed.is_present &&
       !choose_seed(context->extras,
                    (uint64_t *)((char *)context->state + xlac_seed.offset)))
@@ -497,6 +488,11 @@ execute(const struct xlac_entry *entry, const void *const *inputs,
 
   if (!has_state(context))
     return XLAC_BAD_STATE;
+  if (has_external_weights()) {
+    int32_t status = check_weights(context->extras, /*adds_checksum=*/false);
+    if (status != XLAC_SUCCESS)
+      return status;
+  }
 
   struct run run = {.spaces = {[XLAC_INPUT] = (void *const *)inputs,
                                [XLAC_OUTPUT] = outputs,
@@ -504,7 +500,7 @@ execute(const struct xlac_entry *entry, const void *const *inputs,
                                [XLAC_CONSTANTS] = &run.constants,
                                [XLAC_STATE] = &context->state},
                     .arena = context->workspace,
-                    .constants = (void *)xlac_constants,
+                    .constants = (void *)get_constants(context->extras),
                     .observer = observer,
                     .status = XLAC_SUCCESS};
   const struct xlac_ports *ports = &entry->ports;

@@ -18,7 +18,7 @@ enum xlac_status {
   XLAC_WORKSPACE_MISALIGNED,
   XLAC_BAD_STATE,
   /// The status of the model's first check. The others follow it, and then
-  /// those for a missing seed and for wrong sizes.
+  /// those for a missing seed, for external weights and for wrong sizes.
   XLAC_FIRST_CHECK,
 };
 

@@ -33,6 +33,8 @@ typedef struct xlac_extras {
   const int64_t *sizes;   /* those that the model takes at run time */
   int64_t *output_shapes; /* unless NULL, a run writes every output's shape */
   const uint64_t *seed;   /* unless NULL, init seeds the random ops with it */
+  const void *weights;    /* a file of external weights, 64-byte aligned */
+  size_t weights_bytes;
 } xlac_extras;
 
 /* Zero-initialise it. It never grows. */

@@ -31,7 +31,7 @@ private:
   /// From the offsets of a part to those of the whole.
   using Offsets = DenseMap<int64_t, int64_t>;
 
-  int64_t addConstant(mlir::ElementsAttr value, size_t earlierCount);
+  int64_t addConstant(const PlacedConstant &constant, size_t earlierCount);
   Offsets addConstants(const Program &part);
   Offsets addVariables(const Program &part, const Offsets &constants);
   SmallVector<unsigned> addKernels(const Program &part);

@@ -29,6 +29,8 @@ struct Step {
 struct PlacedConstant {
   int64_t offset;
   mlir::ElementsAttr value;
+  /// The node that an external weight comes from; null for any other constant.
+  mlir::StringAttr origin = {};
 };
 
 /// Where a variable is in the state, and where its first value is among the
@@ -36,6 +38,9 @@ struct PlacedConstant {
 struct FirstValue {
   int64_t offset, bytes;
   int64_t sourceOffset, sourceBytes;
+  /// Null, unless the weights are external. The value is then not among the
+  /// constants, whose layout must not depend on whether it repeats.
+  mlir::ElementsAttr external;
   /// What other signatures know the variable by; null if it is not shared.
   mlir::StringAttr sharedName;
 };
@@ -116,6 +121,8 @@ struct Program {
   /// By ascending offset, and none of them empty.
   std::vector<PlacedConstant> constants;
   int64_t constantBytes = 0;
+  /// Whether the constants and first values go into a file, and not the object.
+  bool hasExternalWeights = false;
   int64_t arenaBytes = 0;
   int64_t stateBytes = 0;
   std::vector<FirstValue> firstValues;

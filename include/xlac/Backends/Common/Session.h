@@ -46,9 +46,12 @@ public:
     const char *(*error)(int32_t);
   };
 
-  xlac_session(const functions &calls, const xlac_threads *threads)
+  xlac_session(const functions &calls, const xlac_threads *threads,
+               const void *weights = nullptr, size_t weights_bytes = 0)
       : calls_(calls) {
     extras_.size = sizeof(extras_);
+    extras_.weights = weights;
+    extras_.weights_bytes = weights_bytes;
     context_.extras = reinterpret_cast<const xlac_extras *>(&extras_);
     context_.state = state_.allocate(calls.state_bytes());
     set_threads(threads);
@@ -86,6 +89,15 @@ public:
     context_.threads = threads;
   }
 
+protected:
+  /* Starts over with another file, and returns whether that succeeded. */
+  bool set_weights(const void *weights, size_t bytes) {
+    extras_.weights = weights;
+    extras_.weights_bytes = bytes;
+    reset();
+    return status_ == 0;
+  }
+
 private:
   friend class xlac_signature;
 
@@ -98,6 +110,8 @@ private:
     const int64_t *sizes;
     int64_t *output_shapes;
     const uint64_t *seed;
+    const void *weights;
+    size_t weights_bytes;
   } extras_{};
   xlac_context context_{};
   int32_t status_ = 0;

@@ -24,6 +24,7 @@ public:
   mlir::Location getLoc() const { return loc; }
 
   Value constant(mlir::ElementsAttr value);
+  /// At the location of an external weight, this is always a blob.
   Value constant(const Tensor &value);
   /// A constant whose every element is `value`, converted to `type`.
   Value splat(DType type, ArrayRef<int64_t> shape, double value);

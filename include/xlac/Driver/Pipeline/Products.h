@@ -16,9 +16,10 @@ namespace xlac {
 std::string makeIdentifier(StringRef text);
 
 /// Writes the code of the model, whose symbols start with `name`, and its C
-/// header.
+/// header. `weights` receives their file, and is null unless they are external.
 Error writeCode(Compilation &compilation, StringRef name, Format format,
-                llvm::raw_pwrite_stream &code, llvm::raw_ostream &header);
+                llvm::raw_pwrite_stream &code, llvm::raw_ostream &header,
+                llvm::raw_ostream *weights);
 
 /// Makes the model ready to run on the executor of the options. The result is
 /// valid as long as `compilation`.

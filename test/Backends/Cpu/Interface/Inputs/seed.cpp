@@ -81,7 +81,9 @@ static void testSeeds() {
   EXPECT(draw(fixed) == ofZero);
 
   uint64_t seed = 7;
-  xlac_extras extras = {sizeof(extras), nullptr, nullptr, &seed};
+  xlac_extras extras = {};
+  extras.size = sizeof(extras);
+  extras.seed = &seed;
   EXPECT(drawWith(extras) == first);
   // A program that was built when the extras ended with the sizes.
   extras.size = offsetof(xlac_extras, output_shapes);

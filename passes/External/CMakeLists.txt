@@ -1,0 +1,5 @@
+add_xlac_library(XlacExternal
+  HideWeights.cpp
+  RevealWeights.cpp
+  LINK XlacSimplify
+)

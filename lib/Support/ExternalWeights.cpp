@@ -2,6 +2,8 @@
 
 #include "xlac/Support/ExternalWeights.h"
 
+#include "llvm/Support/xxhash.h"
+
 using namespace mlir;
 using namespace xlac;
 
@@ -19,6 +21,18 @@ bool xlac::hasExternalWeights(ModuleOp module) {
 
 Location xlac::markAsWeight(Location loc, StringAttr origin) {
   return FusedLoc::get(loc, origin, loc.getContext());
+}
+
+void xlac::markAsDerivedWeight(Operation *op, ArrayRef<StringAttr> origins) {
+  std::string recipe;
+  llvm::raw_string_ostream os(recipe);
+  os << op->getName() << op->getPropertiesAsAttribute();
+  for (StringAttr origin : origins)
+    os << origin;
+  // Written out, the recipes of a chain of ops would grow without bound.
+  op->setLoc(markAsWeight(
+      op->getLoc(),
+      StringAttr::get(op->getContext(), Twine(llvm::xxh3_64bits(recipe)))));
 }
 
 StringAttr xlac::getWeightOrigin(Location loc) {

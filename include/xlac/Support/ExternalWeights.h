@@ -29,6 +29,11 @@ bool hasExternalWeights(mlir::ModuleOp module);
 /// `loc`, marked as that of a weight which comes from the node `origin`.
 mlir::Location markAsWeight(mlir::Location loc, mlir::StringAttr origin);
 
+/// Marks `op`, which computes a weight from those of `origins`. It gets an
+/// origin of its own, which the same op has in every compilation.
+void markAsDerivedWeight(mlir::Operation *op,
+                         ArrayRef<mlir::StringAttr> origins);
+
 /// The origin that `loc` is marked with; null if it has no mark.
 mlir::StringAttr getWeightOrigin(mlir::Location loc);
 

@@ -29,7 +29,7 @@ struct Step {
 struct PlacedConstant {
   int64_t offset;
   mlir::ElementsAttr value;
-  /// The node that an external weight comes from; null for any other constant.
+  /// For an external weight, as ExternalWeights.h has it. Otherwise null.
   mlir::StringAttr origin = {};
 };
 

@@ -15,7 +15,7 @@ def HideWeightsPass : Pass<"hide-weights", "::mlir::ModuleOp"> {
     merges two equal vectors, and the code then serves no other values. So each
     scalar, vector or small matrix among the weights becomes a variable that
     nothing assigns. A larger weight stays a constant, which is to be transposed
-    and packed, but becomes a blob. Its views get its mark.
+    and packed, but becomes a blob. Its views get marks too.
 
     Variables would keep `find-independent-rows` from its proof, so that runs
     here, while the weights are still constants.

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 from saved_model import SavedModel
 
-from xlac_dev.graphdef.graph import FLOAT
+from xlac_dev.graphdef.graph import FLOAT, nth
 
 Weights = dict[str, np.ndarray]
 WIDTH = 72
@@ -16,6 +16,7 @@ SHAPES = {
     "filter": (3, 3, WIDTH, WIDTH),
     **dict.fromkeys(["gamma", "beta", "mean", "variance", "bias", "other_bias", "total"], (WIDTH,)),
     **dict.fromkeys(["matrix", "adapter", "other_adapter"], (WIDTH, WIDTH)),
+    "biases": (2, WIDTH),
     "tiny": (2, 2),
     "head": (WIDTH, 1),
     "head_bias": (1,),
@@ -60,6 +61,8 @@ def write(weights: Weights, folder: Path, is_frozen: bool) -> None:
         x = model.apply("AddV2", x, model.apply("MatMul", x, w["adapter"]))
         x = model.apply("AddV2", x, model.apply("MatMul", x, w["other_adapter"], transpose_b=True))
         x = model.apply("BiasAdd", x, w["other_bias"])
+        first = model.apply("Unpack", w["biases"], num=2, axis=0)
+        x = model.apply("BiasAdd", model.apply("Abs", model.apply("BiasAdd", x, first)), nth(first, 1))
         x = model.apply("BiasAdd", model.apply("MatMul", x, w["head"]), w["head_bias"])
         x = model.apply("AddV2", model.apply("Mul", x, w["gain"]), w["shift"])
         return model.apply("AddV2", x, model.apply("Sum", w["tiny"], model.integers(0, 1)))
@@ -81,6 +84,7 @@ def compute_rows(w: Weights, x: np.ndarray) -> np.ndarray:
     x = np.maximum(x.astype("d") @ w["matrix"] + w["bias"], 0)
     x = x + x @ w["adapter"]
     x = x + x @ w["other_adapter"].T + w["other_bias"]
+    x = np.abs(x + w["biases"][0]) + w["biases"][1]
     return (x @ w["head"] + w["head_bias"]) * w["gain"] + w["shift"] + w["tiny"].sum()
 
 

@@ -2,16 +2,15 @@
 
 #include "Calibrate.h"
 
-#include "KeptGraph.h"
 #include "PassRunner.h"
-#include "Samples.h"
 
 #include "xlac/Dialect/Core/Seed.h"
 #include "xlac/Dialect/Core/Target.h"
+#include "xlac/Driver/Pipeline/KeptGraph.h"
+#include "xlac/Driver/Pipeline/Samples.h"
 #include "xlac/Driver/Support/Progress.h"
 #include "xlac/Passes/Narrow/Calibration.h"
 #include "xlac/Passes/Narrow/Passes.h"
-#include "xlac/Support/Constants.h"
 #include "xlac/Support/Error.h"
 
 #include "llvm/ADT/ScopeExit.h"
@@ -24,14 +23,8 @@ using namespace xlac;
 static Expected<OwningOpRef<ModuleOp>> copyModel(Compilation &compilation,
                                                  ArrayRef<int64_t> sizes) {
   const KeptGraph *graph = compilation.getKeptGraph();
-  if (!graph) {
-    OwningOpRef<ModuleOp> copy = compilation.getModule().clone();
-    copy->walk([](core::ConstantOp op) {
-      if (isa<DenseResourceElementsAttr>(op.getValue()))
-        op.setValueAttr(toAttribute(op.getContext(), toTensor(op.getValue())));
-    });
-    return copy;
-  }
+  if (!graph)
+    return copyWithWeights(compilation.getModule());
   OwningOpRef<ModuleOp> copy = graph->withRanges(llvm::map_to_vector(
       sizes, [](int64_t size) { return SizeRange{"", size, size}; }));
   if (Error error = compilation.runPhases(*copy, Phase::Graph, Phase::Simplify))

@@ -3,15 +3,15 @@
 #include "xlac/Driver/Pipeline/Compilation.h"
 
 #include "Calibrate.h"
-#include "KeptGraph.h"
 #include "PassRunner.h"
 #include "Resume.h"
-#include "Samples.h"
 
 #include "xlac/Backends/Backends.h"
 #include "xlac/Dialect/Core/Seed.h"
 #include "xlac/Dialect/Core/Target.h"
 #include "xlac/Dialect/Graph/Cuts.h"
+#include "xlac/Driver/Pipeline/KeptGraph.h"
+#include "xlac/Driver/Pipeline/Samples.h"
 #include "xlac/Driver/Support/OutputFiles.h"
 #include "xlac/Driver/Support/Progress.h"
 #include "xlac/Formats/Input.h"
@@ -118,7 +118,9 @@ Error Compilation::configure() {
 
 void Compilation::attachTarget(ModuleOp module) const {
   generator->attachTarget(module);
-  if (options.weights != DType::F32)
+  if (options.weights == DType::F32)
+    module->removeAttr(core::weightsAttrName);
+  else
     module->setAttr(core::weightsAttrName,
                     TypeAttr::get(getMlirType(context.get(), options.weights)));
 }
@@ -278,6 +280,16 @@ Expected<OwningOpRef<ModuleOp>> Compilation::legalizeAgain() {
 
 void Compilation::print(llvm::raw_ostream &os) {
   getModule().print(os, OpPrintingFlags().enableDebugInfo().assumeVerified());
+}
+
+OwningOpRef<ModuleOp> xlac::copyWithWeights(ModuleOp module) {
+  OwningOpRef<ModuleOp> copy = module.clone();
+  copy->walk([](core::ConstantOp op) {
+    if (isa<DenseResourceElementsAttr>(op.getValue()))
+      op.setValueAttr(
+          toBlobAttribute(op.getContext(), toTensor(op.getValue())));
+  });
+  return copy;
 }
 
 void xlac::releaseWeights(ModuleOp module) {

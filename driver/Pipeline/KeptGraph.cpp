@@ -1,6 +1,6 @@
 //===- KeptGraph.cpp - A graph to compile again for other sizes -----------===//
 
-#include "KeptGraph.h"
+#include "xlac/Driver/Pipeline/KeptGraph.h"
 
 #include "xlac/Dialect/Graph/GraphOps.h"
 

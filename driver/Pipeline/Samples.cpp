@@ -1,6 +1,6 @@
 //===- Samples.cpp - The inputs in a folder for calibration ---------------===//
 
-#include "Samples.h"
+#include "xlac/Driver/Pipeline/Samples.h"
 
 #include "xlac/Formats/Npy.h"
 #include "xlac/Reference/Evaluate.h"

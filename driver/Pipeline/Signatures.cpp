@@ -31,6 +31,10 @@ Error SignatureSet::addMembers(StringRef name) {
     return refusal("'" + options.model +
                    "' can be read only once, but each signature needs it; "
                    "copy it to a file");
+  if (!options.calibration.empty())
+    return usageError("several signatures find their ranges in each run, so "
+                      "that they can share their weights; leave --calibration "
+                      "out");
   Expected<std::vector<Options>> all =
       distributeOptions(options, model.getChosenSignatures());
   if (!all)

@@ -8,7 +8,6 @@
 
 #include "Variants.h"
 
-#include "KeptGraph.h"
 #include "VariantPlan.h"
 
 #include "xlac/Backends/Common/Joining.h"
@@ -16,6 +15,7 @@
 #include "xlac/Dialect/Core/CoreBuilder.h"
 #include "xlac/Dialect/Core/Rows.h"
 #include "xlac/Driver/Pipeline/Devices.h"
+#include "xlac/Driver/Pipeline/KeptGraph.h"
 
 #include "llvm/ADT/ScopeExit.h"
 

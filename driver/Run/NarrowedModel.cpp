@@ -33,15 +33,6 @@ static constexpr double leastNudge = 0x1p-11;
 /// times.
 static constexpr int maxNudgedRuns = 10, margin = 4;
 
-OwningOpRef<ModuleOp> xlac::copyWithWeights(ModuleOp module) {
-  OwningOpRef<ModuleOp> copy = module.clone();
-  copy->walk([](ConstantOp op) {
-    if (isa<DenseResourceElementsAttr>(op.getValue()))
-      op.setValueAttr(toAttribute(op.getContext(), toTensor(op.getValue())));
-  });
-  return copy;
-}
-
 Error xlac::narrowLike(Compilation &compilation, ModuleOp module,
                        function_ref<void()> prepare) {
   if (Attribute ranges = compilation.getModule()->getAttr(calibrationAttrName))

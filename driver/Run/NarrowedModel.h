@@ -8,9 +8,6 @@
 
 namespace xlac {
 
-/// A copy of `module` with weights of its own, which passes may free.
-mlir::OwningOpRef<mlir::ModuleOp> copyWithWeights(mlir::ModuleOp module);
-
 /// Rounds a simplified `module` as `compilation`, which is past the fuse phase,
 /// has rounded its own. `prepare` is called when the weights have been shared.
 Error narrowLike(Compilation &compilation, mlir::ModuleOp module,

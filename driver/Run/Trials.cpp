@@ -8,10 +8,10 @@
 
 #include "Trials.h"
 
-#include "../Pipeline/Samples.h"
 #include "Inputs.h"
 #include "xlac/Analysis/TripCount.h"
 #include "xlac/Analysis/Work.h"
+#include "xlac/Driver/Pipeline/Samples.h"
 #include "xlac/Reference/Evaluate.h"
 #include "xlac/Support/Error.h"
 

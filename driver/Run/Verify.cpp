@@ -1,6 +1,5 @@
 //===- Verify.cpp - Comparing a back end with the interpreter -------------===//
 
-#include "../Pipeline/KeptGraph.h"
 #include "Bisect.h"
 #include "Elements.h"
 #include "IntegerSums.h"
@@ -9,6 +8,7 @@
 #include "Trials.h"
 #include "xlac/Dialect/Core/Seed.h"
 #include "xlac/Driver/Commands.h"
+#include "xlac/Driver/Pipeline/KeptGraph.h"
 #include "xlac/Driver/Pipeline/Products.h"
 #include "xlac/Driver/Support/Diagnostics.h"
 #include "xlac/Support/Format.h"

@@ -32,14 +32,14 @@ std::string Calibration::getKey(Operation *product) {
       .str();
 }
 
-Statistics Calibration::lookUp(Operation *product) {
+std::optional<Statistics> Calibration::lookUp(Operation *product) {
   auto entries = llvm::dyn_cast_if_present<DictionaryAttr>(
       core::getModuleAttr(product, core::calibrationAttrName));
   auto entry =
       entries ? entries.getAs<DenseF32ArrayAttr>(getKey(product)) : nullptr;
   if (!entry ||
       entry.size() != fields * getShape(product->getOperand(0)).back())
-    return {};
+    return std::nullopt;
   Statistics statistics = decode(entry);
   bool isUsable =
       llvm::all_of(statistics, [](const ChannelStatistics &channel) {

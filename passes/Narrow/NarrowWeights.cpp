@@ -12,6 +12,7 @@
 #include "xlac/Passes/Simplify/Rewriting.h"
 #include "xlac/Reference/Evaluate.h"
 #include "xlac/Support/Constants.h"
+#include "xlac/Support/ExternalWeights.h"
 
 #include "mlir/IR/Dominance.h"
 #include "mlir/Transforms/CSE.h"
@@ -204,6 +205,9 @@ void NarrowWeights::roundToBytes(Weights &weights, Encoder &encoder,
   if (!isLarge && weights.count(Product::Kind::KnownRange) == 0)
     return;
 
+  // The code for external weights must not depend on their values.
+  if (isOwned && weights.count(Product::Kind::KnownRange) == 0)
+    weights.products.front().balanceRows(hasExternalWeights(getOperation()));
   bool isPadded = !weights.hasOthers && takePaddedRuns(weights.products);
   Headroom headroom = Headroom::None;
   if (saturates &&

@@ -27,9 +27,20 @@ static int64_t getGroups(Operation *op) {
   return conv ? conv.getGroups() : 1;
 }
 
+/// Whether a number for each column is added to the result of `op`.
+static bool isBiased(Operation *op) {
+  auto sum = dyn_cast_if_present<BinaryOp>(getSoleUser(op->getResult(0)));
+  return sum && sum.getKind() == BinaryKind::Add &&
+         getChannelValues(sum.getRhs(), getShape(sum).back());
+}
+
 Product::Product(Operation *op, const Tensor &weights)
-    : op(op), weights(weights.reshape(getShape(op->getOperand(1)))),
-      statistics(Calibration::lookUp(op)) {}
+    : op(op), weights(weights.reshape(getShape(op->getOperand(1)))) {
+  if (std::optional<Statistics> found = Calibration::lookUp(op)) {
+    statistics = std::move(*found);
+    isObserved = true;
+  }
+}
 
 /// Calls `visit` with the position of each weight, the channel of the left
 /// operand that it multiplies, and its column.
@@ -45,7 +56,7 @@ void Product::forEachWeight(Visit visit) const {
 }
 
 double Product::getShare(int64_t channel) const {
-  return kind == Kind::KnownRange ? coding.steps[channel] / step : 1;
+  return shares.empty() ? 1 : shares[channel];
 }
 
 // Both predictions take the channels for independent.
@@ -77,13 +88,13 @@ double Product::predictError(const Codes &codes) const {
     squares[channel] += double{numbers[at]} * numbers[at];
     errors[channel] += error * error;
   });
-  // With a known range, the bias makes up for the errors at the means.
+  // With a known range, a bias makes up for the errors at the means.
+  bool isCorrected = kind == Kind::KnownRange && isBiased(op);
   double noise = 0, signal = 0;
   for (auto [square, error, channel] :
        llvm::zip_equal(squares, errors, statistics)) {
-    double power = kind == Kind::KnownRange
-                       ? channel.getVariance()
-                       : channel.sumOfSquares / channel.count;
+    double power = isCorrected ? channel.getVariance()
+                               : channel.sumOfSquares / channel.count;
     noise += error * power;
     signal += square * power;
   }
@@ -111,15 +122,49 @@ void Product::chooseKind(bool ownsWeights, bool areImagesWhole) {
     kind = Kind::KnownRange;
     coding = std::move(*known);
     step = *llvm::max_element(coding.steps);
+    if (!llvm::all_equal(coding.steps))
+      for (double own : coding.steps)
+        shares.push_back(own / step);
   } else if (!isDepthwise && isWide && taps * columns >= leastUsesOfRun &&
              taps * shape.end()[-2] >= leastDepthOfRun &&
-             (!conv || (areImagesWhole && statistics.empty()))) {
+             (!conv || (areImagesWhole && !isObserved))) {
     kind = Kind::RangeOfRun;
   }
 }
 
+void Product::balanceRows(bool must) {
+  // Such a row would keep three bits. Chance makes none, with enough columns.
+  constexpr double small = 1.0 / 16, tiny = 0x1p-40;
+  int64_t columns = weights.getShape().back();
+  if (getGroups(op) != 1 || columns < leastColumns)
+    return;
+  ArrayRef<float> numbers = weights.getElements<float>();
+  SmallVector<float> largest(columns), rows(weights.getShape().end()[-2]);
+  forEachWeight([&](int64_t at, int64_t, int64_t column) {
+    largest[column] = std::max(largest[column], std::abs(numbers[at]));
+  });
+  forEachWeight([&](int64_t at, int64_t channel, int64_t column) {
+    if (numbers[at] != 0)
+      rows[channel] =
+          std::max(rows[channel], std::abs(numbers[at]) / largest[column]);
+  });
+  if (must ||
+      llvm::any_of(rows, [](float row) { return row > tiny && row < small; }))
+    for (double row : rows)
+      shares.push_back(row > tiny ? 1 / row : 1);
+}
+
+Value Product::getScaledInput(CoreBuilder &b) const {
+  Value input = op->getOperand(0);
+  if (shares.empty())
+    return input;
+  auto inverses =
+      llvm::map_to_vector(shares, [](double share) { return 1 / share; });
+  return b.mul(input, broadcastChannels(b, inverses, input));
+}
+
 Tensor Product::getScaledWeights() const {
-  if (llvm::all_equal(coding.steps))
+  if (shares.empty())
     return weights;
   Tensor scaled = weights.clone();
   MutableArrayRef<float> numbers = scaled.getMutableElements<float>();
@@ -149,6 +194,9 @@ Value Product::buildWithKnownRange(CoreBuilder &b, Value stored,
   ArrayRef<int16_t> integers = codes.integers.getElements<int16_t>();
   auto means =
       llvm::map_to_vector(statistics, std::mem_fn(&ChannelStatistics::getMean));
+  // Without a bias of its own, the product must keep giving zero for zeros.
+  if (!isBiased(op))
+    means.clear();
   means.resize(coding.steps.size());
   forEachWeight([&](int64_t at, int64_t channel, int64_t column) {
     double rounded = integers[at] * scales[column];
@@ -173,6 +221,7 @@ Value Product::buildWithRangeOfRun(CoreBuilder &b, Value stored,
     totals[column] += integers[at];
   });
 
+  op->setOperand(0, getScaledInput(b));
   Value source = op->getOperand(0);
   if (auto conv = dyn_cast<ConvOp>(op))
     makePaddingExplicit(b.getBuilder(), conv);
@@ -199,7 +248,8 @@ Value Product::build(CoreBuilder &b, Value stored, const Codes &codes,
     return buildWithKnownRange(b, stored, codes, encoder);
   if (kind == Kind::RangeOfRun)
     return buildWithRangeOfRun(b, stored, codes);
-  Value sums = recreateProduct(b, op, op->getOperand(0),
-                               b.convert(stored, DType::F32), DType::F32);
+  Value input = getScaledInput(b);
+  Value sums =
+      recreateProduct(b, op, input, b.convert(stored, DType::F32), DType::F32);
   return b.mul(sums, broadcastChannels(b, codes.scales, sums));
 }

@@ -23,8 +23,12 @@ public:
   void chooseKind(bool ownsWeights, bool areImagesWhole);
   Kind getKind() const { return kind; }
 
-  /// The weights to round: those of each input channel times its step, relative
-  /// to the coarsest.
+  /// Gives the rows of its weights equal magnitudes, if some are so small that
+  /// rounding would lose them, or if it `must`. The left operand makes up for
+  /// that. Only for a product that owns its weights, and has no known range.
+  void balanceRows(bool must);
+
+  /// The weights to round, with the shares of the left operand's channels.
   Tensor getScaledWeights() const;
 
   /// The norm of the errors that `codes` of those would add to the result, over
@@ -43,6 +47,7 @@ private:
   template <typename Visit>
   void forEachWeight(Visit visit) const;
   double getShare(int64_t channel) const;
+  mlir::Value getScaledInput(core::CoreBuilder &b) const;
   double predictError(const Coding &candidate) const;
   mlir::Value multiplyBytes(core::CoreBuilder &b, mlir::Value lhs,
                             mlir::Value stored) const;
@@ -53,11 +58,16 @@ private:
 
   mlir::Operation *op;
   Tensor weights;
+  /// Empty unless samples have shown its input, and could be summed up.
   Statistics statistics;
+  bool isObserved = false;
   Kind kind = Kind::Floats;
   /// For a known range, with its coarsest step.
   Coding coding;
   double step = 1;
+  /// For each channel of the left operand, what it is divided by and its
+  /// weights are multiplied by. Empty if those are all 1.
+  SmallVector<double> shares;
 };
 
 /// The error that one layer may add, as a part of its signal. Products of

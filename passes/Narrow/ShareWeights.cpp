@@ -4,6 +4,7 @@
 #include "xlac/Passes/Narrow/Passes.h"
 #include "xlac/Passes/Simplify/Rewriting.h"
 #include "xlac/Support/Constants.h"
+#include "xlac/Support/ExternalWeights.h"
 
 #include "llvm/ADT/MapVector.h"
 
@@ -76,6 +77,17 @@ static bool isRightOperand(ConstantOp constant) {
     }
   }
   return false;
+}
+
+/// Whether `constant` is an external weight of equal elements, which training
+/// will tell apart from the others that start alike.
+static bool isUntrained(ConstantOp constant) {
+  if (!getWeightOrigin(constant.getLoc()))
+    return false;
+  Tensor elements = toTensor(constant.getValue());
+  int64_t width = getByteWidth(elements.getDType());
+  return elements.getBytes().drop_front(width) ==
+         elements.getBytes().drop_back(width);
 }
 
 using Family = SmallVector<ConstantOp, 2>;
@@ -155,7 +167,7 @@ void ShareWeights::runOnOperation() {
     SmallVector<ConstantOp> constants;
     int64_t bytes = 0;
     function.walk([&](ConstantOp constant) {
-      if (WeightsPath::to(constant)) {
+      if (WeightsPath::to(constant) && !isUntrained(constant)) {
         constants.push_back(constant);
         bytes += getByteSize(constant);
       }

@@ -136,6 +136,32 @@ static Value moveBeforeWidening(Operation *op, CoreBuilder &b) {
                   llvm::map_to_vector(widening->getOperands(), move));
 }
 
+/// Likewise joins weights that are merely converted, or pads them with zeros.
+static Value joinBeforeWidening(Operation *op, CoreBuilder &b) {
+  if (!isa<ConcatOp, PadOp>(op))
+    return nullptr;
+  SmallVector<Value> operands;
+  for (Value input : op->getOperands().drop_back(isa<PadOp>(op))) {
+    auto widening = input.getDefiningOp<ConvertOp>();
+    if (!widening || !isWidening(widening) || !getConstant(widening.getInput()))
+      return nullptr;
+    operands.push_back(widening.getInput());
+  }
+  DType type = getDType(operands.front());
+  if (llvm::any_of(operands,
+                   [&](Value other) { return getDType(other) != type; }))
+    return nullptr;
+  if (auto pad = dyn_cast<PadOp>(op)) {
+    std::optional<double> fill = getRealSplat(pad.getValue());
+    if (fill != 0.0 || std::signbit(fill.value_or(0)))
+      return nullptr;
+    operands.push_back(b.splat(type, {}, 0));
+  }
+  Value result = op->getResult(0);
+  return b.convert(recreate(b, op, operands, type, getShape(result)),
+                   getDType(result));
+}
+
 /// `value` without its denormals, if it is a splat or a small constant, or a
 /// broadcast of one, and has any. Otherwise null.
 static Value flushConstant(Value value, CoreBuilder &b) {
@@ -216,6 +242,7 @@ LogicalResult simplify::foldConstants(Operation *op, RewriterBase &rewriter) {
   return success(succeeded(applyRule(keepSplat, op, rewriter)) ||
                  succeeded(applyRule(computeBeforeBroadcast, op, rewriter)) ||
                  succeeded(applyRule(moveBeforeWidening, op, rewriter)) ||
+                 succeeded(applyRule(joinBeforeWidening, op, rewriter)) ||
                  (isWorthFolding(op) && foldOp(rewriter, op)) ||
                  succeeded(applyRule(flushOperands, op, rewriter)));
 }

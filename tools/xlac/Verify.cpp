@@ -23,7 +23,8 @@ Error xlac::verifyMain(ArrayRef<char *> words) {
   flags
       .add("--tolerance", options.tolerance, "X",
            "The error allowed, relative to an output's largest element\n"
-           "(default: each element has a bound of its own)")
+           "(default: each element has a bound of its own); with --weights\n"
+           "or --precision on a CPU, what their rounding may cost")
       .between(0.0, 1.0);
   return flags.parseAndRun(words, [&] { return verifyCommand(options); });
 }

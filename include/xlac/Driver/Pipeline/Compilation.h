@@ -127,6 +127,9 @@ private:
   Phase resumed = Phase::Import;
 };
 
+/// A clone whose constants have blobs of their own, which its passes may free.
+mlir::OwningOpRef<mlir::ModuleOp> copyWithWeights(mlir::ModuleOp module);
+
 /// Frees the constants of a module that has served its purpose.
 void releaseWeights(mlir::ModuleOp module);
 

@@ -37,7 +37,8 @@ public:
   static std::string getKey(mlir::Operation *product);
 
   /// What the module around `product` has recorded for it; or else nothing.
-  static Statistics lookUp(mlir::Operation *product);
+  /// They are empty if the numbers were too large to sum, or none was finite.
+  static std::optional<Statistics> lookUp(mlir::Operation *product);
 
   void add(StringRef key, const Tensor &result);
 

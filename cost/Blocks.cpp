@@ -66,7 +66,14 @@ static double countAccesses(Value value, core::TargetAttr target) {
                           llvm::popcount<uint64_t>(getWidth(value)));
 }
 
-static Demand getCallDemand(StringRef callee) {
+static Demand getCallDemand(LLVM::CallOp call, core::TargetAttr target) {
+  StringRef callee = call.getCallee().value_or("");
+  if (callee.starts_with("llvm.arithmetic.fence"))
+    return {};
+  // The other intrinsics are those that sum products of narrow numbers.
+  if (callee.starts_with("llvm."))
+    return {.multiplies = countRegisters(call.getResult(), target),
+            .latency = 3};
   if (callee == "xlac_operand")
     return {.loads = 1};
   if (callee.starts_with("xlac_") && callee != "xlac_fingerprint")
@@ -117,7 +124,8 @@ static Demand getVectorDemand(Operation *op, core::TargetAttr target) {
   if (isa<vector::ExtractOp, vector::InsertOp>(op))
     return {.vectors = 1.5, .latency = 3};
   if (isa<vector::BroadcastOp>(op))
-    return op->getOperand(0).getDefiningOp<LLVM::LoadOp>()
+    return isa_and_present<LLVM::LoadOp, LLVM::BitcastOp>(
+               op->getOperand(0).getDefiningOp())
                ? Demand{}
                : Demand{.vectors = 1, .latency = 3};
   // Joining and splitting whole registers only renames them.
@@ -134,7 +142,7 @@ static Demand getVectorDemand(Operation *op, core::TargetAttr target) {
 
 static Demand getDemand(Operation *op, core::TargetAttr target) {
   if (auto call = dyn_cast<LLVM::CallOp>(op))
-    return getCallDemand(call.getCallee().value_or(""));
+    return getCallDemand(call, target);
   if (auto store = dyn_cast<LLVM::StoreOp>(op))
     return {.stores = countAccesses(store.getValue(), target)};
   if (isa<LLVM::Prefetch>(op))
@@ -142,7 +150,8 @@ static Demand getDemand(Operation *op, core::TargetAttr target) {
   if (isa<scf::IfOp, scf::ForOp, scf::YieldOp>(op))
     return {.scalars = 1};
   if (op->getNumResults() != 1 || op->use_empty() ||
-      isa<arith::ConstantOp, arith::BitcastOp, LLVM::GEPOp>(op))
+      isa<arith::ConstantOp, arith::BitcastOp, LLVM::BitcastOp, LLVM::GEPOp>(
+          op))
     return {};
   Value result = op->getResult(0);
   if (isa<LLVM::LoadOp, LLVM::MaskedLoadOp>(op))

@@ -12,6 +12,7 @@
 #include "xlac/Passes/Narrow/Calibration.h"
 #include "xlac/Passes/Narrow/Passes.h"
 #include "xlac/Support/Error.h"
+#include "xlac/Support/ExternalWeights.h"
 
 #include "llvm/ADT/ScopeExit.h"
 
@@ -37,6 +38,7 @@ static Error lowerObserver(Compilation &compilation, ModuleOp module,
                            const CodeGenerator &host) {
   host.attachTarget(module);
   module->removeAttr(core::weightsAttrName);
+  setExternalWeights(module, false);
   // The same samples must give the same object.
   if (core::VariableOp seed = core::findSeed(module))
     core::fixSeed(seed, 0);

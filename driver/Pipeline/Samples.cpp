@@ -26,7 +26,8 @@ std::vector<std::string> xlac::listSampleFiles(StringRef folder) {
 }
 
 /// The shape of a file of `shape` as samples of `port`, with an axis for those.
-/// A batch that is larger than the model's is several samples too.
+/// A batch that is larger than the model's is several samples too, without the
+/// rows that are left over.
 static Shape getStackShape(Shape shape, const Port &port, const Ports &ports) {
   if (shape.size() != port.shape.size())
     return shape;
@@ -35,8 +36,7 @@ static Shape getStackShape(Shape shape, const Port &port, const Ports &ports) {
     bool isFixed = port.axes.empty() || port.axes.front() == core::fixedAxis;
     int64_t rows = std::max<int64_t>(
         1, isFixed ? port.shape.front() : ports.sizes[port.axes.front()].least);
-    if (shape.front() % rows == 0)
-      samples = std::exchange(shape.front(), rows) / rows;
+    samples = std::exchange(shape.front(), rows) / rows;
   }
   shape.insert(shape.begin(), samples);
   return shape;
@@ -63,7 +63,8 @@ static Expected<Tensor> readStack(StringRef path, const Port &port,
         "--calibration: '{}' holds {}, but the input '{}' needs {}, or such "
         "samples along one more leading axis",
         path, formatType(type, file->getShape()), port.name, wanted));
-  return convert(*file, port.type).reshape(shape);
+  Tensor all = convert(*file, port.type);
+  return Tensor::wrap(port.type, shape, all.getBytes().data()).clone();
 }
 
 Expected<Samples> Samples::read(StringRef folder, const Ports &ports) {

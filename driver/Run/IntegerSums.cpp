@@ -9,6 +9,7 @@
 
 #include "Comparison.h"
 #include "Elements.h"
+#include "xlac/Analysis/BlockFactors.h"
 #include "xlac/Dialect/Core/CoreBuilder.h"
 #include "xlac/Driver/Pipeline/Products.h"
 #include "xlac/Passes/Simplify/Folding.h"
@@ -36,6 +37,16 @@ static bool areAlike(Operation *left, Operation *right) {
          left->getPropertiesAsAttribute() == right->getPropertiesAsAttribute();
 }
 
+/// Factors stay apart from their codes, since they decide the instructions.
+static Value copyWeights(CoreBuilder &b, Value weights) {
+  std::optional<BlockFactors> blocks = BlockFactors::match(weights);
+  if (!blocks)
+    return b.constant(evaluateConstant(weights));
+  Value codes = b.constant(evaluateConstant(blocks->codes));
+  return BlockFactors::build(b, codes,
+                             b.constant(evaluateConstant(blocks->factors)));
+}
+
 /// A model for the same target that takes the left operand of `product`.
 static OwningOpRef<ModuleOp> isolate(Operation *product) {
   Location loc = product->getLoc();
@@ -48,7 +59,7 @@ static OwningOpRef<ModuleOp> isolate(Operation *product) {
                               product->getResultTypes()));
   builder.setInsertionPointToEnd(entry.addEntryBlock());
   CoreBuilder b(builder, loc);
-  Value weights = b.constant(evaluateConstant(product->getOperand(1)));
+  Value weights = copyWeights(b, product->getOperand(1));
   func::ReturnOp::create(
       builder, loc,
       recreateProduct(b, product, entry.getArgument(0), weights, DType::I32));

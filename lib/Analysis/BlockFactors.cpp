@@ -35,3 +35,30 @@ std::optional<BlockFactors> BlockFactors::match(Value value) {
     return std::nullopt;
   return BlockFactors{wide.getInput(), blocks.getInput(), shape[1]};
 }
+
+template <typename T>
+SmallVector<float>
+BlockFactors::findLargestSums(ArrayRef<T> rows, size_t columns, bool inGroups) {
+  SmallVector<float> largest(columns), positive, negative;
+  while (!rows.empty()) {
+    positive.assign(2 * columns, 0);
+    negative.assign(2 * columns, 0);
+    for (size_t row = 0; row < (inGroups ? span : 2) && !rows.empty(); ++row) {
+      size_t group = row / 2 % 2 * columns;
+      for (size_t column = 0; column < columns; ++column) {
+        positive[group + column] += std::max<float>(rows[column], 0);
+        negative[group + column] -= std::min<float>(rows[column], 0);
+      }
+      rows = rows.drop_front(columns);
+    }
+    for (auto [column, sum] : llvm::enumerate(largest))
+      sum = std::max({sum, positive[column], positive[columns + column],
+                      negative[column], negative[columns + column]});
+  }
+  return largest;
+}
+
+template SmallVector<float> BlockFactors::findLargestSums(ArrayRef<float>,
+                                                          size_t, bool);
+template SmallVector<float> BlockFactors::findLargestSums(ArrayRef<int8_t>,
+                                                          size_t, bool);

@@ -159,11 +159,12 @@ static bool narrowsEpilogue(Operation *op) {
   if (!isa<ConvertOp>(op) ||
       getByteSize(op->getResult(0)) >= getByteSize(op->getOperand(0)))
     return false;
-  SmallVector<Operation *> ops = {op};
+  llvm::SetVector<Operation *> ops;
+  ops.insert(op);
   for (size_t next = 0; next < std::min(ops.size(), maxEpilogueOps); ++next)
     for (Value operand : getAlignedOperands(ops[next]))
-      if (operand.hasOneUse() && operand.getDefiningOp())
-        ops.push_back(operand.getDefiningOp());
+      if (Operation *producer = operand.getDefiningOp())
+        ops.insert(producer);
   return llvm::any_of(ops, llvm::IsaPred<DotOp, ConvOp>);
 }
 

@@ -51,7 +51,8 @@ std::optional<Statistics> Calibration::lookUp(Operation *product) {
 
 void Calibration::add(StringRef key, const Tensor &result) {
   Statistics added = decode(result.getElements<float>());
-  Statistics &all = entries[key.str()];
+  auto &[all, energies] = entries[key.str()];
+  energies.push_back(0);
   all.resize(std::max(all.size(), added.size()));
   for (auto [total, part] : llvm::zip(all, added)) {
     total.least = std::min(total.least, part.least);
@@ -59,12 +60,32 @@ void Calibration::add(StringRef key, const Tensor &result) {
     total.sum += part.sum;
     total.sumOfSquares += part.sumOfSquares;
     total.count += part.count;
+    energies.back() += part.sumOfSquares;
   }
+}
+
+/// How much of the sums is usual for a sample. A few extreme samples must not
+/// pass for the signal, beside which the steps of their range would look fine.
+static double findUsualShare(SmallVector<double> energies) {
+  constexpr double usualSpread = 8;
+  llvm::erase(energies, 0);
+  llvm::sort(energies);
+  double total = llvm::sum_of(energies);
+  if (energies.empty() || !std::isfinite(total))
+    return 1;
+  double median = energies[(energies.size() - 1) / 2];
+  return std::min(1.0, usualSpread * median * std::ssize(energies) / total);
 }
 
 DictionaryAttr Calibration::toAttribute(MLIRContext *context) const {
   SmallVector<NamedAttribute> attributes;
-  for (const auto &[key, statistics] : entries) {
+  for (const auto &[key, entry] : entries) {
+    Statistics statistics = entry.totals;
+    double share = findUsualShare(entry.energies);
+    for (ChannelStatistics &channel : statistics) {
+      channel.sum *= share;
+      channel.sumOfSquares *= share;
+    }
     SmallVector<float> numbers;
     for (auto member : members)
       for (const ChannelStatistics &channel : statistics)

@@ -15,7 +15,7 @@ using namespace xlac::narrow;
 using namespace xlac::simplify;
 
 /// How many ops the encoding of a tensor looks back over.
-static constexpr int maxDepth = 12;
+static constexpr int maxOps = 12;
 
 /// A residual connection carries its errors through the whole network, so it
 /// takes only codes that are this close.
@@ -78,8 +78,7 @@ struct ChannelOp {
 /// The op that gives `value`, if that may change for the sake of its one
 /// reader.
 static Operation *getOwnProducer(Value value, int depth) {
-  return depth < maxDepth && getSoleUser(value) ? value.getDefiningOp()
-                                                : nullptr;
+  return depth < maxOps && getSoleUser(value) ? value.getDefiningOp() : nullptr;
 }
 
 static bool keepsChannels(Operation *op) {
@@ -222,7 +221,7 @@ static Value encode(CoreBuilder &b, Value value, const Coding &coding,
 /// Whether `value` can be computed in the kernel of a convolution.
 static bool isEpilogueOfConv(Value value, int depth = 0) {
   Operation *op = value.getDefiningOp();
-  if (!op || !isElementwise(op) || depth == maxDepth)
+  if (!op || !isElementwise(op) || depth == maxOps)
     return isa_and_present<ConvOp>(op);
   return llvm::any_of(op->getOperands(), [&](Value operand) {
     return getSoleUser(operand) && isEpilogueOfConv(operand, depth + 1);

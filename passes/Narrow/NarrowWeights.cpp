@@ -36,8 +36,9 @@ static constexpr double maxF16Error = 0x1p-10;
 /// Where an outlier sets the scale, the other weights of its channel are lost,
 /// and the error is small only beside the outlier.
 static constexpr double maxLost = 0.5;
-/// The depth that one lane of an instruction for bytes takes, at most.
-static constexpr int64_t depthStep = 4;
+/// The depth that an instruction for bytes takes at once, at most.
+static constexpr int64_t depthStep = 8;
+static_assert(depthStep == BlockFactors::span, "blocks cover the padded runs");
 
 /// Whether the only padding in `function` is that of whole images in a batch.
 static bool hasWholeImages(func::FuncOp function) {
@@ -91,16 +92,6 @@ static Tensor padRuns(const Tensor &tensor, int64_t step) {
   return padded;
 }
 
-/// Whether `products` all take one constant of bytes with padded runs.
-static bool takePaddedRuns(ArrayRef<Product> products) {
-  return llvm::all_of(products, [&](const Product &product) {
-    auto conv = dyn_cast<ConvOp>(product.getOp());
-    return product.getKind() != Product::Kind::Floats &&
-           (!conv || conv.getGroups() == 1) &&
-           product.getWeightsShape() == products.front().getWeightsShape();
-  });
-}
-
 namespace {
 /// One constant of floats, and the ops that read it as weights.
 struct Weights {
@@ -109,6 +100,15 @@ struct Weights {
   /// Has every reader take `codes`, with runs padded to a multiple of `step`.
   void replace(const Codes &codes, int64_t step, Encoder &encoder,
                RewriterBase &rewriter);
+
+  /// Whether only products read it, all in one form.
+  bool areReadAlike() const {
+    return !hasOthers && llvm::all_equal(llvm::map_range(
+                             products, [](const Product &product) {
+                               return std::pair(product.getWeightsShape(),
+                                                product.getGroups());
+                             }));
+  }
 
   int64_t count(Product::Kind kind) const {
     return llvm::count_if(products, [&](const Product &product) {
@@ -143,7 +143,7 @@ Weights::Weights(ConstantOp constant, const Readers &readers)
       channels(*readers.channels), hasOthers(readers.hasOthers) {
   for (Operation *op : readers.products) {
     if (getDType(op->getResult(0)) == DType::F32)
-      products.emplace_back(op, numbers);
+      products.emplace_back(op, numbers, constant.getLoc());
     else
       hasOthers = true;
   }
@@ -206,15 +206,20 @@ void NarrowWeights::roundToBytes(Weights &weights, Encoder &encoder,
     return;
 
   // The code for external weights must not depend on their values.
-  if (isOwned && weights.count(Product::Kind::KnownRange) == 0)
-    weights.products.front().balanceRows(hasExternalWeights(getOperation()));
-  bool isPadded = !weights.hasOthers && takePaddedRuns(weights.products);
+  bool isExternal = hasExternalWeights(getOperation());
+  bool areAlike = weights.areReadAlike();
+  if (areAlike && weights.count(Product::Kind::KnownRange) == 0 &&
+      (isExternal || !lieOnGrids(weights.numbers, weights.channels)))
+    for (Product &product : weights.products)
+      product.balanceRows(/*must=*/isExternal);
+  bool isPadded = areAlike && weights.count(Product::Kind::Floats) == 0 &&
+                  weights.products.front().getGroups() == 1;
   Headroom headroom = Headroom::None;
   if (saturates &&
       weights.count(Product::Kind::Floats) < std::ssize(weights.products))
     headroom = isPadded && isLarge ? Headroom::Groups : Headroom::Pairs;
   Codes codes = Codes::ofBytes(
-      isOwned ? weights.products.front().getScaledWeights() : weights.numbers,
+      areAlike ? weights.products.front().getScaledWeights() : weights.numbers,
       weights.channels, headroom);
   double error = codes.error;
   for (const Product &product : weights.products)
@@ -226,9 +231,7 @@ void NarrowWeights::roundToBytes(Weights &weights, Encoder &encoder,
     return;
   }
 
-  int64_t step =
-      codes.factors.getNumElements() > 0 ? BlockFactors::span : depthStep;
-  weights.replace(codes, isPadded ? step : 1, encoder, rewriter);
+  weights.replace(codes, isPadded ? depthStep : 1, encoder, rewriter);
   ++numNarrowed;
   numFixed += weights.count(Product::Kind::KnownRange);
   numScaled += weights.count(Product::Kind::RangeOfRun);

@@ -22,7 +22,7 @@ static constexpr int64_t leastUsesOfRun = 32, leastDepthOfRun = 32;
 /// No sum of this many products of bytes overflows 32 bits.
 static constexpr int64_t maxDepth = 1 << 16;
 
-static int64_t getGroups(Operation *op) {
+int64_t Product::getGroups() const {
   auto conv = dyn_cast<ConvOp>(op);
   return conv ? conv.getGroups() : 1;
 }
@@ -34,8 +34,27 @@ static bool isBiased(Operation *op) {
          getChannelValues(sum.getRhs(), getShape(sum).back());
 }
 
-Product::Product(Operation *op, const Tensor &weights)
-    : op(op), weights(weights.reshape(getShape(op->getOperand(1)))) {
+/// Whether a logarithm is taken of `value`, as of a spectrum. Its small
+/// elements then count as much as its large ones, which no common step allows
+/// for.
+static bool reachesLogarithm(Value value, int depth = 0) {
+  constexpr int maxOps = 6;
+  return depth < maxOps &&
+         llvm::any_of(
+             value.getUsers(),
+             [&](Operation *op) {
+               if (auto unary = dyn_cast<UnaryOp>(op))
+                 return unary.getKind() == UnaryKind::Log;
+               auto binary = dyn_cast<BinaryOp>(op);
+               return (isView(op) || isa<TrimOp, SpreadOp>(op) ||
+                       (binary && getSplat(binary.getRhs()))) &&
+                      reachesLogarithm(op->getResult(0), depth + 1);
+             });
+}
+
+Product::Product(Operation *op, const Tensor &weights, Location origin)
+    : op(op), weights(weights.reshape(getShape(op->getOperand(1)))),
+      origin(origin) {
   if (std::optional<Statistics> found = Calibration::lookUp(op)) {
     statistics = std::move(*found);
     isObserved = true;
@@ -46,7 +65,7 @@ Product::Product(Operation *op, const Tensor &weights)
 /// operand that it multiplies, and its column.
 template <typename Visit>
 void Product::forEachWeight(Visit visit) const {
-  int64_t run = weights.getShape().end()[-2], groups = getGroups(op),
+  int64_t run = weights.getShape().end()[-2], groups = getGroups(),
           perGroup = weights.getShape().back() / groups;
   for (int64_t at = 0, size = weights.getNumElements(); at < size;)
     for (int64_t row = 0; row < run; ++row)
@@ -105,13 +124,15 @@ void Product::chooseKind(bool ownsWeights, bool areImagesWhole) {
   ArrayRef<int64_t> shape = weights.getShape();
   auto conv = dyn_cast<ConvOp>(op);
   bool isDepthwise = conv && conv.isDepthwise();
-  int64_t columns = shape.back() / getGroups(op);
+  int64_t columns = shape.back() / getGroups();
   bool isWide = shape.end()[-2] >= leastRun && columns >= leastColumns;
   if (getNumElements(shape.drop_back()) > maxDepth ||
-      (!conv && shape.size() > 2) || (!isWide && getGroups(op) == 1))
+      (!conv && shape.size() > 2) || (!isWide && getGroups() == 1))
     return;
 
   std::optional<Coding> known = Coding::ofGrid(op->getOperand(0));
+  if (!known && reachesLogarithm(op->getResult(0)))
+    return;
   if (!known && !statistics.empty()) {
     known = Coding::ofRanges(statistics, /*isUniform=*/!ownsWeights);
     if (known && !(predictError(*known) <= maxLayerError))
@@ -136,7 +157,7 @@ void Product::balanceRows(bool must) {
   // Such a row would keep three bits. Chance makes none, with enough columns.
   constexpr double small = 1.0 / 16, tiny = 0x1p-40;
   int64_t columns = weights.getShape().back();
-  if (getGroups(op) != 1 || columns < leastColumns)
+  if (getGroups() != 1 || columns < leastColumns)
     return;
   ArrayRef<float> numbers = weights.getElements<float>();
   SmallVector<float> largest(columns), rows(weights.getShape().end()[-2]);
@@ -154,13 +175,20 @@ void Product::balanceRows(bool must) {
       shares.push_back(row > tiny ? 1 / row : 1);
 }
 
+/// The values come from the weights, so they are external if those are.
+Value Product::perChannel(CoreBuilder &b, ArrayRef<double> values,
+                          Value like) const {
+  CoreBuilder derived(b.getBuilder(), origin);
+  return broadcastChannels(derived, values, like);
+}
+
 Value Product::getScaledInput(CoreBuilder &b) const {
   Value input = op->getOperand(0);
   if (shares.empty())
     return input;
   auto inverses =
       llvm::map_to_vector(shares, [](double share) { return 1 / share; });
-  return b.mul(input, broadcastChannels(b, inverses, input));
+  return b.mul(input, perChannel(b, inverses, input));
 }
 
 Tensor Product::getScaledWeights() const {
@@ -209,8 +237,8 @@ Value Product::buildWithKnownRange(CoreBuilder &b, Value stored,
 
   Value sums =
       multiplyBytes(b, encoder.getCodes(b, op->getOperand(0), coding), stored);
-  Value scaled = b.mul(sums, broadcastChannels(b, scales, sums));
-  return b.add(scaled, broadcastChannels(b, biases, sums));
+  Value scaled = b.mul(sums, perChannel(b, scales, sums));
+  return b.add(scaled, perChannel(b, biases, sums));
 }
 
 Value Product::buildWithRangeOfRun(CoreBuilder &b, Value stored,
@@ -235,10 +263,9 @@ Value Product::buildWithRangeOfRun(CoreBuilder &b, Value stored,
   auto spread = [&](Value vector) {
     return b.broadcast(vector, getShape(sums), {0});
   };
-  Value offsets =
-      b.mul(spread(input.zeros), broadcastChannels(b, totals, sums));
+  Value offsets = b.mul(spread(input.zeros), perChannel(b, totals, sums));
   Value centered = b.sub(sums, offsets);
-  Value scaled = b.mul(centered, broadcastChannels(b, codes.scales, sums));
+  Value scaled = b.mul(centered, perChannel(b, codes.scales, sums));
   return b.mul(scaled, spread(input.steps));
 }
 
@@ -251,5 +278,5 @@ Value Product::build(CoreBuilder &b, Value stored, const Codes &codes,
   Value input = getScaledInput(b);
   Value sums =
       recreateProduct(b, op, input, b.convert(stored, DType::F32), DType::F32);
-  return b.mul(sums, broadcastChannels(b, codes.scales, sums));
+  return b.mul(sums, perChannel(b, codes.scales, sums));
 }

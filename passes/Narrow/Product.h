@@ -14,8 +14,9 @@ public:
   /// How the left operand reaches the multiplication.
   enum class Kind : uint8_t { Floats, KnownRange, RangeOfRun };
 
-  /// A product of floats. `weights` has the elements of its right operand.
-  Product(mlir::Operation *op, const Tensor &weights);
+  /// A product of floats. `weights` has the elements of its right operand, from
+  /// a constant at `origin`.
+  Product(mlir::Operation *op, const Tensor &weights, mlir::Location origin);
 
   /// Makes it a product of bytes, if that is faster and right enough. Only if
   /// it `ownsWeights` may it scale them. A run can find the range of an image
@@ -25,7 +26,8 @@ public:
 
   /// Gives the rows of its weights equal magnitudes, if some are so small that
   /// rounding would lose them, or if it `must`. The left operand makes up for
-  /// that. Only for a product that owns its weights, and has no known range.
+  /// that. All readers of the weights must do it, and none may have a known
+  /// range.
   void balanceRows(bool must);
 
   /// The weights to round, with the shares of the left operand's channels.
@@ -41,12 +43,15 @@ public:
                     const Codes &codes, Encoder &encoder) const;
 
   mlir::Operation *getOp() const { return op; }
+  int64_t getGroups() const;
   ArrayRef<int64_t> getWeightsShape() const { return weights.getShape(); }
 
 private:
   template <typename Visit>
   void forEachWeight(Visit visit) const;
   double getShare(int64_t channel) const;
+  mlir::Value perChannel(core::CoreBuilder &b, ArrayRef<double> values,
+                         mlir::Value like) const;
   mlir::Value getScaledInput(core::CoreBuilder &b) const;
   double predictError(const Coding &candidate) const;
   mlir::Value multiplyBytes(core::CoreBuilder &b, mlir::Value lhs,
@@ -58,6 +63,7 @@ private:
 
   mlir::Operation *op;
   Tensor weights;
+  mlir::Location origin;
   /// Empty unless samples have shown its input, and could be summed up.
   Statistics statistics;
   bool isObserved = false;

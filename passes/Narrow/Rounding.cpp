@@ -75,27 +75,12 @@ static SmallVector<double> findGridSteps(ArrayRef<float> weights,
 /// `headroom`. Those are neighbours, from the start of a span on.
 static void makeRoom(ArrayRef<float> rows, Headroom headroom,
                      MutableArrayRef<double> steps) {
-  size_t columns = steps.size();
-  size_t span = headroom == Headroom::Pairs ? 2 : BlockFactors::span;
+  bool inGroups = headroom == Headroom::Groups;
   // Rounding can add a half for each code.
-  double maxSum = BlockFactors::maxSum - (headroom == Headroom::Pairs ? 1 : 2);
-  SmallVector<float> positive, negative;
-  while (!rows.empty()) {
-    positive.assign(2 * columns, 0);
-    negative.assign(2 * columns, 0);
-    for (size_t row = 0; row < span && !rows.empty(); ++row) {
-      size_t group = BlockFactors::isInSecondGroup(row) * columns;
-      for (size_t column = 0; column < columns; ++column) {
-        positive[group + column] += std::max(rows[column], 0.0F);
-        negative[group + column] -= std::min(rows[column], 0.0F);
-      }
-      rows = rows.drop_front(columns);
-    }
-    for (size_t at = 0; at < 2 * columns; ++at) {
-      double &step = steps[at < columns ? at : at - columns];
-      step = std::max(step, std::max(positive[at], negative[at]) / maxSum);
-    }
-  }
+  double maxSum = BlockFactors::maxSum - (inGroups ? 2 : 1);
+  for (auto [step, sum] : llvm::zip_equal(
+           steps, BlockFactors::findLargestSums(rows, steps.size(), inGroups)))
+    step = std::max(step, sum / maxSum);
 }
 
 /// The rows of a block, for runs of `run`. With about 32, the codes are finer
@@ -187,6 +172,12 @@ static void chooseFactors(const Tensor &weights, Codes &result) {
       next = llvm::copy(factors.take_front(columns), next);
     factors = factors.drop_front(columns);
   });
+}
+
+bool narrow::lieOnGrids(const Tensor &weights, Channels channels) {
+  ArrayRef<float> numbers = weights.getElements<float>();
+  return !findGridSteps(numbers, channels, findLargest(numbers, channels))
+              .empty();
 }
 
 Codes Codes::ofBytes(const Tensor &weights, Channels channels,

@@ -48,6 +48,9 @@ struct Codes {
   double lost = 0;
 };
 
+/// Whether Codes::ofBytes() loses nothing of `weights`.
+bool lieOnGrids(const Tensor &weights, Channels channels);
+
 /// The greatest relative error of any channel of weights of f32, if they are
 /// converted to `type` as they are.
 double getWorstError(const Tensor &weights, Channels channels, DType type);

@@ -17,6 +17,7 @@ using namespace mlir;
 using namespace xlac;
 using namespace xlac::core;
 
+/// One part in this many of all weights may be stored twice.
 static constexpr int64_t sparePart = 50;
 
 /// A hash that does not depend on the order of the elements.

@@ -157,9 +157,30 @@ static bool holdsHalves(Value value, DType half, int depth = 0) {
              });
 }
 
-static Value simplifyOp(ConvertOp op, CoreBuilder &) {
+/// Narrows a constant table in place of the rows that are taken from it.
+static Value narrowTable(ConvertOp op, CoreBuilder &b) {
+  Value rows = op.getInput();
+  if (auto reshape = rows.getDefiningOp<ReshapeOp>();
+      reshape && rows.hasOneUse())
+    rows = reshape.getInput();
+  auto gather = rows.getDefiningOp<GatherOp>();
+  if (!gather || !rows.hasOneUse() || !gather.getInput().hasOneUse() ||
+      !getConstant(gather.getInput()) || getDType(rows) != DType::F32 ||
+      !isHalf(getDType(op)))
+    return nullptr;
+  // The location of the table says if it is an external weight.
+  Value table = CoreBuilder(b.getBuilder(), gather.getInput().getLoc())
+                    .convert(gather.getInput(), getDType(op));
+  return b.reshape(recreate(b, gather, {table, gather.getIndices()},
+                            getDType(op), getShape(rows)),
+                   getShape(op));
+}
+
+static Value simplifyOp(ConvertOp op, CoreBuilder &b) {
   if (op.getInput().getType() == op.getType())
     return op.getInput();
+  if (Value narrowed = narrowTable(op, b))
+    return narrowed;
   auto first = op.getInput().getDefiningOp<ConvertOp>();
   if (!first || first.getInput().getType() != op.getType())
     return nullptr;

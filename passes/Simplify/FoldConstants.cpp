@@ -42,7 +42,7 @@ static bool isIotaOfShift(Operation *op) {
 
 static bool isWorthFolding(Operation *op) {
   std::optional<ConstantCost> cost = getConstantCost(op->getOperands());
-  if (!cost || !isAffordable(*cost) || isIotaOfShift(op) || isWidening(op))
+  if (!cost || !isAffordable(*cost) || isIotaOfShift(op) || decodesWeights(op))
     return false;
   bool isIndexing = isGenerator(op) || isView(op);
   return getNumElements(op->getResult(0)) <=
@@ -128,9 +128,24 @@ static Value moveBeforeWidening(Operation *op, CoreBuilder &b) {
   Operation *widening = op->getOperand(0).getDefiningOp();
   if (!widening || !isWidening(widening))
     return nullptr;
+  // A slice of a scale must stay a broadcast, and not be folded to its own
+  // size.
+  bool isSlice = isa<SliceOp>(op);
+  auto isBroadcast = [](Value value) {
+    return value.getDefiningOp<BroadcastOp>();
+  };
+  if (isSlice && !llvm::all_of(widening->getOperands(), [&](Value operand) {
+        return WeightsPath::to(operand) || getSplat(operand) ||
+               isBroadcast(operand);
+      }))
+    return nullptr;
   auto move = [&](Value operand) {
-    return recreate(b, op, operand, getDType(operand),
-                    getShape(op->getResult(0)));
+    Value view =
+        recreate(b, op, operand, getDType(operand), getShape(op->getResult(0)));
+    Value simpler = isBroadcast(operand)
+                        ? simplifyMovement(view.getDefiningOp(), b)
+                        : nullptr;
+    return simpler ? simpler : view;
   };
   return recreate(b, widening,
                   llvm::map_to_vector(widening->getOperands(), move));

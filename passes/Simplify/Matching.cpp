@@ -5,6 +5,7 @@
 #include "xlac/Passes/Simplify/Folding.h"
 #include "xlac/Reference/Evaluate.h"
 #include "xlac/Support/Constants.h"
+#include "xlac/Support/ExternalWeights.h"
 
 using namespace mlir;
 using namespace xlac;
@@ -115,7 +116,7 @@ simplify::getChannelValues(Value value, int64_t channels) {
 
 Value simplify::broadcastChannels(CoreBuilder &b, ArrayRef<double> values,
                                   Value like) {
-  if (llvm::all_equal(values))
+  if (llvm::all_equal(values) && !getWeightOrigin(b.getLoc()))
     return b.splatLike(like, values.front());
   Tensor vector = Tensor::copyOf(DType::F64, std::ssize(values), values);
   return b.broadcastTo(b.constant(convert(vector, getDType(like))),

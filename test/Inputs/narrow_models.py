@@ -96,11 +96,37 @@ def pooled(g):
     return g.conv(x, 1, 1, 32, 32)
 
 
-def uneven(g):
-    """The largest inputs have the smallest weights, which only samples can show."""
-    scales = np.geomspace(0.05, 20, 40)
-    x = g.feed((g.random.standard_normal((9, 8, 40)) * scales).astype(np.float32))
-    return g.apply("MatMul", x, g.array(g.random.standard_normal((40, 40)) / scales[:, None]))
+def uneven(g, depth=40, columns=40):
+    """The largest inputs have the smallest weights."""
+    scales = np.geomspace(0.05, 20, depth)
+    x = g.feed((g.random.standard_normal((9, 8, depth)) * scales).astype(np.float32))
+    return g.apply("MatMul", x, g.array(g.random.standard_normal((depth, columns)) / scales[:, None]))
+
+
+def thin(g):
+    """The same with too few columns to tell small rows from chance, so that only samples can show it."""
+    return uneven(g, 400, 4)
+
+
+def spectrum(g):
+    """Bands of very different power, and their logarithms."""
+    power = g.feed((g.random.uniform(1, 2, (9, 8, 64)) * np.geomspace(1e-6, 1, 64)).astype(np.float32))
+    return g.apply("Log", g.apply("MatMul", power, g.array(np.eye(64) * g.random.uniform(1, 2, 64))))
+
+
+def stray(g):
+    """One sample is far larger than the others."""
+    samples = g.random.standard_normal((9, 8, 40))
+    samples[4] *= 1e4
+    return g.apply("MatMul", g.feed(samples.astype(np.float32)), g.weights(40, 40))
+
+
+def root(g):
+    """Its input has rows of zeros, whose sums must not be negative."""
+    samples = g.random.random_sample((9, 8, 40))
+    samples[:, ::2] = 0
+    x = g.feed(samples.astype(np.float32))
+    return g.apply("Sqrt", g.apply("MatMul", x, g.array(g.random.random_sample((40, 40)))))
 
 
 def outlier(g):

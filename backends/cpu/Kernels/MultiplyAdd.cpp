@@ -2,6 +2,8 @@
 
 #include "xlac/Backends/Cpu/MultiplyAdd.h"
 
+#include "xlac/Analysis/BlockFactors.h"
+
 #include "mlir/Dialect/LLVMIR/LLVMDialect.h"
 #include "mlir/Dialect/Vector/IR/VectorOps.h"
 
@@ -14,13 +16,18 @@ std::optional<MultiplyAdd> MultiplyAdd::find(DType lhs, TargetAttr target) {
   using enum Instructions;
   // The best comes first.
   static constexpr std::pair<Instructions, DType> all[] = {
-      {Vpdpbusd, DType::U8}, {Pmaddubsw, DType::U8}, {Usdot, DType::U8},
+      {Vpdpbusd, DType::U8}, {Pmaddubsw, DType::U8}, {Usmmla, DType::U8},
       {Sdot, DType::I8},     {Pmaddwd, DType::I16},  {Vdpbf16ps, DType::BF16},
       {Bfdot, DType::BF16}};
   for (auto [instruction, type] : all)
     if (type == lhs && target.has(instruction))
       return MultiplyAdd(instruction, lhs);
   return std::nullopt;
+}
+
+bool MultiplyAdd::takes(Value rhs) const {
+  return getDType(rhs) == getRhsType() || lhs == DType::I16 ||
+         (saturates() && BlockFactors::match(rhs));
 }
 
 int64_t MultiplyAdd::getTemporaries() const {
@@ -30,7 +37,16 @@ int64_t MultiplyAdd::getTemporaries() const {
   return instruction == Instructions::Pmaddwd ? 1 : 0;
 }
 
-Value MultiplyAdd::repeat(KernelBuilder &b, Value neighbours, int64_t lanes) {
+static Value join(KernelBuilder &b, Value first, Value second) {
+  return vector::ShuffleOp::create(
+      b, first, second, llvm::to_vector(llvm::seq(2 * getWidth(first))));
+}
+
+Value MultiplyAdd::arrangeLeft(KernelBuilder &b, ArrayRef<Value> rows,
+                               int64_t lanes) {
+  Value neighbours = rows.front();
+  if (rows.size() == 2)
+    return join(b, neighbours, rows.back());
   Value word = LLVM::BitcastOp::create(b, b.getI32Type(), neighbours);
   return LLVM::BitcastOp::create(b,
                                  b.withWidth(getElementTypeOrSelf(neighbours),
@@ -73,6 +89,25 @@ Value MultiplyAdd::emitTwo(KernelBuilder &b, ArrayRef<Value> left,
       b, both, vector::ShuffleOp::create(b, factors, factors, twice), sums);
 }
 
+/// Each register of sums is a matrix of two rows and two columns.
+static Value multiplyMatrices(KernelBuilder &b, Value left, Value right,
+                              Value sums) {
+  Values halves;
+  for (int64_t half : {0, 1}) {
+    Value own = b.getLanes(sums, 4 * half, 4);
+    halves.push_back(b.call("llvm.aarch64.neon.usmmla.v4i32.v16i8",
+                            own.getType(),
+                            {own, left, b.getLanes(right, 16 * half, 16)}));
+  }
+  return join(b, halves[0], halves[1]);
+}
+
+Value MultiplyAdd::getRow(KernelBuilder &b, Value sums, int64_t row) {
+  int64_t first = 2 * row;
+  return vector::ShuffleOp::create(
+      b, sums, sums, ArrayRef{first, first + 1, first + 4, first + 5});
+}
+
 Value MultiplyAdd::emit(KernelBuilder &b, Value left, Value right,
                         Value sums) const {
   if (lhs == DType::BF16) {
@@ -96,8 +131,8 @@ Value MultiplyAdd::emit(KernelBuilder &b, Value left, Value right,
     return accumulate("llvm.x86.avx512bf16.dpbf16ps." + Twine(bits));
   case Instructions::Sdot:
     return accumulate("llvm.aarch64.neon.sdot.v4i32.v16i8");
-  case Instructions::Usdot:
-    return accumulate("llvm.aarch64.neon.usdot.v4i32.v16i8");
+  case Instructions::Usmmla:
+    return multiplyMatrices(b, left, right, sums);
   case Instructions::Bfdot:
     return accumulate("llvm.aarch64.neon.bfdot.v4f32.v8bf16");
   case Instructions::None:

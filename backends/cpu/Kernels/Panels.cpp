@@ -32,8 +32,10 @@ static bool isTransposeOfPanels(Value value) {
 
 PanelReader::PanelReader(Task &task, Value rhs, const ContractionShape &shape)
     : task(task), rhs(rhs), shape(shape), unpack(findUnpack(rhs)) {
-  if (unpack && unpack.getInterleave() > 1)
+  if (unpack && unpack.getInterleave() > 1 && !rhs.getDefiningOp<MaskOp>())
     multiplyAdd = MultiplyAdd::find(shape.lhsType, task.target);
+  if (multiplyAdd && !multiplyAdd->takes(rhs))
+    multiplyAdd.reset();
   // The weights may have been packed for another of their readers.
   if (unpack && (unpack.getGroups() != shape.groups ||
                  unpack.getInterleave() != getInterleave() ||

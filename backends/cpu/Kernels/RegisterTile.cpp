@@ -42,6 +42,11 @@ TileMultiplier::TileMultiplier(Task &task, Value rhs,
     steps = reader.getBlockSteps();
 }
 
+int64_t TileMultiplier::getRowsAtOnce() const {
+  const std::optional<MultiplyAdd> &instruction = reader.getMultiplyAdd();
+  return instruction ? instruction->getRows() : 1;
+}
+
 int64_t TileMultiplier::getVectorWidth(const Panel &panel,
                                        int64_t vector) const {
   return std::min(lanes, (reader.isPadded() ? getPanelWidth() : panel.columns) -
@@ -53,10 +58,16 @@ Value TileMultiplier::readRow(const Tile &tile, int64_t row,
   int64_t interleave = reader.getInterleave();
   counters.back() =
       counters.back() * interleave + task.space.getLanes(interleave);
-  Value elements = tile.readRow(row, counters);
   if (interleave == 1)
-    return emitConvert(b, shape.lhsType, shape.type, elements);
-  return MultiplyAdd::repeat(b, b.splat(elements, interleave), lanes);
+    return emitConvert(b, shape.lhsType, shape.type,
+                       tile.readRow(row, counters));
+  // An odd row at the end is its own partner.
+  Values rows;
+  for (int64_t real :
+       llvm::seq(row * getRowsAtOnce(), (row + 1) * getRowsAtOnce()))
+    rows.push_back(b.splat(
+        tile.readRow(std::min(real, tile.realRows - 1), counters), interleave));
+  return MultiplyAdd::arrangeLeft(b, rows, lanes);
 }
 
 /// The last step of the innermost loop may have `used` only some of its lanes.
@@ -242,17 +253,25 @@ Values TileMultiplier::multiply(int64_t rows, RowReader readRow,
                                 const Panel &panel,
                                 ArrayRef<Lookahead> lookaheads) {
   int64_t vectors = divideCeilSigned(panel.columns, lanes);
-  int64_t count = rows * vectors;
+  int64_t atOnce = getRowsAtOnce();
+  Tile tile = {divideCeilSigned(rows, atOnce),
+               vectors,
+               rows,
+               readRow,
+               panel,
+               lookaheads};
+  int64_t count = tile.rows * vectors;
   // A small tile has too few sums to hide the latency of an FMA, so successive
   // steps add to different copies of them.
-  int64_t copies = reader.getBlockSteps() > 0
-                       ? 1
-                       : std::clamp<int64_t>(sumsInFlight / count, 1, steps);
+  int64_t copies =
+      reader.getBlockSteps() > 0
+          ? 1
+          : std::clamp<int64_t>(sumsInFlight / (count * atOnce), 1, steps);
   Values sums;
   for (int64_t sum = 0; sum < copies * count; ++sum)
-    sums.push_back(emitZero(b, shape.type,
-                            stepDepth * getVectorWidth(panel, sum % vectors)));
-  Tile tile = {rows, vectors, readRow, panel, lookaheads};
+    sums.push_back(
+        emitZero(b, shape.type,
+                 atOnce * stepDepth * getVectorWidth(panel, sum % vectors)));
   sums = terms ? emitDepthOfRun(tile, sums) : emitDepthLoops(tile, {}, sums);
 
   Reducer adder(b, Combiner::Sum, shape.type);
@@ -262,5 +281,11 @@ Values TileMultiplier::multiply(int64_t rows, RowReader readRow,
   if (stepDepth > 1)
     for (Value &sum : sums)
       sum = adder.combineLanes(sum).front();
-  return sums;
+  if (atOnce == 1)
+    return sums;
+  Values byRows;
+  for (int64_t row = 0; row < rows; ++row)
+    for (Value sum : ArrayRef(sums).slice(row / atOnce * vectors, vectors))
+      byRows.push_back(MultiplyAdd::getRow(b, sum, row % atOnce));
+  return byRows;
 }

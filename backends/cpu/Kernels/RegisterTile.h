@@ -55,7 +55,8 @@ public:
 
 private:
   struct Tile {
-    int64_t rows, vectors;
+    /// Each of the rows here is as many real ones as an instruction takes.
+    int64_t rows, vectors, realRows;
     RowReader readRow;
     const Panel &panel;
     ArrayRef<Lookahead> lookaheads;
@@ -76,6 +77,7 @@ private:
   mlir::Value readRow(const Tile &tile, int64_t row, Coordinates counters);
   mlir::Value multiplyAdd(mlir::Value left, mlir::Value right, mlir::Value sum,
                           int64_t used);
+  int64_t getRowsAtOnce() const;
   int64_t getVectorWidth(const Panel &panel, int64_t vector) const;
 
   Task &task;

@@ -47,7 +47,8 @@ int64_t cpu::getMaxTileRows(int64_t columns, const ContractionShape &shape,
   // longer, and a product if there is no FMA.
   int64_t vectors = divideCeilSigned(columns, target.getLanes(shape.type));
   int64_t temporaries = target.getFma() ? 0 : 1;
-  if (auto instruction = MultiplyAdd::find(shape.lhsType, target))
+  auto instruction = MultiplyAdd::find(shape.lhsType, target);
+  if (instruction)
     temporaries = instruction->getTemporaries();
   int64_t registers = target.getVectorRegisters() - 1 - temporaries;
   // Each row may need a general register for its address.
@@ -61,7 +62,7 @@ int64_t cpu::getMaxTileRows(int64_t columns, const ContractionShape &shape,
   while (rows < addressRegisters &&
          (rows + 1) * vectors + std::min(rows + 1, vectors) <= registers)
     ++rows;
-  return rows;
+  return instruction && rows > 1 ? rows - rows % instruction->getRows() : rows;
 }
 
 /// Cycles for one step along the depth, on a core that starts two FMAs and two
@@ -102,7 +103,8 @@ static double getProductCycles(const ContractionShape &shape, int64_t width,
   auto instruction = MultiplyAdd::find(shape.lhsType, target);
   if (!instruction)
     return cycles * (shape.depth + stepsPerTile);
-  // One that saturates needs a second multiplication to widen.
+  // One that saturates needs a second multiplication to widen. With
+  // factors that serves two steps, which makes Zen 3 a sixth faster.
   double cost = hasFactors(shape, target)  ? 1.7
                 : instruction->saturates() ? 2
                                            : 1;

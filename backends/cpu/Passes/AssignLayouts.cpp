@@ -42,35 +42,33 @@ static void repeatDepthMask(OpOperand &use, Value original) {
   }
 }
 
-/// Builds `rhs` again, with `unpacked` in place of the constant that it is
-/// widened from.
-static Value widenLike(CoreBuilder &b, Value rhs, Value unpacked) {
-  std::optional<WeightsPath> path = WeightsPath::to(rhs);
-  if (!path)
-    return unpacked;
-  for (OpOperand *step : path->steps) {
+/// Builds the end of `path` again, with `unpacked` in place of its weights.
+static Value widenLike(CoreBuilder &b, const WeightsPath &path,
+                       Value unpacked) {
+  for (OpOperand *step : path.steps) {
     Operation *op = step->getOwner();
     if (!isElementwise(op))
       continue;
-    unpacked = recreate(
-        b, op, llvm::map_to_vector(op->getOpOperands(), [&](OpOperand &use) {
-          return &use == step ? unpacked : b.reshape(use.get(), getShape(rhs));
-        }));
+    auto getOperand = [&](OpOperand &use) {
+      return &use == step ? unpacked : b.reshape(use.get(), getShape(unpacked));
+    };
+    unpacked =
+        recreate(b, op, llvm::map_to_vector(op->getOpOperands(), getOperand));
   }
   return unpacked;
 }
 
-/// The constant whose elements `rhs` has in order, perhaps widened; or null.
-static ConstantOp findWeights(Value rhs) {
+/// The way to `rhs` from a tensor whose elements it has in order.
+static WeightsPath findSource(Value rhs) {
   std::optional<WeightsPath> path = WeightsPath::to(rhs);
-  return (path && path->isInOrder() ? path->stored : skipReshapes(rhs))
-      .getDefiningOp<ConstantOp>();
+  return path && path->isInOrder() ? *path : WeightsPath{skipReshapes(rhs), {}};
 }
 
 namespace {
 /// The right operand of products of `shape`, and the layout that suits them.
 struct Reader {
   OpOperand *use;
+  WeightsPath source;
   ContractionShape shape;
   PanelLayout layout;
 };
@@ -119,7 +117,8 @@ void Packer::addProduct(Operation *op) {
   auto mask = rhs.getDefiningOp<MaskOp>();
   std::optional<WeightsPath> path =
       WeightsPath::to(mask ? mask.getInput() : rhs);
-  ConstantOp weights = findWeights(rhs);
+  WeightsPath source = findSource(rhs);
+  auto weights = source.stored.getDefiningOp<ConstantOp>();
   if ((path && path->stored.getDefiningOp<UnpackOp>()) ||
       (weights && isGenerator(weights)))
     return;
@@ -133,9 +132,9 @@ void Packer::addProduct(Operation *op) {
                         chooseTileColumns(shape, target), interleave};
   LDBG() << op->getLoc() << " suits panels of " << layout.width << " columns";
   if (weights)
-    readersOf[weights].push_back({use, shape, layout});
+    readersOf[weights].push_back({use, source, shape, layout});
   else
-    others.push_back({use, shape, layout});
+    others.push_back({use, source, shape, layout});
 }
 
 /// The constant that holds the panels of what `getMatrix` makes of `weights`.
@@ -171,7 +170,7 @@ void Packer::packWeights(ConstantOp weights, ArrayRef<Reader> readers) {
     }
     OpBuilder builder(reader.use->getOwner());
     CoreBuilder b(builder, reader.use->getOwner()->getLoc());
-    reader.use->set(widenLike(b, reader.use->get(), layout.unpack(b, packed)));
+    reader.use->set(widenLike(b, reader.source, layout.unpack(b, packed)));
   }
   if (!isLarge && !rest.empty())
     return packWeights(weights, rest);

@@ -23,7 +23,8 @@ static constexpr Interval signedBytes = {INT8_MIN, INT8_MAX},
                           words = {INT16_MIN, INT16_MAX};
 /// Where a zero point lies, unless its range of floats is far from zero.
 static constexpr Interval usualScalars = {-(1 << 14), 1 << 14};
-static constexpr int maxDepth = 8;
+/// How far the search for a range looks back.
+static constexpr int maxOps = 8;
 
 /// The interval of the integers in `value`, provided that the scalars which
 /// this appends to `assumed` are among `usualScalars`.
@@ -45,7 +46,7 @@ findRange(Value value, SmallVectorImpl<Value> &assumed, int depth = 0) {
     assumed.push_back(value);
     return usualScalars;
   }
-  if (!op || op->getNumOperands() == 0 || depth == maxDepth)
+  if (!op || op->getNumOperands() == 0 || depth == maxOps)
     return std::nullopt;
 
   auto binary = dyn_cast<BinaryOp>(op);

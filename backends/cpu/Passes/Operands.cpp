@@ -25,46 +25,23 @@ static std::optional<MultiplyAdd> findFitting(DType lhs, Operation *product,
   return instruction;
 }
 
-/// Whether no sum of products with any u8 overflows 16 bits: of two rows at a
-/// time, or of the groups of BlockFactors.
-static bool haveShortSums(ArrayRef<int8_t> codes, int64_t columns,
-                          bool inGroups) {
-  int64_t span = inGroups ? BlockFactors::span : 2;
-  SmallVector<int> positive, negative;
-  for (; !codes.empty(); codes = codes.drop_front(span * columns)) {
-    positive.assign(2 * columns, 0);
-    negative.assign(2 * columns, 0);
-    for (int64_t row = 0; row < span; ++row) {
-      int64_t group = BlockFactors::isInSecondGroup(row) * columns;
-      for (auto [column, code] :
-           llvm::enumerate(codes.slice(row * columns, columns))) {
-        positive[group + column] += std::max<int>(code, 0);
-        negative[group + column] -= std::min<int>(code, 0);
-      }
-    }
-    if (std::max(*llvm::max_element(positive), *llvm::max_element(negative)) >
-        BlockFactors::maxSum)
-      return false;
-  }
-  return true;
-}
-
 bool OperandFitter::takesBytes(DType lhs, Operation *product,
                                ConstantOp weights) const {
   Value rhs = product->getOperand(1);
   std::optional<MultiplyAdd> instruction = findFitting(lhs, product, target);
-  if (!instruction)
+  if (!instruction || !instruction->takes(rhs))
     return false;
-  bool isPlain = getDType(rhs) == DType::I8;
-  if (!instruction->saturates())
-    return isPlain;
-  // Sums of the columns would have to count the factors.
+  // A change of sign takes sums of the columns, which do not count factors.
   std::optional<BlockFactors> blocks = BlockFactors::match(rhs);
-  bool hasFactors = blocks && skipReshapes(blocks->codes) == weights &&
-                    lhs == getDType(product->getOperand(0));
-  return (isPlain || hasFactors) &&
-         haveShortSums(toTensor(weights.getValue()).getElements<int8_t>(),
-                       getShape(rhs).back(), hasFactors);
+  if (blocks && (skipReshapes(blocks->codes) != weights ||
+                 lhs != getDType(product->getOperand(0))))
+    return false;
+  if (!instruction->saturates())
+    return true;
+  SmallVector<float> sums = BlockFactors::findLargestSums(
+      toTensor(weights.getValue()).getElements<int8_t>(), getShape(rhs).back(),
+      /*inGroups=*/blocks.has_value());
+  return *llvm::max_element(sums) <= BlockFactors::maxSum;
 }
 
 /// Between the two types of bytes, this moves each number by `signOffset`.

@@ -87,8 +87,9 @@ static bool mayTransform(Value filter, bool isFastMath) {
   Tensor weights = evaluateConstant(filter);
   // Rounding on request has made integers and a few zeros of trained weights.
   constexpr int64_t weightsPerZero = 8;
-  if (getWeightsType(filter.getDefiningOp()) && !getConstant(filter) &&
-      getDType(filter) == DType::F32)
+  Operation *op = filter.getDefiningOp();
+  if ((getWeightsType(op) || getPrecision(op) == Precision::Int8) &&
+      !getConstant(filter) && getDType(filter) == DType::F32)
     return llvm::count(weights.getElements<float>(), 0) * weightsPerZero <
            weights.getNumElements();
   return !mayGiveExactSums(weights) && hasEvenTaps(weights);

@@ -75,7 +75,7 @@ static Instructions getInstructions(const llvm::MCSubtargetInfo &subtarget,
     return subtarget.checkFeatures(features) ? instructions : None;
   };
   if (subtarget.getTargetTriple().isAArch64())
-    return ConvertF16 | ifHas("+dotprod", Sdot) | ifHas("+i8mm", Usdot) |
+    return ConvertF16 | ifHas("+dotprod", Sdot) | ifHas("+i8mm", Usmmla) |
            ifHas("+bf16", Bfdot);
   if (!subtarget.getTargetTriple().isX86())
     return None;

@@ -25,7 +25,12 @@ struct BlockFactors {
   /// products with any u8 have a sum that fits in 16 bits.
   static constexpr int maxSum = INT16_MAX / UINT8_MAX;
 
-  static bool isInSecondGroup(int64_t row) { return row / 2 % 2 == 1; }
+  /// For each of `columns`, the greatest sum of the magnitudes of one sign in
+  /// any group of `rows`, which start with a span. Unless `inGroups`, each pair
+  /// of rows counts by itself.
+  template <typename T>
+  static SmallVector<float> findLargestSums(ArrayRef<T> rows, size_t columns,
+                                            bool inGroups);
 
   /// Multiplies `codes` by the constant `factors` of [blocks, columns].
   static mlir::Value build(core::CoreBuilder &b, mlir::Value codes,

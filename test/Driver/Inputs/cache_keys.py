@@ -32,6 +32,8 @@ KEYED = [
     (CPU, "--target cuda"),
     (GPU, "--gpu sm_90"),
     (GPU, "--precision tf32"),
+    (CPU, "--weights f16"),
+    (f"{CPU} --precision int8", "--calibration samples"),
     (CPU, "--fast-math"),
     (CPU, "--external-weights"),
     (CPU, "--seed 0"),

@@ -71,9 +71,10 @@ func.func @notFinite(%x: !x) -> (!x, !x) {
   return %0, %1 : !x, !x
 }
 
-// A row that overflows f16, and would set the scales of all channels.
+// A row that f16 holds only with scales, and that would leave i8 no other.
 // CHECK-LABEL: @outliers
-// F16-NOT: core.convert
+// F16: tensor<32x32xf16>
+// F16: core.binary mul
 // I8-NOT: core.convert
 // BF16: tensor<32x32xbf16>
 func.func @outliers(%x: !x) -> !x {
@@ -83,7 +84,8 @@ func.func @outliers(%x: !x) -> !x {
 }
 
 // CHECK-LABEL: @underflow
-// F16-NOT: core.convert
+// F16: tensor<32x32xf16>
+// F16: core.binary mul
 // BF16: tensor<32x32xbf16>
 // I8: tensor<32x32xi8>
 func.func @underflow(%x: !x) -> !x {

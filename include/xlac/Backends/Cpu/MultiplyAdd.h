@@ -17,8 +17,16 @@ public:
   static std::optional<MultiplyAdd> find(DType lhs, core::TargetAttr target);
 
   /// The products that each lane takes, of neighbours along the depth.
-  int64_t getInterleave() const { return 4 / getByteWidth(lhs); }
+  int64_t getInterleave() const { return 4 * getRows() / getByteWidth(lhs); }
+  /// The rows that it takes at once. Its sums have a register for each.
+  int64_t getRows() const {
+    return instruction == Instructions::Usmmla ? 2 : 1;
+  }
   DType getRhsType() const { return lhs == DType::U8 ? DType::I8 : lhs; }
+
+  /// Whether `rhs` has that type or a narrower one, or is bytes with factors
+  /// that it applies.
+  bool takes(mlir::Value rhs) const;
 
   /// Whether it sums pairs of products in 16 bits, where they can saturate.
   bool saturates() const { return instruction == Instructions::Pmaddubsw; }
@@ -26,13 +34,16 @@ public:
   /// The registers that it needs beside its operands and the sums.
   int64_t getTemporaries() const;
 
-  /// Repeats the left operands of one lane in every lane of `sums`.
-  static mlir::Value repeat(KernelBuilder &b, mlir::Value neighbours,
-                            int64_t lanes);
+  /// Makes a register of `lanes` from the neighbours in each of its `rows`.
+  static mlir::Value arrangeLeft(KernelBuilder &b, ArrayRef<mlir::Value> rows,
+                                 int64_t lanes);
 
-  /// Each of the three is a whole register.
+  /// `right` has the neighbours of as many columns as a register has lanes.
   mlir::Value emit(KernelBuilder &b, mlir::Value left, mlir::Value right,
                    mlir::Value sums) const;
+
+  /// The columns of one row among `sums` of two rows.
+  static mlir::Value getRow(KernelBuilder &b, mlir::Value sums, int64_t row);
 
   /// For one that saturates: takes two steps at once, sums their products in 16
   /// bits, and multiplies each lane of that by its i16 in `factors`.

@@ -24,9 +24,10 @@ def Core_Instructions
   I32BitEnumCaseBit<"Pmaddubsw", 2, "pmaddubsw">,
   I32BitEnumCaseBit<"Vpdpbusd", 3, "vpdpbusd">,
   I32BitEnumCaseBit<"Vdpbf16ps", 4, "vdpbf16ps">,
-  // AArch64: four of i8; four of u8 by i8; and two of bf16.
+  // AArch64: four of i8; eight of u8 by i8, for two rows at once; and two of
+  // bf16.
   I32BitEnumCaseBit<"Sdot", 5, "sdot">,
-  I32BitEnumCaseBit<"Usdot", 6, "usdot">,
+  I32BitEnumCaseBit<"Usmmla", 6, "usmmla">,
   I32BitEnumCaseBit<"Bfdot", 7, "bfdot">]> {
   let cppNamespace = "::xlac";
   let separator = "|";

@@ -46,7 +46,13 @@ public:
   mlir::DictionaryAttr toAttribute(mlir::MLIRContext *context) const;
 
 private:
-  std::map<std::string, Statistics, std::less<>> entries;
+  struct Entry {
+    Statistics totals;
+    /// The sum of all squares, in each sample.
+    SmallVector<double> energies;
+  };
+
+  std::map<std::string, Entry, std::less<>> entries;
 };
 
 } // namespace xlac

@@ -2,7 +2,7 @@
 
 from ..builder import Recipe
 from ..families.windows import dilation_by_blocks
-from . import layers, patterns
+from . import layers, narrow, patterns
 
 CONVOLUTIONS, DENSE = Recipe("Conv2D", layers.convolutions), Recipe("MatMul", layers.dense_layers)
 PAIRS = [
@@ -11,6 +11,7 @@ PAIRS = [
     (Recipe("Sum", patterns.long_reduction), Recipe("Mul", patterns.many_scales)),
     (Recipe("MatMul", patterns.thin_product), Recipe("ConcatV2", patterns.many_columns)),
     (Recipe("MatMul", layers.bilinear), Recipe("Conv2D", dilation_by_blocks)),
+    (Recipe("MatMul", narrow.stored_weights), Recipe("MatMul", narrow.byte_product)),
 ]
 NETWORKS = [recipe for pair in PAIRS for recipe in (CONVOLUTIONS, DENSE, CONVOLUTIONS, *pair)]
 """They take turns, so that a few hundred graphs bring each of them to both a CPU and a GPU."""

@@ -28,7 +28,7 @@
 // RUN: not %{ptx} --precision f16 --gpu sm_75 2>&1 | FileCheck %s --check-prefix=OLD
 // OLD: --precision needs --gpu sm_80 or later
 // RUN: not xlac %s --precision f16 -o %t.o 2>&1 | FileCheck %s --check-prefix=CPU
-// CPU: --precision needs --target cuda
+// CPU: --precision f16 needs --target cuda
 
 func.func @main(%x: tensor<1x14x14x32xf32>, %w: tensor<3x3x32x64xf32>) -> tensor<1x14x14x64xf32> {
   %y = core.conv %x, %w strides [1, 1] dilations [1, 1] low [1, 1] high [1, 1] groups 1

@@ -19,12 +19,14 @@ static constexpr int64_t leastElementsPerScale = 4;
 /// Whether `value` is a splat, or repeats a far smaller constant.
 static bool isScale(Value value) {
   Operation *op = value.getDefiningOp();
-  for (int views = 0; op && isView(op) && views < maxViewsOfScales; ++views)
+  int64_t fewest = getNumElements(value);
+  for (int views = 0; op && isView(op) && views < maxViewsOfScales; ++views) {
+    fewest = std::min(fewest, getNumElements(op->getOperand(0)));
     op = op->getOperand(0).getDefiningOp();
+  }
   return isa_and_present<ConstantOp>(op) &&
          (isGenerator(op) ||
-          getNumElements(op->getResult(0)) * leastElementsPerScale <=
-              getNumElements(value));
+          fewest * leastElementsPerScale <= getNumElements(value));
 }
 
 static bool isCheap(Operation *op) {

@@ -173,8 +173,8 @@ static Value joinBeforeWidening(Operation *op, CoreBuilder &b) {
     operands.push_back(b.splat(type, {}, 0));
   }
   Value result = op->getResult(0);
-  return b.convert(recreate(b, op, operands, type, getShape(result)),
-                   getDType(result));
+  Value joined = recreate(b, op, operands, type, getShape(result));
+  return b.convert(b.constant(evaluateConstant(joined)), getDType(result));
 }
 
 /// `value` without its denormals, if it is a splat or a small constant, or a

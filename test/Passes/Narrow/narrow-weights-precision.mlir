@@ -24,7 +24,7 @@ func.func @scaledInEachRun(%x: !x) -> (!x, !x) {
 // Each image has its own range, and so its own code for the padding. The channels are padded to whole lanes.
 // CHECK-LABEL: @images
 // CHECK: core.reduce max %arg0 dims [1, 2]
-// CHECK: core.conv {{.*}} low [0] high [0] {{.*}} : tensor<2x5x12xui8>, tensor<3x12x32xi8> -> tensor<2x3x32xi32>
+// CHECK: core.conv {{.*}} low [0] high [0] {{.*}} : tensor<2x5x16xui8>, tensor<3x16x32xi8> -> tensor<2x3x32xi32>
 func.func @images(%x: tensor<2x3x11xf32>) -> tensor<2x3x32xf32> {
   %w = core.constant @[normal(3, 11, 32)]@ : tensor<3x11x32xf32>
   %y = core.conv %x, %w strides [1] dilations [1] low [1] high [1] groups 1

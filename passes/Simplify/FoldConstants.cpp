@@ -145,7 +145,11 @@ static Value moveBeforeWidening(Operation *op, CoreBuilder &b) {
     Value simpler = isBroadcast(operand)
                         ? simplifyMovement(view.getDefiningOp(), b)
                         : nullptr;
-    return simpler ? simpler : view;
+    auto part = simpler ? isBroadcast(simpler) : nullptr;
+    if (!part)
+      return view;
+    return b.broadcast(b.constant(evaluateConstant(part.getInput())),
+                       getShape(part), part.getDims());
   };
   return recreate(b, widening,
                   llvm::map_to_vector(widening->getOperands(), move));

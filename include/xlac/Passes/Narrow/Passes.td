@@ -54,6 +54,9 @@ def NarrowWeightsPass : Pass<"narrow-weights", "::mlir::ModuleOp"> {
 
     With a known range, the op that stores the operand stores its codes. They
     pass through pooling, and a residual addition reads them too.
+
+    The codes suit the target. Where its instruction saturates, they are small
+    enough for it, mostly with the factors of `BlockFactors.h`.
   }];
   let statistics = [
     Statistic<"numNarrowed", "num-narrowed", "Weights narrowed">,

@@ -124,8 +124,8 @@ static void improveFactors(ArrayRef<float> block, ArrayRef<double> scales,
          rest = rest.drop_front(columns)) {
       for (size_t column = 0; column < columns; ++column) {
         float steps = std::abs(rest[column] * inverses[column]);
-        float error =
-            steps - static_cast<float>(static_cast<int>(steps + 0.5F));
+        // This rounds like std::rint, and vectorises on any host.
+        float error = steps - ((steps + 0x1p23F) - 0x1p23F);
         errors[column] += error * error;
       }
     }

@@ -50,10 +50,11 @@ def Fuse : Pass<"fuse", "::mlir::func::FuncOp"> {
     most one result. A trim stays outside only where no kernel reads it.
 
     An op joins the kernel that reads it if that computes each of its elements
-    once. Views, splats, masks and trims are copied into every kernel that reads
-    them, and their sizes are inputs of that kernel. A contraction, window or
-    reduction joins the element-wise ops that follow it, which become its
-    epilogue. With `explain`, a remark says why each other result is stored.
+    once. Views, splats, masks, trims and the ops that widen weights are copied
+    into every kernel that reads them, and their sizes are inputs of that kernel.
+    A contraction, window or reduction joins the element-wise ops that follow it,
+    which become its epilogue. With `explain`, a remark says why each other
+    result is stored.
 
     ```mlir
     %y = core.fusion contraction(%x, %w, %bias) ... {

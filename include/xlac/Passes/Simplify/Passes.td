@@ -49,6 +49,8 @@ def FoldConstantsPass : Pass<"fold-constants", "::mlir::ModuleOp"> {
     An op on constants becomes a constant, unless that has many more elements
     than the constants it comes from. So a large broadcast, iota or pad stays an
     op, though the ops that use it can still fold, and a splat stays a splat.
+    The ops that widen weights stay too, as `Widening.h` describes. Views,
+    concatenations and pads of those weights are folded while they are narrow.
 
     An element-wise op on broadcasts moves before them, constant or not. A check
     of true disappears, a `core.if` on a constant is replaced by one of its

@@ -11,7 +11,8 @@ PAIRS = [
     (Recipe("Sum", patterns.long_reduction), Recipe("Mul", patterns.many_scales)),
     (Recipe("MatMul", patterns.thin_product), Recipe("ConcatV2", patterns.many_columns)),
     (Recipe("MatMul", layers.bilinear), Recipe("Conv2D", dilation_by_blocks)),
-    (Recipe("MatMul", narrow.stored_weights), Recipe("MatMul", narrow.byte_product)),
 ]
-NETWORKS = [recipe for pair in PAIRS for recipe in (CONVOLUTIONS, DENSE, CONVOLUTIONS, *pair)]
-"""They take turns, so that a few hundred graphs bring each of them to both a CPU and a GPU."""
+NARROW = [Recipe("MatMul", recipe) for recipe in (narrow.stored_weights, narrow.byte_product, narrow.stored_weights)]
+NETWORKS = [recipe for pair in PAIRS for recipe in (CONVOLUTIONS, DENSE, CONVOLUTIONS, *pair)] + NARROW
+"""They take turns, so that a few hundred graphs bring each of them to both a CPU and a GPU. Every third seed is
+for the GPU, so their number must not be a multiple of three."""

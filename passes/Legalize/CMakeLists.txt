@@ -1,16 +1,10 @@
+file(GLOB lowerings CONFIGURE_DEPENDS Builders/*.cpp Ops/*.cpp State/*.cpp)
 add_xlac_library(XlacLegalize
   Legalize.cpp
   Phase.cpp
   Probe.cpp
   SkipRoundings.cpp
-
-  Builders/Elementary.cpp
-  Builders/Fourier.cpp
-  Builders/FusedOps.cpp
-  Builders/Indexing.cpp
-  Builders/Positions.cpp
-  Builders/Spatial.cpp
-  Builders/Windows.cpp
+  ${lowerings}
 
   ControlFlow/Branches.cpp
   ControlFlow/Counters.cpp
@@ -26,45 +20,6 @@ add_xlac_library(XlacLegalize
   Legalizer/NodeOrder.cpp
   Legalizer/SizeRules.cpp
 
-  Ops/Basic.cpp
-  Ops/Binary.cpp
-  Ops/Block.cpp
-  Ops/Cast.cpp
-  Ops/Color.cpp
-  Ops/Control.cpp
-  Ops/Detection.cpp
-  Ops/Diagonal.cpp
-  Ops/EightBit.cpp
-  Ops/Einsum.cpp
-  Ops/Gradient.cpp
-  Ops/Image.cpp
-  Ops/Index.cpp
-  Ops/Join.cpp
-  Ops/LinearAlgebra.cpp
-  Ops/MatMul.cpp
-  Ops/Normalization.cpp
-  Ops/Optimizer.cpp
-  Ops/Patch.cpp
-  Ops/Quantize.cpp
-  Ops/Random.cpp
-  Ops/Reduction.cpp
-  Ops/Scatter.cpp
-  Ops/Search.cpp
-  Ops/Segment.cpp
-  Ops/Shape.cpp
-  Ops/Signal.cpp
-  Ops/Slice.cpp
-  Ops/Special.cpp
-  Ops/StridedSlice.cpp
-  Ops/String.cpp
-  Ops/TensorArray.cpp
-  Ops/TensorList.cpp
-  Ops/TransposedConv.cpp
-  Ops/Unary.cpp
-  Ops/Variable.cpp
-  Ops/Variant.cpp
-  Ops/Window.cpp
-
   Registry/OpRegistry.cpp
   Registry/PrintSupportedOps.cpp
   Registry/Signature.cpp
@@ -79,11 +34,6 @@ add_xlac_library(XlacLegalize
   Sizes/SizeTable.cpp
   Sizes/SizedBuilder.cpp
 
-  State/ListStorage.cpp
-  State/Lists.cpp
-  State/Scope.cpp
-  State/State.cpp
-  State/Variants.cpp
   LINK XlacAnalysis XlacCoreDialect XlacGraphDialect XlacReference
 )
 target_include_directories(XlacLegalize PRIVATE .)

@@ -1,0 +1,9 @@
+//===- Cross.cpp - Crossed features ---------------------------------------===//
+
+#include "Legalizer/Node.h"
+
+using namespace mlir;
+using namespace xlac;
+using namespace xlac::legalize;
+
+void legalize::registerCrossOps(OpRegistry &) {}

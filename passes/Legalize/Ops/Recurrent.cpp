@@ -1,0 +1,9 @@
+//===- Recurrent.cpp - Recurrent layers -----------------------------------===//
+
+#include "Legalizer/Node.h"
+
+using namespace mlir;
+using namespace xlac;
+using namespace xlac::legalize;
+
+void legalize::registerRecurrentOps(OpRegistry &) {}

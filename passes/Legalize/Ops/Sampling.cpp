@@ -1,0 +1,9 @@
+//===- Sampling.cpp - Sampling --------------------------------------------===//
+
+#include "Legalizer/Node.h"
+
+using namespace mlir;
+using namespace xlac;
+using namespace xlac::legalize;
+
+void legalize::registerSamplingOps(OpRegistry &) {}

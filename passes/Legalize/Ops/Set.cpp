@@ -1,0 +1,9 @@
+//===- Set.cpp - Sets -----------------------------------------------------===//
+
+#include "Legalizer/Node.h"
+
+using namespace mlir;
+using namespace xlac;
+using namespace xlac::legalize;
+
+void legalize::registerSetOps(OpRegistry &) {}

@@ -1,0 +1,9 @@
+//===- Sparse.cpp - Sparse tensors ----------------------------------------===//
+
+#include "Legalizer/Node.h"
+
+using namespace mlir;
+using namespace xlac;
+using namespace xlac::legalize;
+
+void legalize::registerSparseOps(OpRegistry &) {}

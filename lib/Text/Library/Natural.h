@@ -5,7 +5,7 @@
 
 #include "Text.h"
 
-/// The largest number has 2,700 bits: Parse.c's dividend for a long decimal
+/// The largest number has 2,611 bits: Parse.c's dividend for a long decimal
 /// near the least double.
 enum { MaxLimbs = 88 };
 

@@ -1,14 +1,13 @@
 //===- Random.cpp - Random numbers from Philox ----------------------------===//
 //
-// Philox 4x32-10 turns a key and a counter into a block of four random words,
-// with no other state, so each block is an element-wise function of its index.
 // An op is a stream, which gives the key and the first counter, and a
 // distribution, which turns blocks into numbers.
 //
 //===----------------------------------------------------------------------===//
 
+#include "Builders/Philox.h"
 #include "Builders/Spread.h"
-#include "State/State.h"
+#include "State/Variables.h"
 
 #include <numbers>
 
@@ -16,119 +15,12 @@ using namespace mlir;
 using namespace xlac;
 using namespace xlac::legalize;
 
-namespace {
-/// Scalars of u64: the key, and the halves of a 128-bit counter.
-struct Stream {
-  Expr key, low, high;
-};
-
-/// Four tensors of u32 with one shape, which hold a block at each position.
-using Blocks = std::array<Expr, 4>;
-/// The two or four numbers that each of some blocks gives.
-using Samples = SmallVector<Expr, 4>;
-
-/// Reads the stream for `count` numbers from a node.
-using StreamSource = FailureOr<Stream> (*)(Node &, Size count);
 /// A tensor whose first `count` elements are the numbers.
 using Distribution = Value (*)(const Stream &, DType, Size count);
-} // namespace
-
-/// TensorFlow sets aside so many words for each truncated normal number, and
-/// so many blocks for each number of a call of a stateful op.
-static constexpr int64_t reservePerNumber = 256;
-
-//===----------------------------------------------------------------------===//
-// Philox
-//===----------------------------------------------------------------------===//
-
-static Expr operator^(Expr x, Expr y) { return x.apply(BinaryKind::Xor, y); }
-static Expr getLowWord(Expr x) { return x.to(DType::U32); }
-static Expr getHighWord(Expr x) { return (x >> 32).to(DType::U32); }
-
-static Expr joinWords(Expr low, Expr high) {
-  Expr shifted = high.to(DType::U64) << 32;
-  return shifted | low.to(DType::U64);
-}
-
-static Expr getU64(Node &node, uint64_t value) {
-  return {node, node.integerSplat(DType::U64, {}, static_cast<int64_t>(value))};
-}
-
-/// The blocks that lie `offsets` after the stream's counter.
-static Blocks generate(const Stream &stream, Expr offsets) {
-  Expr low = spread(stream.low, offsets) + offsets;
-  Expr carry = (low < offsets).to(DType::U64);
-  Expr high = spread(stream.high, offsets) + carry;
-  Blocks words = {getLowWord(low), getHighWord(low), getLowWord(high),
-                  getHighWord(high)};
-  Expr key0 = getLowWord(stream.key), key1 = getHighWord(stream.key);
-  for (int round = 0; round < 10; ++round) {
-    Expr product0 = words[0].to(DType::U64) * 0xD2511F53;
-    Expr product1 = words[2].to(DType::U64) * 0xCD9E8D57;
-    Expr mask0 = words[1] ^ spread(key0 + round * 0x9E3779B9U, offsets);
-    Expr mask1 = words[3] ^ spread(key1 + round * 0xBB67AE85U, offsets);
-    words = {getHighWord(product1) ^ mask0, getLowWord(product1),
-             getHighWord(product0) ^ mask1, getLowWord(product0)};
-  }
-  return words;
-}
 
 //===----------------------------------------------------------------------===//
 // Streams
 //===----------------------------------------------------------------------===//
-
-static Expr getElement(Node &node, Value vector, int64_t index) {
-  Value element = node.reshape(node.sliceAxis(vector, 0, index, 1), {});
-  return Expr(node, element).to(DType::U64);
-}
-
-/// One block under a fixed key scrambles the seed, so that no part of it has to
-/// be strong.
-static FailureOr<Stream> getSeededStream(Node &node, Size = 0) {
-  Value seed = node.getInput("seed");
-  if (!node.requireEqual(node.getCount(seed), 2))
-    return node.refuse("needs a seed of two elements, but has {0}", seed);
-  Expr zero = getU64(node, 0);
-  Blocks words =
-      generate({getU64(node, 0x02461E293EC8F720), getElement(node, seed, 0),
-                getElement(node, seed, 1)},
-               zero);
-  return Stream{joinWords(words[0], words[1]), zero,
-                joinWords(words[2], words[3])};
-}
-
-static constexpr int64_t philox = 1, threeFry = 2, anyAlgorithm = 3;
-
-static FailureOr<Stream> getKeyedStream(Node &node, Size) {
-  int64_t algorithm = node.getInt("alg");
-  if (algorithm != philox && algorithm != anyAlgorithm)
-    return node.refuse(
-        "does not support alg = {0}{1}; it takes 1 (Philox) or 3 (any)",
-        algorithm, algorithm == threeFry ? " (ThreeFry)" : "");
-  Value key = node.getInput("key"), counter = node.getInput("counter");
-  if (!node.requireEqual(node.getCount(key), 1) ||
-      !node.requireAtMost(2, node.getCount(counter)))
-    return node.refuse("needs a key of one element and a counter of two, but "
-                       "has {0} and {1}",
-                       key, counter);
-  return Stream{getElement(node, key, 0), getElement(node, counter, 0),
-                getElement(node, counter, 1)};
-}
-
-/// Without seeds TensorFlow draws some for each node. Here the key sets a node
-/// apart from the others of its model, and the model's seed, as the high half
-/// of the counter, sets it apart from other starts of the model. The key thus
-/// stays a constant, and so do the keys of the ten rounds.
-static FailureOr<Stream> getStatefulStream(Node &node, Size count) {
-  uint64_t seed = node.getInt("seed"), seed2 = node.getInt("seed2");
-  Expr counter(node, node.advanceCounter(count * reservePerNumber));
-  if (seed != 0 || seed2 != 0)
-    return Stream{getU64(node, seed), counter, getU64(node, seed2)};
-  State &state = node.getState();
-  return Stream{getU64(node, state.getStreamKey(state.declareCounter(node))),
-                counter,
-                {node, state.readSeed(node)}};
-}
 
 static Outputs lowerGetKeyCounter(Node &node) {
   Stream stream = XLAC_TRY(getSeededStream(node));
@@ -147,51 +39,37 @@ static Outputs lowerGetKeyCounterAlg(Node &node) {
   return results;
 }
 
+/// The variable of a tf.random.Generator starts with the counter and the key.
+/// Gives those, and moves the counter past `delta` numbers.
+static Outputs lowerReadAndSkip(Node &node) {
+  constexpr int64_t stateWords = 3;
+  XLAC_TRY(checkAlgorithm(node, "alg"));
+  Value state = XLAC_TRY(readVariable(node, "resource"));
+  if (getDType(state) != DType::I64 || getRank(state) != 1 ||
+      !node.requireAtMost(stateWords, node.getCount(state)))
+    return node.refuse("needs a vector of at least three i64 as its state, but "
+                       "has {0}",
+                       state);
+  Expr delta = Expr(node, node.getInput("delta")).to(DType::U64);
+  Stream next =
+      skipBlocks({getStateWord(node, state, 2), getStateWord(node, state, 0),
+                  getStateWord(node, state, 1)},
+                 delta * reservePerNumber);
+  Values parts = {node.reshape(next.low.to(DType::I64), {1}),
+                  node.reshape(next.high.to(DType::I64), {1}),
+                  node.sliceAxis(state, 0, 2, node.getCount(state) - 2)};
+  XLAC_TRY(writeVariable(node, "resource", node.concat(parts, 0)));
+  return node.sliceAxis(state, 0, 0, stateWords);
+}
+
+static Outputs lowerSkip(Node &node) {
+  XLAC_TRY(lowerReadAndSkip(node));
+  return Values();
+}
+
 //===----------------------------------------------------------------------===//
 // Distributions
 //===----------------------------------------------------------------------===//
-
-static int64_t getNumbersPerBlock(DType type) {
-  return getByteWidth(type) == 8 ? 2 : 4;
-}
-
-static Size countBlocks(DType type, Size count) {
-  return ceilDiv(count, getNumbersPerBlock(type));
-}
-
-static Blocks generateFor(const Stream &stream, DType type, Size count) {
-  Node &node = stream.key.getNode();
-  return generate(stream,
-                  {node, node.iota(DType::U64, {countBlocks(type, count)}, 0)});
-}
-
-/// A row for each block. Whole samples are joined first, so that the generator
-/// is vectorised over blocks.
-static Expr interleave(const Samples &samples) {
-  Node &node = samples.front().getNode();
-  Values rows;
-  for (Value sample : samples)
-    rows.push_back(node.reshape(sample, {1, node.getCount(sample)}));
-  return {node, node.transpose(node.concat(rows, 0), {1, 0})};
-}
-
-/// Floats in [0, 1): the low bits fill the mantissa of one in [1, 2).
-static Samples toUnitInterval(const Blocks &words, DType type) {
-  Node &node = words[0].getNode();
-  Samples samples(words.begin(), words.end());
-  if (type == DType::F64)
-    samples = {joinWords(words[1], words[0]), joinWords(words[3], words[2])};
-  auto floatType =
-      cast<FloatType>(getMlirType(node.getLoc().getContext(), type));
-  double mantissa = std::ldexp(0.5, floatType.getFPMantissaWidth()) - 1;
-  for (Expr &sample : samples) {
-    Expr bits = (isHalf(type) ? sample.to(DType::U16) : sample) & mantissa;
-    Value one = node.bitcast(node.splat(type, {}, 1), bits.getDType());
-    sample =
-        Expr(node, node.bitcast(bits | spread({node, one}, bits), type)) - 1;
-  }
-  return samples;
-}
 
 /// The Box-Muller transform, in the compute type of `type`.
 static Samples toNormal(const Blocks &words, DType type) {
@@ -205,10 +83,6 @@ static Samples toNormal(const Blocks &words, DType type) {
     samples[i + 1] = cos(angle) * radius;
   }
   return samples;
-}
-
-static Value drawUniform(const Stream &stream, DType type, Size count) {
-  return interleave(toUnitInterval(generateFor(stream, type, count), type));
 }
 
 static Value drawNormal(const Stream &stream, DType type, Size count) {
@@ -232,15 +106,6 @@ static Value drawTruncatedNormal(const Stream &stream, DType type, Size count) {
                                  {groups, candidates}));
   Value firstWithin = node.sort((abs(normal) < 2).to(DType::I32), size);
   return node.convert(node.gather(normal, firstWithin, 1, 1), type);
-}
-
-/// Unsigned integers as wide as `type`.
-static Expr drawBits(const Stream &stream, DType type, Size count) {
-  Blocks words = generateFor(stream, type, count);
-  if (getNumbersPerBlock(type) == 4)
-    return interleave(Samples(words.begin(), words.end()));
-  return interleave(
-      {joinWords(words[0], words[1]), joinWords(words[2], words[3])});
 }
 
 static Value drawAnyInt(const Stream &stream, DType type, Size count) {
@@ -267,12 +132,10 @@ static Lowering getLowering(StreamSource source, Distribution draw) {
     DType type = node.has("minval") ? getDType(node.getInput("minval"))
                                     : node.getType("dtype");
     Size count = shape.getCount();
-    Stream stream = XLAC_TRY(source(node, count));
+    Stream stream = XLAC_TRY(source(node, count * reservePerNumber));
     if (count == 0)
       return node.splat(type, shape, 0);
-    Value numbers = draw(stream, type, count);
-    numbers = node.reshape(numbers, node.getCount(numbers));
-    return node.reshape(node.sliceAxis(numbers, 0, 0, count), shape);
+    return takeNumbers(node, draw(stream, type, count), shape);
   };
 }
 
@@ -305,6 +168,14 @@ void legalize::registerRandomOps(OpRegistry &ops) {
   ops.addSized("StatelessRandomGetKeyCounterAlg", "seed: Tseed[1]",
                "Tseed: {index}", lowerGetKeyCounterAlg);
   ops.addSized("StatelessRandomGetAlg", "", "", getAlgorithm);
+  ops.addSized("RngReadAndSkip",
+               "resource: mutable variable, const alg: {i32}[0], "
+               "delta: {u64}[0]",
+               "", lowerReadAndSkip);
+  ops.addSized("RngSkip",
+               "resource: mutable variable, const alg: {i64}[0], "
+               "delta: {i64}[0]",
+               "", lowerSkip);
 
   StringRef shape = "sizes shape: T[1]";
   StringRef seeds = "T: {index}, seed: int = 0, seed2: int = 0, ";

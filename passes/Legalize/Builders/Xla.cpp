@@ -1,0 +1,146 @@
+//===- Xla.cpp - What XLA's ops have in common ----------------------------===//
+
+#include "Xla.h"
+
+#include "llvm/ADT/SmallVectorExtras.h"
+#include "llvm/Support/DataExtractor.h"
+
+using namespace mlir;
+using namespace xlac;
+using namespace xlac::legalize;
+
+FailureOr<DimensionNumbers> DimensionNumbers::read(Node &node) {
+  constexpr uint64_t varint = 0, packed = 2;
+  llvm::DataExtractor data(node.getString("dimension_numbers"),
+                           /*IsLittleEndian=*/true, /*AddressSize=*/8);
+  llvm::DataExtractor::Cursor cursor(0);
+  DimensionNumbers numbers;
+  bool isValid = true;
+  while (cursor && isValid && !data.eof(cursor)) {
+    uint64_t tag = data.getULEB128(cursor), field = tag / 8, kind = tag % 8;
+    uint64_t first = data.getULEB128(cursor);
+    if (kind == varint) {
+      numbers.entries.emplace_back(field, first);
+      continue;
+    }
+    uint64_t start = cursor.tell();
+    while (cursor && cursor.tell() - start < first)
+      numbers.entries.emplace_back(field, data.getULEB128(cursor));
+    isValid = kind == packed && cursor.tell() - start == first;
+  }
+  if (llvm::errorToBool(cursor.takeError()) || !isValid)
+    return node.refuse("has an attribute 'dimension_numbers' that cannot be "
+                       "read");
+  return numbers;
+}
+
+Shape DimensionNumbers::getList(uint64_t field) const {
+  Shape list;
+  for (auto [number, value] : entries)
+    if (number == field)
+      list.push_back(value);
+  return list;
+}
+
+int64_t DimensionNumbers::get(uint64_t field) const {
+  Shape list = getList(field);
+  return list.empty() ? 0 : list.back();
+}
+
+Shape legalize::joinAxes(std::initializer_list<ArrayRef<int64_t>> lists) {
+  Shape joined;
+  for (ArrayRef<int64_t> list : lists)
+    llvm::append_range(joined, list);
+  return joined;
+}
+
+Shape legalize::getOtherAxes(ArrayRef<int64_t> axes, int64_t rank) {
+  return llvm::filter_to_vector<4>(getSequence(rank), [&](int64_t axis) {
+    return !llvm::is_contained(axes, axis);
+  });
+}
+
+LogicalResult legalize::checkAxes(Node &node, StringRef what,
+                                  ArrayRef<int64_t> axes, int64_t rank) {
+  if (std::ssize(getOtherAxes(axes, rank)) + std::ssize(axes) == rank)
+    return success();
+  return node.refuse("needs distinct axes in [0, {0}) as {1}, but has {2}",
+                     rank, what, axes);
+}
+
+FailureOr<Shape> legalize::getPositiveInts(Node &node, StringRef name,
+                                           int64_t rank) {
+  Shape list = node.getInts(name);
+  auto isValid = [](int64_t n) { return n > 0 && llvm::isInt<32>(n); };
+  if (std::ssize(list) != rank || !llvm::all_of(list, isValid))
+    return node.refuse("needs {0} positive number(s) in '{1}', but has {2}",
+                       rank, name, list);
+  return list;
+}
+
+FailureOr<Margins> legalize::getSignedMargins(Node &node, int64_t rank) {
+  Value table = node.getInput("padding");
+  if (node.getDims(table) != Dims{rank, 2})
+    return node.refuse("needs {0} pair(s) in 'padding', but has {1}", rank,
+                       table);
+  Margins margins;
+  for (auto [index, amount] : llvm::enumerate(node.getSizes("padding")))
+    (index % 2 ? margins.high : margins.low).push_back(amount);
+  return margins;
+}
+
+FailureOr<Value> legalize::padOrCut(Node &node, Value input, Value value,
+                                    const Margins &margins,
+                                    ArrayRef<int64_t> interior) {
+  Dims low, high, padded, starts, sizes;
+  for (auto [size, before, after, gap] : llvm::zip_equal(
+           node.getDims(input), margins.low, margins.high, interior)) {
+    Size spaced = size + maximum(size - 1, 0) * gap;
+    low.push_back(maximum(before, 0));
+    high.push_back(maximum(after, 0));
+    padded.push_back(low.back() + spaced + high.back());
+    starts.push_back(maximum(-before, 0));
+    sizes.push_back(before + spaced + after);
+  }
+  for (const Dims &amounts : {low, high})
+    for (Size amount : amounts)
+      XLAC_TRY(node.checkShape(amount));
+  XLAC_TRY(node.checkShape(padded));
+  XLAC_TRY(node.checkShape(sizes));
+  if (sizes.getCount() == 0)
+    return node.splat(getDType(input), sizes, 0);
+  if (padded != node.getDims(input))
+    input = node.pad(input, value, low, high, interior);
+  return node.slice(input, starts, sizes, Shape(sizes.size(), 1));
+}
+
+Size legalize::countWindows(Size length, Size taps, int64_t stride,
+                            int64_t dilation) {
+  return maximum(floorDiv(length - (taps - 1) * dilation - 1, stride) + 1, 0);
+}
+
+FailureOr<std::optional<Combiner>>
+legalize::findCombiner(Node &node, Attribute function, DType type) {
+  // The ops of this call are never used, and only show what it does.
+  Values probes = {node.splat(type, {}, 0), node.splat(type, {}, 1)};
+  Values results = XLAC_TRY(node.call(function, probes));
+  std::optional<Combiner> none;
+  if (results.size() != 1)
+    return none;
+  if (results.front() == probes.back())
+    return std::optional(Combiner::Replace);
+  auto op = results.front().getDefiningOp<core::BinaryOp>();
+  if (!op || !std::ranges::is_permutation(Values(op->getOperands()), probes))
+    return none;
+  bool isBool = type == DType::Bool;
+  BinaryKind kind = op.getKind();
+  if (kind == BinaryKind::Add)
+    return std::optional(Combiner::Sum);
+  if (kind == BinaryKind::Mul)
+    return std::optional(Combiner::Product);
+  if (kind == BinaryKind::Min || (isBool && kind == BinaryKind::And))
+    return std::optional(Combiner::Min);
+  if (kind == BinaryKind::Max || (isBool && kind == BinaryKind::Or))
+    return std::optional(Combiner::Max);
+  return none;
+}

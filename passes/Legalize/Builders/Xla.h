@@ -1,0 +1,61 @@
+//===- Xla.h - What XLA's ops have in common ------------------------------===//
+
+#ifndef XLAC_PASSES_LEGALIZE_BUILDERS_XLA_H
+#define XLAC_PASSES_LEGALIZE_BUILDERS_XLA_H
+
+#include "Indexing.h"
+
+namespace xlac::legalize {
+
+/// The attribute `dimension_numbers`: a protocol buffer whose fields are all
+/// integers or lists of them. Fields go by their numbers in xla_data.proto.
+class DimensionNumbers {
+public:
+  static FailureOr<DimensionNumbers> read(Node &node);
+
+  Shape getList(uint64_t field) const;
+  /// A field that is absent is zero.
+  int64_t get(uint64_t field) const;
+
+private:
+  SmallVector<std::pair<uint64_t, int64_t>> entries;
+};
+
+/// The lists, one after another.
+Shape joinAxes(std::initializer_list<ArrayRef<int64_t>> lists);
+
+/// The axes below `rank` that are not among `axes`, in ascending order.
+Shape getOtherAxes(ArrayRef<int64_t> axes, int64_t rank);
+
+/// Checks that `axes`, which a refusal calls `what`, differ and are in
+/// [0, rank).
+LogicalResult checkAxes(Node &node, StringRef what, ArrayRef<int64_t> axes,
+                        int64_t rank);
+
+/// Reads `name`, a positive number for each of `rank` dimensions.
+FailureOr<Shape> getPositiveInts(Node &node, StringRef name, int64_t rank);
+
+/// Reads the input `padding`, a pair of amounts of either sign for each of
+/// `rank` dimensions.
+FailureOr<Margins> getSignedMargins(Node &node, int64_t rank);
+
+/// Puts the scalar `value` between and around the elements. A negative margin
+/// then cuts elements off.
+FailureOr<Value> padOrCut(Node &node, Value input, Value value,
+                          const Margins &margins, ArrayRef<int64_t> interior);
+
+/// How often a window fits into `length` elements.
+Size countWindows(Size length, Size taps, int64_t stride, int64_t dilation);
+
+/// What `function` does with two scalars of `type`, if it is one of sum,
+/// product, min, max and replace.
+FailureOr<std::optional<Combiner>>
+findCombiner(Node &node, mlir::Attribute function, DType type);
+
+// Defined in the files of these names in Ops.
+void registerXlaIndexOps(OpRegistry &ops);
+void registerXlaReduceOps(OpRegistry &ops);
+
+} // namespace xlac::legalize
+
+#endif // XLAC_PASSES_LEGALIZE_BUILDERS_XLA_H

@@ -1,6 +1,6 @@
 //===- Segment.cpp - Reductions over segments -----------------------------===//
 
-#include "Builders/Positions.h"
+#include "Builders/Rows.h"
 
 #include "xlac/Reference/Evaluate.h"
 
@@ -48,13 +48,6 @@ namespace {
 enum class Divisor : uint8_t { One, Count, RootOfCount };
 } // namespace
 
-/// The number of rows in each segment, as i64.
-static Expr countMembers(Expr ids, Size segments) {
-  Node &node = ids.getNode();
-  Value none = node.splat(DType::I64, segments, 0);
-  return {node, scatterRows(node, Combiner::Sum, none, 1, ids, ids.splat(1))};
-}
-
 static Expr divide(Expr x, Expr members, Divisor divisor) {
   if (divisor == Divisor::One)
     return x;
@@ -89,7 +82,7 @@ static Outputs buildSortedSegment(Node &node, Combiner combiner,
   Value initial = node.broadcastTo(
       node.constant(getIdentityElement(combiner, getDType(data))), shape);
   Expr result(node, scatterRows(node, combiner, initial, 1, ids, data));
-  Expr size(node, node.broadcast(countMembers(ids, shape.front()), shape, {0}));
+  Expr size(node, node.broadcast(countPerRow(ids, shape.front()), shape, {0}));
   if (combiner == Combiner::Min || combiner == Combiner::Max)
     result = select(size > 0, result, result.splat(0));
   return divide(result, size, divisor).to(type);
@@ -111,7 +104,7 @@ static Outputs buildSparseSegmentGrad(Node &node, Divisor divisor,
   checkIndices(indices, node.resolve(rows));
 
   Expr members(node,
-               node.broadcast(countMembers(ids, shape.front()), shape, {0}));
+               node.broadcast(countPerRow(ids, shape.front()), shape, {0}));
   Expr shares = take(divide(gradient.widen(), members, divisor), ids);
   auto sumInto = [&](Size count, Value targets) {
     Value zeros = node.splat(shares.getDType(), shape.with(0, count), 0);

@@ -55,12 +55,22 @@ static Outputs lowerCheckNumerics(Node &node) {
   return input;
 }
 
+/// As Python decides: a scalar by its value, and any other by its size.
+static Outputs lowerToBool(Node &node) {
+  Value input = node.getInput(0);
+  if (getRank(input) > 0)
+    input = node.materialize(node.getCount(input));
+  return node.compare(Predicate::Ne, input, node.splatLike(input, 0));
+}
+
 void legalize::registerBasicOps(OpRegistry &ops) {
   ops.addSized("Const", "", "dtype?: {any}, value: tensor", lowerConst);
   ops.addSized("NoOp", "", "", [](Node &) { return Values(); });
   ops.addSized("Identity RefIdentity StopGradient", "any input: T",
                "T: {any string}", lowerIdentity);
   ops.addSized("Snapshot", "input: T", "T: {any}", lowerIdentity);
+  ops.addSized("DeepCopy GuaranteeConst", "input: T", "T: {any string}",
+               lowerIdentity);
   ops.addSized("PreventGradient", "input: T", "T: {any}, message?: string",
                lowerIdentity);
   ops.addSized("PlaceholderWithDefault", "any input: dtype",
@@ -71,6 +81,7 @@ void legalize::registerBasicOps(OpRegistry &ops) {
                lowerEnsureShape);
   ops.addSized("CheckNumerics CheckNumericsV2", "tensor: T",
                "T: {float}, message: string", lowerCheckNumerics);
+  ops.addSized("ToBool", "input: T", "T: {any}", lowerToBool);
   ops.addSized("ZerosLike", "x: T", "T: {any}",
                [](Node &node) { return node.splatLike(node.getInput(0), 0); });
   ops.addSized("OnesLike", "x: T", "T: {any}",

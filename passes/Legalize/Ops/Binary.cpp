@@ -292,6 +292,8 @@ void legalize::registerBinaryOps(OpRegistry &ops) {
                "T: {real}", lowerClipByValue);
   ops.addSized("Cross", "a: T[1+], b: T[1+]", "T: {real}", lowerCross);
   ops.addSized("AddN", "inputs: T...", "T: {number}, N: count", lowerAddN);
+  ops.addSized("AccumulateNV2", "inputs: T...",
+               "T: {number}, N: count, shape?: shape", lowerAddN);
   ops.addSized("BiasAdd BiasAddV1", "value: T[2+], bias: T[1]",
                "T: {number}, data_format: (NHWC NCHW) = NHWC", lowerBiasAdd);
 }

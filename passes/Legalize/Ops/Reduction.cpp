@@ -1,6 +1,7 @@
 //===- Reduction.cpp - Reductions, scans and sorting ----------------------===//
 
 #include "Builders/Indexing.h"
+#include "Builders/Spread.h"
 
 using namespace mlir;
 using namespace xlac;
@@ -111,6 +112,58 @@ static Outputs lowerTopK(Node &node) {
                 node.convert(positions, node.getType("index_type"))};
 }
 
+/// NaN counts as the greatest.
+static Outputs lowerNthElement(Node &node) {
+  Value input = node.getInput(0);
+  int64_t last = getRank(input) - 1;
+  Size n = node.getSize("n"), size = node.getDim(input, last);
+  if (!node.requireBetween(0, n, size - 1, "n is not in [0, the row's length)"))
+    return node.refuse("has no element n = {0} in the rows of {1}", n, input);
+  if (!llvm::isInt<32>(size.getBound()))
+    return node.refuse("has rows too long for i32 positions in {0}", input);
+  n = node.resolve(n);
+  Size place = node.getBool("reverse") ? n : node.resolve(size) - 1 - n;
+  place = place.assume({0, size.getBound() - 1});
+  Value positions =
+      node.gather(node.sort(input, place + 1), node.materialize(place), last);
+  return node.gather(input, positions, last, last);
+}
+
+/// Values beyond an end of the range count for the bin at that end.
+static Outputs lowerHistogram(Node &node) {
+  Expr values(node, node.getInput("values"));
+  Value range = node.getInput("value_range");
+  if (!node.requireEqual(node.getCount(range), 2))
+    return node.refuse("needs two elements in 'value_range', but has {0}",
+                       range);
+  Size count = node.getSize("nbins");
+  if (!node.requireAtMost(1, count))
+    return node.refuse("needs a positive 'nbins', but has {0}", count);
+  XLAC_TRY(node.checkShape(count));
+  Expr low(node, node.reshape(node.sliceAxis(range, 0, 0, 1), {}));
+  Expr high(node, node.reshape(node.sliceAxis(range, 0, 1, 1), {}));
+  node.checkAtRunTime(low < high, "the range is empty");
+  Expr bins(node, node.materialize(count, DType::F64));
+  if (isFloat(values.getDType())) {
+    Expr isAnyTaken = spread(bins == 1, values);
+    node.checkAtRunTime(isAnyTaken | (values == values), "a value is NaN");
+  }
+
+  // These are TensorFlow's roundings, which decide a value on a bin's edge.
+  Expr start = low.to(DType::F64), step = high.to(DType::F64) / bins;
+  step = step - start / bins;
+  values = max(values, spread(low, values));
+  values = min(values, spread(high, values)).to(DType::F64);
+  Expr places = values - spread(start, values);
+  places = places / spread(step, values);
+  Expr last = spread(bins - 1, values);
+  places = select(places < last, places, last);
+  DType type = node.getType("dtype");
+  return scatterRows(node, Combiner::Sum, node.splat(type, count, 0), 1,
+                     places.to(DType::I32),
+                     node.splat(type, values.getDims(), 1));
+}
+
 /// Classes that tie with the target do not count against it. A row with a
 /// prediction that is not finite, or with a target out of range, gives false.
 static Outputs buildInTopK(Node &node, Value k) {
@@ -171,6 +224,11 @@ void legalize::registerReductionOps(OpRegistry &ops) {
   ops.addSized("TopK", "input: T[1+]", topAttrs + ", k: int", lowerTopK);
   ops.addSized("TopKV2", "input: T[1+], sizes k: Tk[0]",
                topAttrs + ", Tk: {i16 index}", lowerTopK);
+  ops.addSized("NthElement", "input: T[1+], sizes n: {i32}[0]",
+               "T: {real}, reverse: bool = false", lowerNthElement);
+  ops.addSized("HistogramFixedWidth",
+               "values: T, value_range: T[1], sizes nbins: {i32}[0]",
+               "T: {index f32 f64}, dtype: {index} = i32", lowerHistogram);
 
   StringRef ranked = "predictions: {f32}[2], targets: T[1]";
   ops.addSized("InTopK", ranked, "T: {index}, k: int", [](Node &node) {

@@ -116,3 +116,48 @@ graph.func @main attributes {feeds = ["x", "y"], feed_types = [tensor<2x5xf32>, 
   %out:2 = graph.node "InTopK"(%x, %y) {k = 1} -> 1
   graph.return(%out#0)
 }
+
+// -----
+
+// Only the elements up to the one that is wanted are sorted.
+// CHECK-LABEL: func.func @main
+// CHECK: core.sort {{.*}} -> tensor<2x3xi32>
+graph.func @main attributes {feeds = ["x"], feed_types = [tensor<2x9xf32>], fetches = ["out"]} {
+^bb0(%x: !graph.tensor):
+  %n, %n.ran = graph.node "Const"() {value = dense<2> : tensor<i32>} -> 1
+  %out:2 = graph.node "NthElement"(%x, %n) {reverse = true} -> 1
+  graph.return(%out#0)
+}
+
+// -----
+
+graph.func @main attributes {feeds = ["x"], feed_types = [tensor<2x9xf32>], fetches = ["out"]} {
+^bb0(%x: !graph.tensor):
+  %n, %n.ran = graph.node "Const"() {value = dense<9> : tensor<i32>} -> 1
+  // expected-error @below {{NthElement has no element n = 9 in the rows of f32[2,9]}}
+  %out:2 = graph.node "NthElement"(%x, %n) {} -> 1
+  graph.return(%out#0)
+}
+
+// -----
+
+// CHECK-LABEL: func.func @main
+// CHECK: "the range is empty"
+// CHECK: "a value is NaN"
+// CHECK: core.scatter sum
+graph.func @main attributes {feeds = ["x", "r"], feed_types = [tensor<9xf32>, tensor<2xf32>], fetches = ["out"]} {
+^bb0(%x: !graph.tensor, %r: !graph.tensor):
+  %n, %n.ran = graph.node "Const"() {value = dense<4> : tensor<i32>} -> 1
+  %out:2 = graph.node "HistogramFixedWidth"(%x, %r, %n) {} -> 1
+  graph.return(%out#0)
+}
+
+// -----
+
+graph.func @main attributes {feeds = ["x", "r"], feed_types = [tensor<9xf32>, tensor<2xf32>], fetches = ["out"]} {
+^bb0(%x: !graph.tensor, %r: !graph.tensor):
+  %n, %n.ran = graph.node "Const"() {value = dense<0> : tensor<i32>} -> 1
+  // expected-error @below {{HistogramFixedWidth needs a positive 'nbins', but has 0}}
+  %out:2 = graph.node "HistogramFixedWidth"(%x, %r, %n) {} -> 1
+  graph.return(%out#0)
+}

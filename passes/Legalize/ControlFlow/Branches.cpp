@@ -237,7 +237,7 @@ void Merger::mergeOptionals(ArrayRef<Value> values, Value &merged) {
       joint.optional.choices.push_back(choice);
       takeFromOne(branch, choice.isPresent, joint.leaves.emplace_back());
       // Nothing reads a content that is not present, so a size stays known.
-      for (Value leaf : getLeaves(node, choice.content)) {
+      for (Value leaf : getLeaves(node, choice.components)) {
         if (std::optional<Dims> known = tryEvaluateSmall(node, leaf))
           joint.leaves.push_back(createSmall(node, leaf, *known));
         else

@@ -193,5 +193,4 @@ void legalize::registerTensorListOps(OpRegistry &ops) {
   });
   ops.addSized("TensorListElementShape", "list: list", "shape_type: {index}",
                lowerElementShape);
-  addOptionalOps(ops);
 }

@@ -1,4 +1,4 @@
-//===- Variant.cpp - Optionals, and ops on lists as a whole ---------------===//
+//===- Variant.cpp - Ops on lists and optionals as a whole ----------------===//
 
 #include "Builders/Spread.h"
 #include "State/Lists.h"
@@ -7,124 +7,6 @@
 using namespace mlir;
 using namespace xlac;
 using namespace xlac::legalize;
-
-template <typename T>
-static FailureOr<T> getAs(Node &node, Value value, StringRef expected) {
-  if (const T *object = node.getState().getIf<T>(value))
-    return *object;
-  return node.refuse("needs {0}, but has {1}", expected,
-                     node.getState().describe(value));
-}
-
-//===----------------------------------------------------------------------===//
-// Optionals
-//===----------------------------------------------------------------------===//
-
-static Outputs lowerFromValue(Node &node) {
-  ArrayRef<Value> components = node.getInputs("components");
-  if (components.size() != 1)
-    return node.refuse("supports one component, but has {0}",
-                       components.size());
-  State &state = node.getState();
-  Value content = XLAC_TRY(state.dereference(node.getLoc(), components[0]));
-  content = XLAC_TRY(detach(node, content));
-  Value optional = state.wrap(
-      Optional{{{std::nullopt, node.splat(DType::Bool, {}, 1), content}}});
-  XLAC_TRY(checkLeaves(node, optional));
-  return optional;
-}
-
-/// Whether `content` is of the type and shape that the node states.
-static bool isExpected(Node &node, Value content) {
-  auto first = [&](StringRef name) {
-    return cast<ArrayAttr>(node.getAttr(name))[0];
-  };
-  std::optional<DType> type =
-      toDType(cast<TypeAttr>(first("output_types")).getValue());
-  if (!isTensor(content) || !type)
-    return !isTensor(content) && !type;
-  DenseI64ArrayAttr dims =
-      cast<graph::ShapeAttr>(first("output_shapes")).getDims();
-  return getDType(content) == type &&
-         (!dims || llvm::equal(dims.asArrayRef(), node.getDims(content),
-                               [](int64_t stated, Size size) {
-                                 return stated < 0 || mayEqual(stated, size);
-                               }));
-}
-
-/// One of two tensors of one type, whose sizes may differ.
-static Value selectTensor(Node &node, Value condition, Value onTrue,
-                          Value onFalse) {
-  Dims dims = node.getDims(onTrue), others = node.getDims(onFalse);
-  for (auto [size, other] : llvm::zip_equal(dims, others)) {
-    Interval range = joinRanges(size.getRange(), other.getRange());
-    if (size != other) {
-      Value chosen = node.materialize(size);
-      size = node.evaluateSize(
-          node.select(condition, chosen, node.materialize(other)));
-    }
-    size = withRange(size, range);
-  }
-  onTrue = node.resize(onTrue, dims);
-  onFalse = node.resize(onFalse, dims);
-  return node.select(node.broadcastTo(condition, dims), onTrue, onFalse);
-}
-
-static Outputs lowerGetValue(Node &node) {
-  for (StringRef name : {"output_types", "output_shapes"})
-    if (size_t count = cast<ArrayAttr>(node.getAttr(name)).size(); count != 1)
-      return node.refuse("supports one component, but has {0}", count);
-  Optional optional =
-      XLAC_TRY(getAs<Optional>(node, node.getInput(0), "an optional"));
-  auto &choices = optional.choices;
-  llvm::erase_if(choices, [&](const Optional::Choice &choice) {
-    return !isExpected(node, choice.content);
-  });
-  if (choices.empty())
-    return node.refuse("has an optional that never holds what it states");
-
-  const State &state = node.getState();
-  auto areAlike = [&](const Optional::Choice &choice) {
-    return haveOneLayout(state, choice.content, choices.front().content);
-  };
-  auto isOwn = [&](const Optional::Choice &choice) {
-    return state.branch && choice.branch == state.branch;
-  };
-  auto hasConstant = [&](const Optional::Choice &choice) {
-    return llvm::any_of(getLeaves(node, choice.content), [&](Value leaf) {
-      return tryEvaluateSmall(node, leaf).has_value();
-    });
-  };
-  // A choice at run time needs one layout, and would hide the shapes and axes
-  // that a gradient needs now. But each branch of a gradient reads what the
-  // same branch of the forward pass has left, so that is assumed, and checked.
-  if (llvm::count_if(choices, isOwn) == 1 &&
-      (!llvm::all_of(choices, areAlike) ||
-       hasConstant(*llvm::find_if(choices, isOwn))))
-    llvm::erase_if(choices, std::not_fn(isOwn));
-  if (!llvm::all_of(choices, areAlike))
-    return node.refuse("has an optional whose content has no one shape");
-
-  Expr isPresent(node, choices.front().isPresent);
-  Values leaves = getLeaves(node, choices.front().content);
-  for (const Optional::Choice &choice : llvm::drop_begin(choices)) {
-    isPresent = isPresent | Expr(node, choice.isPresent);
-    for (auto [leaf, other] :
-         llvm::zip_equal(leaves, getLeaves(node, choice.content)))
-      leaf = selectTensor(node, choice.isPresent, other, leaf);
-  }
-  node.checkAtRunTime(isPresent, "the optional has no value");
-  return replaceLeaves(node, choices.front().content, leaves);
-}
-
-void legalize::addOptionalOps(OpRegistry &ops) {
-  ops.addSized("OptionalNone", "", "",
-               [](Node &node) { return node.getState().wrap(Optional()); });
-  ops.addSized("OptionalFromValue", "any components: Toutput_types...",
-               "Toutput_types: types", lowerFromValue);
-  ops.addSized("OptionalGetValue", "any optional: {any}",
-               "output_types: types, output_shapes: shapes", lowerGetValue);
-}
 
 //===----------------------------------------------------------------------===//
 // Lists of variants
@@ -191,7 +73,8 @@ static FailureOr<Value> buildZerosLike(Node &node, Value value) {
   if (const auto *original = state.getIf<Optional>(value)) {
     Optional optional = *original;
     for (Optional::Choice &choice : optional.choices)
-      choice.content = XLAC_TRY(buildZerosLike(node, choice.content));
+      for (Value &component : choice.components)
+        component = XLAC_TRY(buildZerosLike(node, component));
     return state.wrap(optional);
   }
   List list =

@@ -130,7 +130,7 @@ struct Optional {
     std::optional<unsigned> branch;
     /// A scalar bool, which is true for at most one of the choices.
     Value isPresent;
-    Value content;
+    Values components;
   };
   SmallVector<Choice, 1> choices;
 };

@@ -34,7 +34,8 @@ static Value mapLeaves(Node &node, Value value,
     Optional optional = *original;
     for (Optional::Choice &choice : optional.choices) {
       choice.isPresent = change(choice.isPresent);
-      choice.content = mapLeaves(node, choice.content, change);
+      for (Value &component : choice.components)
+        component = mapLeaves(node, component, change);
     }
     return state.wrap(optional);
   }
@@ -76,6 +77,13 @@ FailureOr<Value> legalize::detach(Node &node, Value value) {
 Values legalize::getLeaves(Node &node, Value value) {
   Values leaves;
   mapLeaves(node, value, [&](Value leaf) { return leaves.emplace_back(leaf); });
+  return leaves;
+}
+
+Values legalize::getLeaves(Node &node, ArrayRef<Value> values) {
+  Values leaves;
+  for (Value value : values)
+    leaves.append(getLeaves(node, value));
   return leaves;
 }
 
@@ -122,12 +130,13 @@ bool legalize::haveOneLayout(const State &state, Value lhs, Value rhs) {
   }
   if (const auto *first = state.getIf<Optional>(lhs)) {
     const auto *second = state.getIf<Optional>(rhs);
-    return second && llvm::equal(first->choices, second->choices,
-                                 [&](const Optional::Choice &one,
-                                     const Optional::Choice &other) {
-                                   return one.branch == other.branch &&
-                                          areAlike(one.content, other.content);
-                                 });
+    return second &&
+           llvm::equal(
+               first->choices, second->choices,
+               [&](const Optional::Choice &one, const Optional::Choice &other) {
+                 return one.branch == other.branch &&
+                        llvm::equal(one.components, other.components, areAlike);
+               });
   }
   if (const auto *first = state.getIf<Stack>(lhs)) {
     const auto *second = state.getIf<Stack>(rhs);

@@ -13,12 +13,23 @@
 
 namespace xlac::legalize {
 
+/// The object that `value` stands for. A refusal calls a T `expected`.
+template <typename T>
+FailureOr<T> getAs(Node &node, Value value, StringRef expected) {
+  if (const T *object = node.getState().getIf<T>(value))
+    return *object;
+  return node.refuse("needs {0}, but has {1}", expected,
+                     node.getState().describe(value));
+}
+
 /// `value` in a form that may be taken apart in one region and put together in
 /// another: its lists refer to no size that depends on data.
 FailureOr<Value> detach(Node &node, Value value);
 
 /// The leaves of `value`. A tensor is its own.
 Values getLeaves(Node &node, Value value);
+/// Those of several, one after another.
+Values getLeaves(Node &node, ArrayRef<Value> values);
 
 /// A value like `model` with other leaves, of the same types.
 Value replaceLeaves(Node &node, Value model, ArrayRef<Value> leaves);
@@ -37,9 +48,6 @@ LogicalResult prepareStack(Node &node, Stack &stack, Value model);
 /// The definition for a node whose op is applied to variants where it usually
 /// takes tensors, such as the sum of two lists. Null for any other node.
 const OpDefinition *findVariantOverload(graph::NodeOp op);
-
-/// Registers the ops of optionals, as part of the current family.
-void addOptionalOps(OpRegistry &ops);
 
 } // namespace xlac::legalize
 

@@ -1,0 +1,44 @@
+//===- Elimination.h - Triangular factors, and solving with them ----------===//
+
+#ifndef XLAC_PASSES_LEGALIZE_BUILDERS_ELIMINATION_H
+#define XLAC_PASSES_LEGALIZE_BUILDERS_ELIMINATION_H
+
+#include "Matrices.h"
+
+namespace xlac::legalize {
+
+struct CholeskyFactors {
+  Expr lower;
+  /// [batch, 1, 1]: whether a matrix is not positive definite. As in
+  /// TensorFlow, its lower triangle is then NaN.
+  Expr hasFailed;
+};
+
+/// Reads only the lower triangle.
+FailureOr<CholeskyFactors> factorCholesky(Expr matrices);
+
+struct LuFactors {
+  /// U, and below the diagonal L, whose own diagonal is ones.
+  Expr packed;
+  /// [batch, rows, 1] of i32: where each row has come from.
+  Expr origins;
+  /// [batch, 1, 1]: whether an odd number of rows was exchanged.
+  Expr isOdd;
+};
+
+/// Gaussian elimination with partial pivoting. Columns past the diagonal's end
+/// are right-hand sides.
+FailureOr<LuFactors> factorLu(Expr matrices);
+
+/// Fails the run if a pivot is zero or NaN.
+void checkInvertible(const LuFactors &factors);
+
+/// Solves by substitution, and reads only one triangle of `matrices`.
+FailureOr<Expr> solveTriangular(Expr matrices, Expr rhs, bool isLower);
+
+/// Fails the run unless the matrices are invertible.
+FailureOr<Expr> solveLinear(Expr matrices, Expr rhs);
+
+} // namespace xlac::legalize
+
+#endif // XLAC_PASSES_LEGALIZE_BUILDERS_ELIMINATION_H

@@ -1,0 +1,38 @@
+//===- Householder.h - QR factors by reflections --------------------------===//
+
+#ifndef XLAC_PASSES_LEGALIZE_BUILDERS_HOUSEHOLDER_H
+#define XLAC_PASSES_LEGALIZE_BUILDERS_HOUSEHOLDER_H
+
+#include "Matrices.h"
+
+namespace xlac::legalize {
+
+/// Matrices of M by N as Q times R, with the signs that TensorFlow gives. The
+/// diagonal of R is real. K is the lesser of M and N.
+class QrFactors {
+public:
+  static FailureOr<QrFactors> compute(Expr matrices);
+
+  /// The first `count` rows of R.
+  Expr getR(Size count) const;
+  /// The first `count` columns of Q.
+  FailureOr<Expr> getQ(Size count) const;
+  /// Q times `x`, which has M rows.
+  FailureOr<Expr> multiplyByQ(Expr x) const;
+
+private:
+  QrFactors(Expr packed, Expr weights, Expr scales)
+      : packed(packed), weights(weights), scales(scales) {}
+
+  /// R over `scales`, and below the diagonal the vector v of each reflection,
+  /// which has a 1 on the diagonal.
+  Expr packed;
+  /// [batch, 1, K]. A reflection takes x to x - weight * v * adjoint(v) * x.
+  Expr weights;
+  /// [batch, 1, N].
+  Expr scales;
+};
+
+} // namespace xlac::legalize
+
+#endif // XLAC_PASSES_LEGALIZE_BUILDERS_HOUSEHOLDER_H

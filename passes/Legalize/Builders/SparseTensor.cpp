@@ -2,6 +2,8 @@
 
 #include "SparseTensor.h"
 
+#include "xlac/Reference/Evaluate.h"
+
 using namespace mlir;
 using namespace xlac;
 using namespace xlac::legalize;
@@ -9,15 +11,6 @@ using namespace xlac::legalize;
 //===----------------------------------------------------------------------===//
 // Columns
 //===----------------------------------------------------------------------===//
-
-Value legalize::joinColumns(Node &node, ArrayRef<Expr> columns, Size count) {
-  if (columns.empty())
-    return node.splat(DType::I64, {count, 0}, 0);
-  Values parts;
-  for (Expr column : columns)
-    parts.push_back(node.reshape(column, {count, 1}));
-  return foldIndices({node, node.concat(parts, 1)});
-}
 
 Expr legalize::ravel(Node &node, ArrayRef<Expr> coordinates, const Dims &shape,
                      Size count) {
@@ -127,6 +120,28 @@ FailureOr<SparseTensor> SparseTensor::read(Node &node, size_t firstInput) {
               node.getInput(firstInput + 2));
 }
 
+SparseTensor SparseTensor::fromDense(Expr dense) {
+  Expr values = flatten(dense);
+  Expr positions = getPositions(dense.getNode(), values.getDims(), 0);
+  return {unravelColumns(positions, dense.getDims()), values, dense.getDims()};
+}
+
+SparseTensor SparseTensor::chain(ArrayRef<SparseTensor> parts) {
+  SparseTensor all = parts.front();
+  Node &node = all.values.getNode();
+  auto join = [&](auto getVector) {
+    Values vectors;
+    for (const SparseTensor &part : parts)
+      vectors.push_back(getVector(part));
+    return Expr(node, node.concat(vectors, 0));
+  };
+  all.values = join([](const SparseTensor &part) { return part.values; });
+  for (int64_t axis : llvm::seq(all.getRank()))
+    all.indices[axis] =
+        join([&](const SparseTensor &part) { return part.indices[axis]; });
+  return all;
+}
+
 void SparseTensor::checkIndices() const {
   for (auto [column, size] : llvm::zip_equal(indices, shape))
     legalize::checkIndices(column, size);
@@ -145,8 +160,34 @@ SparseTensor SparseTensor::pick(Expr positions) const {
   return picked;
 }
 
-Values SparseTensor::getOutputs() const {
+FailureOr<SparseTensor> SparseTensor::sort() const {
+  return pick(XLAC_TRY(findOrder(values.getNode(), indices, getCount())));
+}
+
+FailureOr<SparseTensor> SparseTensor::mergeNeighbours(Combiner combiner) const {
   Node &node = values.getNode();
-  return {joinColumns(node, indices, getCount()), values,
-          node.integers(DType::I64, shape)};
+  Expr isFirst = findChanges(node, indices, getCount());
+  SparseTensor merged = pick(XLAC_TRY(findPositions(isFirst)));
+  Expr terms = values.widen();
+  Value initial = node.broadcastTo(
+      node.constant(getIdentityElement(combiner, terms.getDType())),
+      merged.getCount());
+  merged.values = Expr(node, scatterRows(node, combiner, initial, 1,
+                                         numberFlags(isFirst), terms))
+                      .to(values.getDType());
+  return merged;
+}
+
+Value SparseTensor::getIndices() const {
+  Node &node = values.getNode();
+  if (indices.empty())
+    return node.splat(DType::I64, {getCount(), 0}, 0);
+  Values columns;
+  for (Expr column : indices)
+    columns.push_back(node.reshape(column, {getCount(), 1}));
+  return foldIndices({node, node.concat(columns, 1)});
+}
+
+Values SparseTensor::getOutputs() const {
+  return {getIndices(), values, values.getNode().integers(DType::I64, shape)};
 }

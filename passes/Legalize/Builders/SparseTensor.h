@@ -18,6 +18,11 @@ struct SparseTensor {
   /// The same for three inputs in a row.
   static FailureOr<SparseTensor> read(Node &node, size_t firstInput = 0);
 
+  /// Lists every element of `dense`.
+  static SparseTensor fromDense(Expr dense);
+  /// The elements of all `parts` in turn, with the shape of the first.
+  static SparseTensor chain(ArrayRef<SparseTensor> parts);
+
   Size getCount() const { return values.getDims().front(); }
   int64_t getRank() const { return std::ssize(shape); }
 
@@ -27,6 +32,12 @@ struct SparseTensor {
   void checkOrder() const;
   /// The elements at `positions`, in that order.
   SparseTensor pick(Expr positions) const;
+  /// The same elements in row-major order.
+  FailureOr<SparseTensor> sort() const;
+  /// Combines each run of elements that have one index into one.
+  FailureOr<SparseTensor> mergeNeighbours(Combiner combiner) const;
+  /// As a matrix.
+  Value getIndices() const;
   /// As the outputs of a node.
   Values getOutputs() const;
 
@@ -36,9 +47,6 @@ struct SparseTensor {
   /// These sizes may have no bound, since no tensor needs to have them.
   Dims shape;
 };
-
-/// A matrix from its columns of i64, which have `count` elements.
-Value joinColumns(Node &node, ArrayRef<Expr> columns, Size count);
 
 /// The row-major positions in `shape` of `count` coordinates.
 Expr ravel(Node &node, ArrayRef<Expr> coordinates, const Dims &shape,

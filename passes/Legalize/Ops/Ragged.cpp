@@ -142,9 +142,7 @@ static Outputs lowerToSparse(Node &node) {
     XLAC_TRY(checkCompleteSplits(splits, countItems(nested, level, values)));
 
   // Each step replaces the first coordinate by a row and a place in it.
-  Expr flat = flatten(values);
-  Dims shape = values.getDims();
-  Columns indices = unravelColumns(getPositions(node, flat.getDims(), 0), shape);
+  auto [indices, flat, shape] = SparseTensor::fromDense(values);
   for (Expr splits : llvm::reverse(nested)) {
     Expr rows = take(findRows(splits, shape.front()), indices.front());
     indices.front() = indices.front() - take(splits, rows);

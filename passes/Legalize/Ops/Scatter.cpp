@@ -1,5 +1,7 @@
 //===- Scatter.cpp - Ops that write at indices ----------------------------===//
 
+#include "Bincount.h"
+
 #include "Builders/Positions.h"
 
 using namespace mlir;
@@ -102,33 +104,6 @@ static Outputs lowerDynamicStitch(Node &node) {
                      node.concat(parts, 0));
 }
 
-/// A weight for each element of `input`. Without any, each counts once.
-static FailureOr<Value> getWeights(Expr input, bool isBinary) {
-  Node &node = input.getNode();
-  Value weights = node.getInput("weights");
-  if (getNumElements(weights) == 0 || isBinary)
-    return node.splat(getDType(weights), input.getDims(), 1);
-  XLAC_TRY(node.checkSameShape({input, weights}));
-  return weights;
-}
-
-/// With `isPerRow`, each row of a matrix has its own bins. Values beyond the
-/// last bin are dropped.
-static Outputs buildBincount(Node &node, bool isPerRow, bool isBinary) {
-  Expr input = Expr(node, node.getInput(0)).to(DType::I64);
-  Dims shape =
-      input.getDims().takeFront(isPerRow ? 1 : 0).join(node.getSize("size"));
-  XLAC_TRY(node.checkShape(shape));
-  Value weights = XLAC_TRY(getWeights(input, isBinary));
-  node.checkAtRunTime(input >= 0, "a value is negative");
-  Expr size = input.splatSize(shape.back());
-  Expr bin =
-      isPerRow ? input + getPositions(node, input.getDims(), 0) * size : input;
-  return scatterRows(node, isBinary ? Combiner::Replace : Combiner::Sum,
-                     node.splat(getDType(weights), shape, 0), std::ssize(shape),
-                     select(input < size, bin, bin.splat(-1)), weights);
-}
-
 void legalize::registerScatterOps(OpRegistry &ops) {
   auto getAttrs = [](StringRef types) {
     return ("T: {" + types + "}, Tindices: {i16 u16 index}, " +
@@ -162,14 +137,5 @@ void legalize::registerScatterOps(OpRegistry &ops) {
       lowerSparseToDense);
   ops.addSized("DynamicStitch ParallelDynamicStitch", "inputs: {any}...",
                "T?: {any}, N: int", lowerDynamicStitch);
-  ops.addSized("Bincount", "arr: {i32}, sizes size: {i32}[0], weights: T",
-               "T: {number}",
-               [](Node &node) { return buildBincount(node, false, false); });
-  ops.addSized("DenseBincount",
-               "input: Tidx[0-2], sizes size: Tidx[0], weights: T",
-               "T: {number}, Tidx: {index}, binary_output: bool = false",
-               [](Node &node) {
-                 return buildBincount(node, getRank(node.getInput(0)) == 2,
-                                      node.getBool("binary_output"));
-               });
+  registerBincountOps(ops);
 }

@@ -108,8 +108,7 @@ static Outputs lowerSparseFillEmptyRows(Node &node) {
   if (tensor.getRank() == 0)
     return node.refuse("needs a sparse tensor with rows, but has a scalar");
   Values more = XLAC_TRY(fillEmptyRows(tensor));
-  return Values{joinColumns(node, tensor.indices, tensor.getCount()),
-                tensor.values, more[0], more[1]};
+  return Values{tensor.getIndices(), tensor.values, more[0], more[1]};
 }
 
 static Outputs lowerRaggedFillEmptyRows(Node &node) {
@@ -126,10 +125,8 @@ static Outputs lowerRaggedFillEmptyRows(Node &node) {
 
 static Outputs lowerReorder(Node &node) {
   SparseTensor tensor = XLAC_TRY(SparseTensor::read(node));
-  tensor =
-      tensor.pick(XLAC_TRY(findOrder(node, tensor.indices, tensor.getCount())));
-  return Values{joinColumns(node, tensor.indices, tensor.getCount()),
-                tensor.values};
+  tensor = XLAC_TRY(tensor.sort());
+  return Values{tensor.getIndices(), tensor.values};
 }
 
 /// The inputs are N tensors of indices, N of values and N shapes.
@@ -143,32 +140,25 @@ static Outputs lowerConcat(Node &node) {
   for (int64_t part : llvm::seq(count))
     parts.push_back(XLAC_TRY(SparseTensor::read(
         node, inputs[part], inputs[count + part], inputs[2 * count + part])));
-  SparseTensor joined = parts.front();
+  const SparseTensor &first = parts.front();
   int64_t axis =
-      XLAC_TRY(node.resolveAxis(node.getInt("concat_dim"), joined.getRank()));
+      XLAC_TRY(node.resolveAxis(node.getInt("concat_dim"), first.getRank()));
 
   Size length = 0;
   for (SparseTensor &part : parts) {
-    if (part.getRank() != joined.getRank() ||
-        part.values.getDType() != joined.values.getDType() ||
-        !node.requireEqual(part.shape.drop(axis), joined.shape.drop(axis)))
+    if (part.getRank() != first.getRank() ||
+        part.values.getDType() != first.values.getDType() ||
+        !node.requireEqual(part.shape.drop(axis), first.shape.drop(axis)))
       return node.refuse("cannot join {0} of shape {1} and {2} of shape {3}",
-                         joined.values.getDType(), joined.shape,
+                         first.values.getDType(), first.shape,
                          part.values.getDType(), part.shape);
     Expr &column = part.indices[axis];
     column = column + column.splatSize(length);
     length += part.shape[axis];
   }
+  SparseTensor joined = SparseTensor::chain(parts);
   joined.shape[axis] = length;
-  joined.values = {node, node.concat(inputs.slice(count, count), 0)};
-  for (auto [dim, column] : llvm::enumerate(joined.indices)) {
-    Values pieces;
-    for (const SparseTensor &part : parts)
-      pieces.push_back(part.indices[dim]);
-    column = {node, node.concat(pieces, 0)};
-  }
-  Expr order = XLAC_TRY(findOrder(node, joined.indices, joined.getCount()));
-  return joined.pick(order).getOutputs();
+  return XLAC_TRY(joined.sort()).getOutputs();
 }
 
 /// The elements in a box, which may reach past the tensor.

@@ -56,4 +56,72 @@ def embedding_bags(table, ids, weights):
     ]
 
 
+@case("f32[n,m]", "f32[m,3]", "f32[2,n]", n="0..4", m="0..3")
+def products(a, b, c):
+    multiply = tf.sparse.sparse_dense_matmul
+    return multiply(thin(a), b), multiply(thin(a), c, adjoint_a=True, adjoint_b=True), tf.sparse.add(thin(a), a * a)
+
+
+@case("i32[n,2] in 0..3", "c64[n]", "c64[2,3]", n="0..3", runs=8)
+def complex_product(indices, values, b):
+    options = {"a_shape": [3, 4], "adjoint_a": True, "adjoint_b": True}
+    return raw.SparseTensorDenseMatMul(a_indices=indices, a_values=values, b=b, **options)
+
+
+@case("f32[n,m,2]", "f32[k,1]", n="0..2", m="1..3", k="1..3")
+def with_dense(x, dense):
+    sparse = thin(x)
+    added = raw.SparseDenseCwiseAdd(sp_indices=sparse.indices, sp_values=sparse.values, sp_shape=sparse.dense_shape, dense=2.0)
+    return (sparse * dense).values, (sparse / dense).values, added
+
+
+@case("f32[n,m]", "f32[n,m]", n="1..4", m="1..3", runs=2)
+def two_operands(x, y):
+    a, b = thin(x), thin(y)
+    a = a.with_values(a.values - 1)
+    return [triple(z) for z in (tf.sparse.add(a, b, 0.5), tf.sparse.maximum(a, b), tf.sparse.minimum(a, b))]
+
+
+@case("f32[n,m,3]", n="1..3", m="1..3", runs=2)
+def reductions(x):
+    sparse = thin(x)
+    sparse = sparse.with_values(sparse.values - 1)
+    results = [tf.sparse.softmax(sparse).values]
+    for reduce in tf.sparse.reduce_sum, tf.sparse.reduce_max:
+        results += [reduce(sparse), reduce(sparse, [-1, 0], True), triple(reduce(sparse, 1, output_is_sparse=True))]
+    return results
+
+
+@case("i32[n,m] in 0..5", "f32[n,m]", "i64[n] in 0..m", n="1..3", m="1..4", options="--bound 6")
+def counts(x, weights, lengths):
+    sparse = thin(x)
+    pairs = [(x, weights), (sparse, sparse.with_values(tf.gather_nd(weights, sparse.indices)))]
+    pairs += [tuple(tf.RaggedTensor.from_tensor(y, lengths) for y in (x, weights)), (x[0], weights[0])]
+    results = []
+    for values, shares in pairs:
+        results += [tf.math.bincount(values, shares, maxlength=4, axis=-1)]
+        results += triple(tf.sparse.bincount(values, shares, minlength=3, axis=-1))
+        results += triple(tf.sparse.bincount(values, maxlength=4, binary_output=True, axis=-1))
+    return results
+
+
+@case("i64[n,2] in 0..2", "i32[n] in 0..3", "i64[2] in 2..3", n="0..3", options="--bound 3", runs=10)
+def bad_counts(indices, values, shape):
+    return raw.SparseBincount(indices=indices, values=values, dense_shape=shape, size=3, weights=tf.zeros([0]))
+
+
+@case("i32[n,2,m] in -2..3", "i32[n,2,3] in -2..3", n="1..3", m="0..4", runs=2)
+def sets(a, b):
+    results = [tf.sets.union(a, b), tf.sets.intersection(a, thin(b)), tf.sets.intersection(a, b)]
+    results += [tf.sets.difference(thin(a), thin(b)), tf.sets.difference(a, b, aminusb=False)]
+    return [triple(result) for result in results], tf.sets.size(thin(a))
+
+
+@case("i64[n,m] in -2..3", "i64[n,2] in -2..3", "i64[n] in 0..2", n="0..3", m="0..3", runs=2)
+def crosses(a, b, lengths):
+    ragged = tf.ragged.cross_hashed([a, tf.RaggedTensor.from_tensor(b, lengths), thin(b), b], 100, 5)
+    sparse = tf.sparse.cross_hashed([thin(a), b, thin(b)]), tf.sparse.cross_hashed([a, b], 7)
+    return ragged.values, ragged.row_splits, [triple(result) for result in sparse]
+
+
 main()

@@ -4,6 +4,8 @@
 //
 //===----------------------------------------------------------------------===//
 
+#include "Detection.h"
+
 #include "Builders/Indexing.h"
 #include "Builders/Spread.h"
 
@@ -119,27 +121,27 @@ static Outputs lowerCropAndResize(Node &node) {
 // Non-max suppression
 //===----------------------------------------------------------------------===//
 
-/// Intersection over union of each box with the one at `chosen`. It is zero for
-/// a box without area.
-static Expr buildOverlaps(Node &node, Value boxes, Value chosen) {
-  Value other =
-      node.broadcastTo(node.gather(boxes, chosen, 0), node.getDims(boxes));
-  Expr one(node, node.splat(DType::F32, node.getDim(boxes, 0), 1));
-  Expr area = one, otherArea = one, shared = one;
-  for (int64_t axis : {0, 1}) {
-    auto getExtent = [&](Value corners) {
-      Expr a = getCoordinate(node, corners, axis),
-           b = getCoordinate(node, corners, axis + 2);
+Expr legalize::buildOverlaps(function_ref<Expr(int64_t)> first,
+                             function_ref<Expr(int64_t)> second) {
+  struct Sides {
+    Expr first, second, shared;
+  };
+  auto measure = [&](int64_t axis) {
+    auto getExtent = [&](function_ref<Expr(int64_t)> corners) {
+      Expr a = corners(axis), b = corners(axis + 2);
       return std::pair{min(a, b), max(a, b)};
     };
-    auto [low, high] = getExtent(boxes);
-    auto [otherLow, otherHigh] = getExtent(other);
-    area = area * (high - low);
-    otherArea = otherArea * (otherHigh - otherLow);
-    shared = shared * max(min(high, otherHigh) - max(low, otherLow), 0);
-  }
+    auto [low, high] = getExtent(first);
+    auto [otherLow, otherHigh] = getExtent(second);
+    return Sides{high - low, otherHigh - otherLow,
+                 max(min(high, otherHigh) - max(low, otherLow), 0)};
+  };
+  Sides heights = measure(0), widths = measure(1);
+  Expr area = heights.first * widths.first,
+       otherArea = heights.second * widths.second,
+       shared = heights.shared * widths.shared;
   return select((area > 0) & (otherArea > 0),
-                shared / (area + otherArea - shared), one.splat(0));
+                shared / (area + otherArea - shared), area.splat(0));
 }
 
 /// A scalar that some versions of the op take, or else `otherwise`.
@@ -222,7 +224,11 @@ static Outputs lowerNonMaxSuppression(Node &node) {
   node.checkAtRunTime((tolerated >= 0) & (tolerated <= 1),
                       "iou_threshold is not in [0, 1]");
   Values results = XLAC_TRY(suppress(node, tolerated, [&](Value chosen) {
-    return buildOverlaps(node, boxes, chosen);
+    Value other =
+        node.broadcastTo(node.gather(boxes, chosen, 0), node.getDims(boxes));
+    return buildOverlaps(
+        [&](int64_t column) { return getCoordinate(node, boxes, column); },
+        [&](int64_t column) { return getCoordinate(node, other, column); });
   }));
   if (!node.has("soft_nms_sigma"))
     results.erase(results.begin() + 1);
@@ -276,4 +282,5 @@ void legalize::registerDetectionOps(OpRegistry &ops) {
       "overlaps: {f32}[2], scores: {f32}[1], sizes max_output_size: "
       "{i32}[0], overlap_threshold: {f32}[0], score_threshold: {f32}[0]",
       "", lowerNonMaxSuppressionWithOverlaps);
+  registerCombinedSuppression(ops);
 }

@@ -5,19 +5,19 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "Builders/Quantization.h"
+#include "EightBit.h"
+
 #include "Builders/Spatial.h"
 
 using namespace mlir;
 using namespace xlac;
 using namespace xlac::legalize;
 
-static Values withRange(Value codes, Bounds range) {
+Values legalize::withRange(Value codes, Bounds range) {
   return {codes, range.low, range.high};
 }
 
-/// For the codes of an op that treats them as `op` treats any integers.
-static Outputs lowerAs(StringRef op, Node &node, Bounds range) {
+Outputs legalize::lowerAs(StringRef op, Node &node, Bounds range) {
   return withRange(XLAC_TRY(OpRegistry::get().lookup(op)->lower(node)).front(),
                    range);
 }
@@ -32,43 +32,45 @@ static Expr getExtent(Bounds range, Codes codes) {
          ((codes.steps + 1) / codes.steps);
 }
 
-/// As an f64, which lies beyond `codes` if `number` lies beyond the range.
-static Expr getUnclampedCode(double number, Bounds range, Codes codes) {
+Expr legalize::getUnclampedCode(Expr number, Bounds range, Codes codes) {
   Expr scale = (codes.steps + 1) / getExtent(range, codes);
-  Expr steps =
-      roundAway(scale * number) - roundAway(range.low.to(DType::F64) * scale);
-  return select(range.low == range.high, steps.splat(0), steps) + codes.lowest;
+  Expr offset = roundAway(range.low.to(DType::F64) * scale);
+  Expr steps = roundAway(spread(scale, number) * number.to(DType::F64));
+  steps = steps - spread(offset, number);
+  return select(spread(range.low == range.high, number), steps.splat(0),
+                steps) +
+         codes.lowest;
 }
 
-static Expr getCode(double number, Bounds range, DType type) {
+Expr legalize::getCode(Expr number, Bounds range, DType type) {
   Codes codes(type);
   Expr code = getUnclampedCode(number, range, codes);
   return min(max(code, codes.lowest), codes.highest).to(type);
 }
 
-static Expr getNumber(Expr code, Bounds range) {
+Expr legalize::getNumber(Expr code, Bounds range) {
   Codes codes(code.getDType());
   Expr step = getExtent(range, codes) / (codes.steps + 1);
   Expr narrowStep = step.to(DType::F32);
   Expr low = roundAway(range.low / narrowStep) * narrowStep;
-  Expr distance = (code.to(DType::F64) - codes.lowest) * step;
-  return select(range.low == range.high, range.low,
-                (low.to(DType::F64) + distance).to(DType::F32));
+  Expr distance = (code.to(DType::F64) - codes.lowest) * spread(step, code);
+  Expr number = (spread(low.to(DType::F64), code) + distance).to(DType::F32);
+  Expr isPoint = spread(range.low == range.high, code);
+  return select(isPoint, spread(range.low, code), number);
 }
 
 //===----------------------------------------------------------------------===//
 // Layers
 //===----------------------------------------------------------------------===//
 
-/// Each code's distance from the code of zero, as i32.
-static Expr center(Node &node, Value input, Bounds range) {
-  Expr zero = getUnclampedCode(0, range, Codes(getDType(input)));
+Expr legalize::center(Node &node, Value input, Bounds range) {
+  Expr zero =
+      getUnclampedCode(range.low.splat(0), range, Codes(getDType(input)));
   return Expr(node, input).to(DType::I32) -
          spread(zero.to(DType::I64).to(DType::I32), input);
 }
 
-/// The range of i32 sums of products of centred u8 codes.
-static Bounds getProductRange(Bounds lhs, Bounds rhs) {
+Bounds legalize::getProductRange(Bounds lhs, Bounds rhs) {
   Codes factor(DType::U8), sum(DType::I32);
   Expr lhsStep = (lhs.high - lhs.low) / factor.steps;
   Expr step = lhsStep * ((rhs.high - rhs.low) / factor.steps);
@@ -127,16 +129,16 @@ static Outputs lowerBiasAdd(Node &node) {
   auto recode = [&](Expr x, Bounds from) {
     return quantizeMinFirst(dequantizeMinFirst(x, from), range, DType::I32);
   };
-  Expr zero = getCode(0, range, DType::I32);
+  Expr zero = getCode(range.low.splat(0), range, DType::I32);
   Expr addend = recode(bias, biasRange) + spread(zero, bias);
   return withRange(recode(input, inputRange) + spread(addend, input), range);
 }
 
-static Outputs lowerRelu(Node &node, std::optional<double> limit) {
+static Outputs lowerRelu(Node &node, std::optional<Expr> limit) {
   Expr x(node, node.getInput(0));
   XLAC_TRY(node.checkStatedType("out_type", node.getAttr("out_type"), x));
   Bounds range = getRange(node, "min_features", "max_features");
-  x = max(x, spread(getCode(0, range, x.getDType()), x));
+  x = max(x, spread(getCode(range.low.splat(0), range, x.getDType()), x));
   if (limit)
     x = min(x, spread(getCode(*limit, range, x.getDType()), x));
   return withRange(x, range);
@@ -197,8 +199,7 @@ static Outputs lowerRequantize(Node &node) {
   return buildRequantize(node, range);
 }
 
-/// The declarations of inputs that are ends of ranges.
-static std::string declareBounds(ArrayRef<StringRef> names) {
+std::string legalize::declareBounds(ArrayRef<StringRef> names) {
   std::string text;
   for (StringRef name : names)
     text += (", " + name + ": {f32}[one]").str();
@@ -233,8 +234,16 @@ void legalize::registerEightBitOps(OpRegistry &ops) {
   StringRef reluAttrs = "Tinput: {u8 i32}, out_type: {u8 i32} = u8";
   ops.addSized("QuantizedRelu", features, reluAttrs,
                [](Node &node) { return lowerRelu(node, std::nullopt); });
-  ops.addSized("QuantizedRelu6", features, reluAttrs,
-               [](Node &node) { return lowerRelu(node, 6); });
+  ops.addSized("QuantizedRelu6", features, reluAttrs, [](Node &node) {
+    return lowerRelu(node, Expr(node, node.splat(DType::F32, {}, 6)));
+  });
+  ops.addSized("QuantizedReluX",
+               "features: Tinput" +
+                   declareBounds({"max_value", "min_features", "max_features"}),
+               reluAttrs, [](Node &node) {
+                 Value limit = node.reshape(node.getInput("max_value"), {});
+                 return lowerRelu(node, Expr(node, limit));
+               });
 
   ops.addSized("QuantizedMaxPool", "input: T[4]" + layerRange,
                "T: {i8 u8}, ksize: ints, " + sliding, [](Node &node) {
@@ -263,4 +272,5 @@ void legalize::registerEightBitOps(OpRegistry &ops) {
   ops.addSized("QuantizeDownAndShrinkRange", wide, narrowing, [](Node &node) {
     return buildRequantize(node, getUsedRange(node));
   });
+  registerEightBitElementOps(ops);
 }

@@ -1,97 +1,14 @@
 //===- Image.cpp - Resizing of images -------------------------------------===//
-//
-// Each axis is resized on its own, by gathering at the positions in a table.
-// Those are worked out in f32 as in TensorFlow, whose rounding picks the
-// pixels. For fixed sizes the tables become constants.
-//
-//===----------------------------------------------------------------------===//
 
-#include "Builders/Indexing.h"
-#include "Builders/Spread.h"
+#include "Builders/Resampling.h"
 
 using namespace mlir;
 using namespace xlac;
 using namespace xlac::legalize;
 
-/// Beyond this f32 cannot tell neighbouring pixels apart.
-static constexpr int64_t maxImageSize = 1 << 24;
-
-static bool hasHalfPixelCenters(const Node &node) {
-  return node.has("half_pixel_centers") && node.getBool("half_pixel_centers");
-}
-
-/// Checks the height and width that the first input is resized to.
-static FailureOr<Dims> checkTargetSize(Node &node, const Dims &size) {
-  Value images = node.getInput(0);
-  auto refuse = [&] {
-    return node.refuse(
-        "needs heights and widths in [1, {0}], but resizes {1} to {2}",
-        maxImageSize, images, size);
-  };
-  if (size.size() != 2)
-    return refuse();
-  for (Size extent : size.join(node.getDims(images).pick({1, 2}))) {
-    if (!node.requireAtMost(1, extent) || isAtMost(maxImageSize + 1, extent))
-      return refuse();
-    // This comes first, or the limit would pass for a bound.
-    XLAC_TRY(node.checkShape(extent));
-    if (!node.requireAtMost(extent, maxImageSize))
-      return refuse();
-  }
-  if (node.getBool("align_corners") && hasHalfPixelCenters(node))
-    return node.refuse("cannot have both align_corners and half_pixel_centers");
-  return node.resolve(size);
-}
-
-static FailureOr<Dims> getTargetSize(Node &node) {
-  return checkTargetSize(node, node.getSizes("size"));
-}
-
 //===----------------------------------------------------------------------===//
 // Tables
 //===----------------------------------------------------------------------===//
-
-/// The distance between neighbours among `to` pixels, along an axis of `from`.
-/// Rounding the quotient to f64 first does not change it.
-static Expr getScale(Node &node, Size from, Size to) {
-  Size inset =
-      node.getBool("align_corners") ? minimum(minimum(from, to) - 1, 1) : 0;
-  Expr length(node, node.materialize(from - inset, DType::F64));
-  return (length / length.splatSize(to - inset)).to(DType::F32);
-}
-
-static Expr getPixels(Node &node, const Dims &shape, int64_t axis) {
-  return getPositions(node, shape, axis).to(DType::F32);
-}
-
-/// Where each of `to` pixels lies along an axis of `from`, measured from the
-/// edge.
-static Expr getSourcePositions(Node &node, Size from, Size to) {
-  Expr pixels = getPixels(node, to, 0);
-  if (hasHalfPixelCenters(node))
-    pixels = pixels + 0.5;
-  return pixels * spread(getScale(node, from, to), pixels);
-}
-
-/// The same, measured from the first pixel.
-static Expr getSourceCoordinates(Node &node, Size from, Size to) {
-  Expr positions = getSourcePositions(node, from, to);
-  return hasHalfPixelCenters(node) ? positions - 0.5 : positions;
-}
-
-/// `table` as a constant, if it is known.
-static Value fold(Expr table) {
-  Node &node = table.getNode();
-  std::optional<Tensor> known = node.getLegalizer().evaluate(table);
-  return known ? node.resize(node.constant(*known), table.getDims())
-               : Value(table);
-}
-
-/// The pixels at whole `coordinates`, or at the nearest edge, of `length`.
-static Value toSources(Expr coordinates, Size length) {
-  return fold(min(max(coordinates, 0), coordinates.splatSize(length - 1))
-                  .to(DType::I32));
-}
 
 /// From vectors to the columns of a matrix.
 static Expr joinColumns(Node &node, ArrayRef<Expr> columns) {
@@ -101,15 +18,7 @@ static Expr joinColumns(Node &node, ArrayRef<Expr> columns) {
   return {node, node.concat(parts, 1)};
 }
 
-namespace {
-/// The weighted pixels that make up each pixel along a resized axis, as two
-/// tables [pixels, taps].
-struct Taps {
-  Expr coordinates, weights;
-};
-
 using Method = Taps (*)(Node &node, Size from, Size to);
-} // namespace
 
 static Expr getNearest(Node &node, Size from, Size to) {
   Expr positions = getSourcePositions(node, from, to), below = floor(positions);
@@ -187,12 +96,6 @@ static Taps getAreaTaps(Node &node, Size from, Size to) {
 // Resizing
 //===----------------------------------------------------------------------===//
 
-static Expr takePixels(Expr images, int64_t axis, Expr coordinates) {
-  Node &node = images.getNode();
-  Value sources = toSources(coordinates, node.getDim(images, axis));
-  return {node, node.gather(images, sources, axis)};
-}
-
 static Outputs lowerResizeNearest(Node &node) {
   Dims size = XLAC_TRY(getTargetSize(node));
   Expr images(node, node.getInput(0));
@@ -226,7 +129,7 @@ static Outputs lowerResizeBilinear(Node &node) {
     Expr exact = getSourceCoordinates(node, original[axis - 1], size[axis - 1]);
     Expr first = takePixels(images, axis, floor(exact));
     Expr second = takePixels(images, axis, ceil(exact));
-    Value weights = fold(exact - floor(exact));
+    Value weights = foldTable(exact - floor(exact));
     images =
         first + (second - first) *
                     Expr(node, node.broadcast(weights, first.getDims(), axis));
@@ -236,43 +139,25 @@ static Outputs lowerResizeBilinear(Node &node) {
   return images;
 }
 
-/// Weighs `pixels`, which have a dimension for the taps after `axis`.
-static Value weigh(Node &node, Value pixels, int64_t axis, const Taps &taps) {
-  Value weights = node.convert(fold(taps.weights), getDType(pixels));
-  return node.mul(
-      pixels, node.broadcast(weights, node.getDims(pixels), {axis, axis + 1}));
-}
-
 static Lowering resize(Method method) {
   return [method](Node &node) -> Outputs {
     Dims size = XLAC_TRY(getTargetSize(node));
     Expr images = Expr(node, node.getInput(0)).to(DType::F32);
-    for (int64_t axis : {1, 2}) {
-      Taps taps = method(node, node.getDim(images, axis), size[axis - 1]);
-      Value terms =
-          weigh(node, takePixels(images, axis, taps.coordinates), axis, taps);
-      images = {node, node.reduce(Combiner::Sum, terms, axis + 1)};
-    }
+    for (int64_t axis : {1, 2})
+      images =
+          applyTaps(images, axis,
+                    method(node, node.getDim(images, axis), size[axis - 1]));
     return images;
   };
 }
 
 /// Sends each pixel's gradient back to its taps, in images of the given `size`.
 static Value buildResizeGrad(Node &node, Method method, const Dims &size) {
-  Value dy = node.widen(node.getInput(0));
-  // Each iteration brings its axis to the front.
-  dy = node.transpose(dy, {2, 1, 0, 3});
-  for (Size extent : size) {
-    dy = node.transpose(dy, {1, 0, 2, 3});
-    Dims shape = node.getDims(dy);
-    Taps taps = method(node, extent, shape.front());
-    Dims repeated = taps.weights.getDims().join(shape.dropFront());
-    Value shares = weigh(node, broadcastAlong(node, dy, repeated, 1), 0, taps);
-    Value zeros = node.splat(getDType(dy), shape.with(0, extent), 0);
-    dy = scatterRows(node, Combiner::Sum, zeros, 1,
-                     toSources(taps.coordinates, extent), shares);
-  }
-  return node.transpose(dy, {2, 1, 0, 3});
+  Expr dy = Expr(node, node.getInput(0)).widen();
+  for (int64_t axis : {1, 2})
+    dy = revertTaps(dy, axis, size[axis - 1],
+                    method(node, size[axis - 1], node.getDim(dy, axis)));
+  return dy;
 }
 
 static Lowering resizeGrad(Method method) {

@@ -147,8 +147,9 @@ static Values normalizeByOwnStatistics(const Batch &batch) {
 }
 
 /// Checks that each input in `used` has an element for each channel.
-static FailureOr<Batch> readBatch(Node &node, ArrayRef<StringRef> used) {
-  Value x = node.getInput("x");
+static FailureOr<Batch> readBatch(Node &node, ArrayRef<StringRef> used,
+                                  StringRef input = "x") {
+  Value x = node.getInput(input);
   int64_t axis = isChannelsFirst(node) ? 1 : getRank(x) - 1;
   for (StringRef name : used)
     if (!node.requireEqual(node.getCount(node.getInput(name)),
@@ -202,6 +203,23 @@ static Outputs lowerBatchNormGrad(Node &node) {
   Expr dx = dy * batch.spread(batch.getFactor(variance));
   Value empty = node.splat(DType::F32, {0}, 0);
   return Values{dx.to(getDType(x)), scaleGrad, offsetGrad, empty, empty};
+}
+
+/// The first batch norm, whose statistics are always given.
+static Outputs lowerGlobalBatchNorm(Node &node) {
+  bool isScaled = node.getBool("scale_after_normalization");
+  SmallVector<StringRef> used = {"m", "v", "beta"};
+  if (isScaled)
+    used.push_back("gamma");
+  Batch batch = XLAC_TRY(readBatch(node, used, "t"));
+  Expr factor =
+      rsqrt(batch.getPerChannel("v") + node.getFloat("variance_epsilon"));
+  if (isScaled)
+    factor = factor * batch.getPerChannel("gamma");
+  Expr centered = batch.x - batch.spread(batch.getPerChannel("m"));
+  Expr scaled = centered * batch.spread(factor);
+  return (scaled + batch.spread(batch.getPerChannel("beta")))
+      .to(getDType(node.getInput("t")));
 }
 
 /// The sum over the channels within `depth_radius` of each.
@@ -265,6 +283,12 @@ void legalize::registerNormalizationOps(OpRegistry &ops) {
   ops.addSized("FusedBatchNorm FusedBatchNormV2", inputs, attrs,
                lowerBatchNorm);
   ops.addSized("FusedBatchNormV3", inputs, attrs, lowerBatchNormV3);
+
+  ops.addSized("BatchNormWithGlobalNormalization",
+               "t: T[4], m: T[1], v: T[1], beta: T[1], gamma: T[1]",
+               "T: {float}, variance_epsilon: float, "
+               "scale_after_normalization: bool",
+               lowerGlobalBatchNorm);
 
   inputs = "y_backprop: T[4-5], x: T[4-5], scale: U[1], reserve_space_1: U[1], "
            "reserve_space_2: U[1]";

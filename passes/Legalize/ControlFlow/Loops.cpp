@@ -2,6 +2,7 @@
 
 #include "LoopAttempt.h"
 
+#include "Sizes/SizeEvaluator.h"
 #include "State/ListStorage.h"
 #include "State/Variants.h"
 
@@ -23,6 +24,15 @@ static FailureOr<Value> lowerCondition(Node &node, Attribute function,
     return node.refuse("needs a tensor from its condition, but has {0}",
                        node.getState().describe(result));
   return toCondition(node, result);
+}
+
+static FailureOr<Values> lowerBody(Node &node, Attribute function,
+                                   ArrayRef<Value> arguments) {
+  Values results = XLAC_TRY(node.call(function, arguments));
+  if (results.size() != arguments.size())
+    return node.refuse("has {0} value(s), but its body gives {1}",
+                       arguments.size(), results.size());
+  return results;
 }
 
 //===----------------------------------------------------------------------===//
@@ -173,12 +183,9 @@ LogicalResult LoopAttempt::lowerRound(Attribute condition, Attribute body) {
             slot.current,
             node.getDims(slot.current).with(axis, counters.getCurrent(size)));
 
-  size_t outside = state.mark(), numInputs = plan.values.size();
+  size_t outside = state.mark();
   writeCells();
-  Values results = XLAC_TRY(node.call(body, getInputs()));
-  if (results.size() != numInputs)
-    return node.refuse("has {0} value(s), but its body gives {1}", numInputs,
-                       results.size());
+  Values results = XLAC_TRY(lowerBody(node, body, getInputs()));
   next.front() = XLAC_TRY(lowerCondition(node, condition, results));
   --state.loopDepth;
 
@@ -388,22 +395,52 @@ FailureOr<std::optional<Values>> LoopAttempt::run(Value entering,
   return std::optional(results);
 }
 
+/// Whether the next round is better lowered by itself. The rank of a Squeeze
+/// without axes follows from sizes, which are fixed in a round that starts from
+/// constants, but may depend on data in the loop. `tf.norm` has such a loop.
+static bool needsOwnRound(Node &node, Attribute body,
+                          ArrayRef<Value> arguments) {
+  auto isKnown = [&](Value leaf) {
+    return SizeEvaluator::isSmall(leaf) &&
+           node.getLegalizer().evaluate(leaf).has_value();
+  };
+  auto hasOpenRank = [](graph::NodeOp op) {
+    auto axes = op.getAttrs().getAs<ArrayAttr>("squeeze_dims");
+    return op.getOp() == "Squeeze" && (!axes || axes.empty());
+  };
+  auto function = SymbolTable::lookupNearestSymbolFrom<graph::FuncOp>(
+      node.getOp(), cast<FlatSymbolRefAttr>(body));
+  return function &&
+         llvm::any_of(function.getBody()->getOps<graph::NodeOp>(),
+                      hasOpenRank) &&
+         llvm::all_of(getLeaves(node, arguments), isKnown);
+}
+
 FailureOr<Values> legalize::buildWhile(Node &node, Attribute condition,
                                        Attribute body,
                                        ArrayRef<Value> arguments) {
-  Value entering = XLAC_TRY(lowerCondition(node, condition, arguments));
+  constexpr int maxOwnRounds = 64;
+  Values values(arguments);
+  Value entering = XLAC_TRY(lowerCondition(node, condition, values));
+  for (int round = 0;
+       round < maxOwnRounds && node.evaluateSize(entering) == 1 &&
+       needsOwnRound(node, body, values);
+       ++round) {
+    values = XLAC_TRY(lowerBody(node, body, values));
+    entering = XLAC_TRY(lowerCondition(node, condition, values));
+  }
   // The range of an outer counter may also rule the loop out. Its body would
   // then be lowered for values that it never sees, and might be refused.
   if (node.evaluateSize(entering) == 0)
-    return Values(arguments);
+    return values;
 
   LoopPlan &plan = node.getState().getPlan(node);
-  plan.values.resize(arguments.size());
+  plan.values.resize(values.size());
   plan.limit = node.getLegalizer().findNodeBound(node.getLoc());
   forgetSizes(plan, node.getState());
   // The limit on inlined nodes ends this if nothing else does.
   while (true)
     if (std::optional<Values> results = XLAC_TRY(
-            LoopAttempt(node, plan).run(entering, condition, body, arguments)))
+            LoopAttempt(node, plan).run(entering, condition, body, values)))
       return *results;
 }

@@ -29,6 +29,12 @@ def least_squares(x, y):
     return [raw.MatrixSolveLs(matrix=x, rhs=y, l2_regularizer=0, fast=fast) for fast in (False, True)]
 
 
+@case("f32[m,2,n]", m="1..4", n="1..3")
+def spectral_norm(x):
+    """It computes a permutation in a loop, with a Squeeze of what Where finds."""
+    return tf.norm(x, 2, axis=(0, -1))
+
+
 @case("f32[n,2]", "i32[m] in -9..9", "f32[m,2]", n="0..4", m="0..5")
 def updates_of_rows(x, indices, rows):
     kinds = (raw.InplaceAdd, raw.InplaceSub, raw.InplaceUpdate)

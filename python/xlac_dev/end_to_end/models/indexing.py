@@ -50,3 +50,20 @@ def detection(b: Builder) -> Outputs:
     crops = tf.image.crop_and_resize(image, tf.gather(boxes, chosen), chosen % 2, [3, 4])
     first = b.integers(0, 11)
     return [chosen, count, crops[first : first + 2, :, first % 4], tf.scatter_nd(chosen[:, None], tf.ones(13), [23])]
+
+
+def utilities(b: Builder) -> Outputs:
+    raw, x, rows = tf.raw_ops, b.input(5, 3), b.input(3, 3)
+    maybe = tf.cond(
+        raw.ToBool(input=b.feed(2, np.int32)),
+        lambda: raw.OptionalFromValue(components=[x, tf.argmax(rows)]),
+        raw.OptionalNone,
+    )
+    return [
+        raw.InplaceSub(x=raw.DeepCopy(x=x), i=b.feed([-1, 9, 2], np.int32), v=rows),
+        tf.parallel_stack([raw.AccumulateNV2(inputs=[x, x * x], shape=x.shape), tf.guarantee_const(x)]),
+        raw.NthElement(input=x, n=b.feed(1, np.int32)),
+        tf.histogram_fixed_width(b.feed([-np.inf, 0, 0.1, 0.3, 0.7, 1, np.inf], np.float32), [0.0, 1.0], 10),
+        raw.OptionalHasValue(optional=maybe),
+        *raw.OptionalGetValue(optional=maybe, output_types=[x.dtype, tf.int64], output_shapes=[x.shape, [3]]),
+    ]

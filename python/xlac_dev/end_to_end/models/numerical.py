@@ -77,3 +77,16 @@ def solvers(b: Builder) -> Outputs:
         tf.linalg.det(b.feed(np.array([[[1, 2], [2, 4]], [[np.nan, 1], [1, 1]]]), np.float32)),
         tf.linalg.triangular_solve(factor, z[0], adjoint=True),
     ]
+
+
+def decompositions(b: Builder) -> Outputs:
+    """The signs of singular vectors and eigenvectors are open, so only products of them are fetched."""
+    x, square = b.input(2, 5, 3), b.input(4, 4)
+    values, vectors = tf.linalg.eigh(square)
+    return [
+        *tf.linalg.qr(x),
+        *tf.linalg.lu(square),
+        tf.linalg.pinv(x[0]),
+        tf.norm(x, 2, axis=(1, 2)),
+        tf.matmul(vectors * tf.exp(values), vectors, adjoint_b=True),
+    ]

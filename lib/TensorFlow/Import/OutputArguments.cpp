@@ -10,7 +10,8 @@
 using namespace xlac;
 
 /// For the ops of TensorFlow 2.19 that compute on tensors and have several
-/// output arguments, each of one tensor. Empty for any other op.
+/// output arguments. `name*N` is a list whose length the attribute N gives.
+/// Empty for any other op.
 static SmallVector<StringRef> getOutputArguments(StringRef op) {
   StringRef names =
       llvm::StringSwitch<StringRef>(op)
@@ -46,6 +47,9 @@ static SmallVector<StringRef> getOutputArguments(StringRef op) {
           .Cases({"CudnnRNNV2", "CudnnRNNV3"},
                  "output output_h output_c reserve_space host_reserved")
           .Case("DecodeWav", "audio sample_rate")
+          .Cases({"DenseCountSparseOutput", "RaggedCountSparseOutput",
+                  "SparseCountSparseOutput"},
+                 "output_indices output_values output_dense_shape")
           .Cases({"DenseToDenseSetOperation", "DenseToSparseSetOperation",
                   "SparseToSparseSetOperation"},
                  "result_indices result_values result_shape")
@@ -122,7 +126,11 @@ static SmallVector<StringRef> getOutputArguments(StringRef op) {
                                        "empty_row_indicator reverse_index_map")
           .Cases({"RaggedFillEmptyRowsGrad", "SparseFillEmptyRowsGrad"},
                  "d_values d_default_value")
+          .Case("RaggedGather",
+                "output_nested_splits*OUTPUT_RAGGED_RANK output_dense_values")
           .Case("RaggedRange", "rt_nested_splits rt_dense_values")
+          .Case("RaggedTensorFromVariant",
+                "output_nested_splits*output_ragged_rank output_dense_values")
           .Case("RaggedTensorToSparse",
                 "sparse_indices sparse_values sparse_dense_shape")
           .Cases({"RefSwitch", "Switch"}, "output_false output_true")
@@ -149,6 +157,8 @@ static SmallVector<StringRef> getOutputArguments(StringRef op) {
           .Cases({"SparseSegmentMeanGradV2", "SparseSegmentSqrtNGradV2",
                   "SparseSegmentSumGradV2"},
                  "output sorted_unique_indices")
+          .Case("SparseSplit", "output_indices*num_split "
+                               "output_values*num_split output_shape*num_split")
           .Case("StatelessRandomGetKeyCounter", "key counter")
           .Case("StatelessRandomGetKeyCounterAlg", "key counter alg")
           .Case("StringNGrams", "ngrams ngrams_splits")
@@ -242,21 +252,28 @@ static std::optional<OutputRange> findDeclared(const proto::OpDef &op,
   return std::nullopt;
 }
 
+static std::optional<OutputRange> findListed(const proto::NodeDef &node,
+                                             StringRef argument) {
+  unsigned first = 0;
+  for (StringRef output : getOutputArguments(node.op())) {
+    auto [name, sizeAttr] = output.split('*');
+    unsigned count = sizeAttr.empty() ? 1 : getListSize(node, sizeAttr);
+    if (name == argument)
+      return OutputRange{first, count};
+    first += count;
+  }
+  return std::nullopt;
+}
+
 std::optional<OutputRange>
 OutputArguments::find(const proto::NodeDef &node,
                       const FunctionInput &input) const {
   if (!knows(node.op()))
     return input.index ? OutputRange{*input.index, 1}
                        : OutputRange{0, countOutputs(node)};
-  std::optional<OutputRange> all;
-  if (const proto::OpDef *op = definitions.lookup(node.op())) {
-    all = findDeclared(*op, node, input.output);
-  } else {
-    SmallVector<StringRef> names = getOutputArguments(node.op());
-    if (const StringRef *found = llvm::find(names, input.output);
-        found != names.end())
-      all = {static_cast<unsigned>(found - names.begin()), 1};
-  }
+  const proto::OpDef *op = definitions.lookup(node.op());
+  std::optional<OutputRange> all = op ? findDeclared(*op, node, input.output)
+                                      : findListed(node, input.output);
   if (!all || all->first + all->count > TensorName::maxOutputs ||
       (input.index && *input.index >= all->count))
     return std::nullopt;

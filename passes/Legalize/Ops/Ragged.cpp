@@ -5,6 +5,8 @@
 //
 //===----------------------------------------------------------------------===//
 
+#include "RaggedVariant.h"
+
 #include "Builders/SparseTensor.h"
 #include "Builders/Spread.h"
 
@@ -243,4 +245,5 @@ void legalize::registerRaggedOps(OpRegistry &ops) {
                lowerGather);
   ops.addSized("RaggedRange", "starts: T[0-1], limits: T[0-1], deltas: T[0-1]",
                "T: {index f32 f64}, Tsplits: {index} = i64", lowerRange);
+  registerRaggedVariantOps(ops);
 }

@@ -1,5 +1,7 @@
 //===- Variant.cpp - Ops on lists and optionals as a whole ----------------===//
 
+#include "RaggedVariant.h"
+
 #include "Builders/Spread.h"
 #include "State/Lists.h"
 #include "State/Variants.h"
@@ -19,11 +21,21 @@ static Outputs lowerEmptyStack(Node &node) {
   return node.getState().wrap(stack);
 }
 
+static Outputs lowerReserve(Node &node) {
+  XLAC_TRY(node.checkShape(node.getSize("num_elements")));
+  Stack stack;
+  stack.reserved = node.getSize("num_elements");
+  stack.loopDepth = node.getState().loopDepth;
+  return node.getState().wrap(stack);
+}
+
 static FailureOr<Stack> getStack(Node &node) {
   return getAs<Stack>(node, node.getInput("list"), "a list of variants");
 }
 
-static Outputs lowerPush(Node &node) {
+/// Has `put` store each leaf of the input `item` in its column.
+static Outputs buildStore(Node &node,
+                          function_ref<LogicalResult(List &, Value)> put) {
   State &state = node.getState();
   Stack stack = XLAC_TRY(getStack(node));
   Value item = XLAC_TRY(detach(node, node.getInput("item")));
@@ -39,13 +51,28 @@ static Outputs lowerPush(Node &node) {
   leaves.push_back(node.splat(DType::Bool, {}, 1));
   for (auto [column, leaf] : llvm::zip_equal(stack.columns, leaves)) {
     List list = *state.getIf<List>(column);
-    XLAC_TRY(pushItem(node, list, leaf));
+    XLAC_TRY(put(list, leaf));
     column = state.wrap(list);
   }
   Value result = state.wrap(stack);
   XLAC_TRY(checkLeaves(node, result));
   return result;
 }
+
+static Outputs lowerPush(Node &node) {
+  return buildStore(
+      node, [&](List &list, Value leaf) { return pushItem(node, list, leaf); });
+}
+
+static Outputs lowerSetItem(Node &node) {
+  return buildStore(node, [&](List &list, Value leaf) {
+    return writeItems(node, list, node.getInput("index"), leaf,
+                      node.getBool("resize_if_index_out_of_bounds"));
+  });
+}
+
+/// A vector of variants is held as the list of them is.
+static Outputs lowerUnchanged(Node &node) { return node.getInput(0); }
 
 static Outputs lowerPop(Node &node) {
   State &state = node.getState();
@@ -155,7 +182,28 @@ const OpDefinition *legalize::findVariantOverload(graph::NodeOp op) {
              "element_dtype: {any}", lowerPush),
       define("TensorListPopBack",
              "any list: element_dtype, element_shape: {i32}[0-1]",
-             "element_dtype: {any}", lowerPop)};
+             "element_dtype: {any}", lowerPop),
+      define("TensorListReserve",
+             "element_shape: shape_type[0-1], sizes num_elements: {i32}[0], "
+             "any items: element_dtype...",
+             "element_dtype: {any}, shape_type: {index}", lowerReserve),
+      define("TensorListSetItem",
+             "any list: element_dtype, index: {i32}[0], any item: "
+             "element_dtype",
+             "element_dtype: {any}, resize_if_index_out_of_bounds: bool = false",
+             lowerSetItem),
+      define("TensorListFromTensor",
+             "any tensor: element_dtype, element_shape: shape_type[0-1]",
+             "element_dtype: {any}, shape_type: {index}", lowerUnchanged),
+      define("TensorListStack",
+             "any list: element_dtype, element_shape: {i32}[0-1]",
+             "element_dtype: {any}, num_elements: int = -1", lowerUnchanged),
+      define("TensorListGetItem",
+             "any list: element_dtype, index: {i32}[0], element_shape: "
+             "{i32}[0-1]",
+             "element_dtype: {any}", lowerRaggedRow),
+      define("Shape", "any input: T", "T: {any}, out_type: {index} = i32",
+             lowerRaggedShape)};
 
   for (const OpDefinition &overload : overloads) {
     if (overload.names != op.getOp())

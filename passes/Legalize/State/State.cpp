@@ -73,6 +73,8 @@ std::string State::describe(Value value) const {
                          constant->name, constant->type);
   if (getIf<Stack>(value))
     return "a list of variants";
+  if (getIf<Ragged>(value))
+    return "a ragged tensor in a variant";
   if (getIf<Optional>(value))
     return "an optional";
   const List &list = *getIf<List>(value);

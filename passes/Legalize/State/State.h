@@ -118,8 +118,21 @@ struct Stack {
   bool isModelGuessed = false;
   /// A List for each leaf of the items, and one more that only counts them.
   Values columns;
+  /// How many items it was made with, none of which had been set.
+  Size reserved;
   int64_t loopDepth = 0;
   std::optional<Size> maxLength;
+};
+
+/// A ragged tensor in a variant, which may have no ragged dimension.
+struct Ragged {
+  /// For each ragged dimension, its rows as a vector of i64.
+  Values partitions;
+  Value values;
+  /// A batch is a vector of variants, one for each row. Its partitions are
+  /// splits, which find a row at once. Otherwise they are the lengths of the
+  /// rows, which can be joined.
+  bool isBatch = false;
 };
 
 /// The branches of a conditional may each put a value of another type in one
@@ -176,7 +189,7 @@ public:
 
   //===--- Values that are not tensors ------------------------------------===//
 
-  using Object = std::variant<Handle, List, Stack, Optional, Unreadable>;
+  using Object = std::variant<Handle, List, Stack, Ragged, Optional, Unreadable>;
 
   Value wrap(Object object);
 

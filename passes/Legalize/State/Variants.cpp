@@ -39,6 +39,13 @@ static Value mapLeaves(Node &node, Value value,
     }
     return state.wrap(optional);
   }
+  if (const auto *original = state.getIf<Ragged>(value)) {
+    Ragged ragged = *original;
+    for (Value &partition : ragged.partitions)
+      partition = change(partition);
+    ragged.values = change(ragged.values);
+    return state.wrap(ragged);
+  }
   if (const auto *original = state.getIf<Stack>(value)) {
     Stack stack = *original;
     for (Value &column : stack.columns)
@@ -138,6 +145,12 @@ bool legalize::haveOneLayout(const State &state, Value lhs, Value rhs) {
                         llvm::equal(one.components, other.components, areAlike);
                });
   }
+  if (const auto *first = state.getIf<Ragged>(lhs)) {
+    const auto *second = state.getIf<Ragged>(rhs);
+    return second && first->isBatch == second->isBatch &&
+           llvm::equal(first->partitions, second->partitions, areAlike) &&
+           areAlike(first->values, second->values);
+  }
   if (const auto *first = state.getIf<Stack>(lhs)) {
     const auto *second = state.getIf<Stack>(rhs);
     return second && areAlike(first->model, second->model) &&
@@ -154,8 +167,9 @@ LogicalResult legalize::prepareStack(Node &node, Stack &stack, Value model) {
   Values leaves = getLeaves(node, model);
   leaves.push_back(node.splat(DType::Bool, {}, 1));
   for (Value leaf : leaves) {
-    List column = XLAC_TRY(createList(
-        node, getDType(leaf), Dims(getFixedSizes(node.getState(), leaf)), 0));
+    Dims shape = getFixedSizes(node.getState(), leaf);
+    List column =
+        XLAC_TRY(createList(node, getDType(leaf), shape, stack.reserved));
     column.loopDepth = stack.loopDepth;
     column.maxLength = stack.maxLength;
     stack.columns.push_back(node.getState().wrap(column));

@@ -42,7 +42,7 @@ LogicalResult checkLeaves(Node &node, Value value);
 /// hold.
 bool haveOneLayout(const State &state, Value lhs, Value rhs);
 
-/// Makes `stack`, which is empty, ready for items like `model`.
+/// Makes `stack`, in which nothing is set, ready for items like `model`.
 LogicalResult prepareStack(Node &node, Stack &stack, Value model);
 
 /// The definition for a node whose op is applied to variants where it usually

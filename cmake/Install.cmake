@@ -42,7 +42,7 @@ set(CPACK_STRIP_FILES ON)
 set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 # dpkg-shlibdeps does not always find LLVM.
-set(CPACK_DEBIAN_PACKAGE_DEPENDS "libllvm22, libsnappy1v5")
+set(CPACK_DEBIAN_PACKAGE_DEPENDS "libicu72, libllvm22, libsnappy1v5")
 # Only shared libraries and --partition need a C compiler.
 set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "gcc | c-compiler")
 include(CPack)

@@ -1,4 +1,5 @@
 add_subdirectory(Support)
+add_subdirectory(Text)
 add_subdirectory(Dialect)
 add_subdirectory(Analysis)
 add_subdirectory(Formats)

@@ -82,15 +82,6 @@ static Expected<Ports> readPorts(graph::FuncOp entry, StringRef path) {
   return ports;
 }
 
-static Expected<Ports> readPorts(func::FuncOp entry, StringRef path) {
-  Ports ports = getPorts(entry);
-  if (llvm::any_of(ports.outputs,
-                   [](const Port &port) { return isString(port.type); }))
-    return refusal("'" + path +
-                   "': @main gives strings, which a model can only take");
-  return ports;
-}
-
 /// Whether the shape that an option gives `feed` is that of `port`. A file only
 /// needs its rank and its fixed sizes; the run checks the others.
 static bool hasSameShape(const Feed &feed, const Selection &selection,
@@ -136,7 +127,7 @@ Error xlac::resumeSelection(ModuleOp module, StringRef path,
                             const Selection &selection) {
   auto graph = module.lookupSymbol<graph::FuncOp>(graph::entryName);
   Expected<Ports> ports =
-      graph ? readPorts(graph, path) : readPorts(getEntry(module), path);
+      graph ? readPorts(graph, path) : getPorts(getEntry(module));
   if (!ports)
     return ports.takeError();
 

@@ -81,6 +81,12 @@ static std::vector<double> getDistances(const Tensor &actual,
     }
     return distances;
   }
+  if (isString(type)) {
+    for (auto [index, distance] : llvm::enumerate(distances))
+      distance = actual.getElements<StringRef>()[index] !=
+                 expected.getElements<StringRef>()[index];
+    return distances;
+  }
   // A double cannot tell all integers of 64 bits apart, but their bytes do.
   int64_t width = getByteWidth(type);
   Tensor left = convert(actual, DType::F64);

@@ -2,6 +2,8 @@
 
 #include "Elements.h"
 
+#include "xlac/Driver/Support/Diagnostics.h"
+
 #include "llvm/ADT/APFloat.h"
 #include "llvm/ADT/StringExtras.h"
 
@@ -47,6 +49,8 @@ static std::string formatShortest(Float value) {
 
 std::string xlac::formatElement(const Tensor &tensor, int64_t index) {
   DType type = tensor.getDType();
+  if (isString(type))
+    return '"' + escape(tensor.getElements<StringRef>()[index]) + '"';
   if (type == DType::Bool)
     return getBits(tensor, index).isZero() ? "false" : "true";
   if (isInteger(type))

@@ -14,12 +14,13 @@ add_xlac_library(XlacCoreDialect
   Core/Ops/Movement.cpp
   Core/Ops/Padding.cpp
   Core/Ops/Sources.cpp
+  Core/Ops/Strings.cpp
   Core/Ops/Verification.cpp
   Core/Ops/Views.cpp
   Core/Seed.cpp
   Core/SharedState.cpp
   Core/Target.cpp
-  LINK XlacSupport
+  LINK XlacSupport XlacText
 )
 
 add_xlac_library(XlacGraphDialect

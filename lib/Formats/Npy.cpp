@@ -205,19 +205,11 @@ static Tensor widenBF16(const Tensor &tensor) {
   return wide;
 }
 
-void xlac::writeNpy(const Tensor &tensor, llvm::raw_ostream &os) {
-  DType type = tensor.getDType();
-  assert(!isString(type) && "no model gives strings");
-  if (type == DType::BF16)
-    return writeNpy(widenBF16(tensor), os);
-
-  const auto *code = llvm::find_if(
-      codes, [&](const auto &entry) { return entry.first == type; });
-  ArrayRef<int64_t> shape = tensor.getShape();
+static void writeHeader(const Twine &type, ArrayRef<int64_t> shape,
+                        llvm::raw_ostream &os) {
   std::string header = llvm::formatv(
-      "{{'descr': '{0}{1}', 'fortran_order': False, 'shape': ({2}{3}), }",
-      getByteWidth(type) == 1 ? "|" : "<", code->second,
-      llvm::make_range(shape.begin(), shape.end()),
+      "{{'descr': '{0}', 'fortran_order': False, 'shape': ({1}{2}), }",
+      type.str(), llvm::make_range(shape.begin(), shape.end()),
       shape.size() == 1 ? "," : "");
   // The elements start at a multiple of 64 bytes, after a newline.
   size_t end = magic.size() + 2 + sizeof(uint16_t) + header.size() + 1;
@@ -228,5 +220,28 @@ void xlac::writeNpy(const Tensor &tensor, llvm::raw_ostream &os) {
   llvm::support::endian::write<uint16_t>(os, header.size(),
                                          llvm::endianness::little);
   os << header;
+}
+
+/// NumPy gives every string the same length, and fills it up with NULs.
+static void writeStrings(const Tensor &tensor, llvm::raw_ostream &os) {
+  size_t longest = 1;
+  for (StringRef text : tensor.getElements<StringRef>())
+    longest = std::max(longest, text.size());
+  writeHeader("|S" + Twine(longest), tensor.getShape(), os);
+  for (StringRef text : tensor.getElements<StringRef>())
+    (os << text).write_zeros(longest - text.size());
+}
+
+void xlac::writeNpy(const Tensor &tensor, llvm::raw_ostream &os) {
+  DType type = tensor.getDType();
+  if (isString(type))
+    return writeStrings(tensor, os);
+  if (type == DType::BF16)
+    return writeNpy(widenBF16(tensor), os);
+
+  const auto *code = llvm::find_if(
+      codes, [&](const auto &entry) { return entry.first == type; });
+  writeHeader(Twine(getByteWidth(type) == 1 ? "|" : "<") + code->second,
+              tensor.getShape(), os);
   os.write(tensor.getBytes().data(), tensor.getByteSize());
 }

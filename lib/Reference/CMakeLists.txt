@@ -11,6 +11,7 @@ add_xlac_library(XlacReference
   Evaluate.cpp
   Movement.cpp
   Padding.cpp
+  Strings.cpp
   Wide.cpp
   LINK XlacCoreDialect
 )

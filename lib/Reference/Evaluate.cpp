@@ -92,6 +92,12 @@ static void compute(CompactOp op, Inputs in, Tensor &out) {
   compact(in[0], op.getAxis(), in.drop_front(), out);
 }
 
+static void compute(StringsOp op, Inputs in, Tensor &out) {
+  strings(op.getContext(), in[0], in[1], in[2], out);
+}
+
+static void compute(TextOp op, Inputs in, Tensor &out) { text(op, in, out); }
+
 static void compute(ReduceOp op, Inputs in, Tensor &out) {
   reduce(op.getCombiner(), in[0], op.getDims(), out);
 }

@@ -65,6 +65,11 @@ void dot(const Tensor &lhs, const Tensor &rhs, Tensor &result);
 void conv(const Tensor &input, const Tensor &filter,
           const core::Sliding &sliding, int64_t groups, Tensor &result);
 
+// Strings.cpp
+void strings(mlir::MLIRContext *context, const Tensor &bytes,
+             const Tensor &starts, const Tensor &lengths, Tensor &out);
+void text(core::TextOp op, ArrayRef<Tensor> in, Tensor &out);
+
 } // namespace xlac::reference
 
 #endif // XLAC_LIB_REFERENCE_OPS_H

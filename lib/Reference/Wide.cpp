@@ -173,6 +173,11 @@ void reference::store(Tensor &tensor, int64_t first, int64_t count,
       return std::complex(
           toF32(value), treat(static_cast<float>(std::imag(value)), denormals));
     });
+  case DType::C128:
+    return write(Complex(), [&](Wide value) {
+      return Complex(treat(static_cast<double>(toReal(value)), denormals),
+                     treat(static_cast<double>(std::imag(value)), denormals));
+    });
   case DType::String:
     llvm_unreachable("strings are not numbers");
   }

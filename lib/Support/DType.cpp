@@ -18,7 +18,7 @@ struct Description {
 } // namespace
 
 /// In the order of the enumeration.
-static constexpr std::array<Description, 15> descriptions = {{
+static constexpr std::array<Description, 16> descriptions = {{
     {DType::Bool, "bool", 1},
     {DType::I8, "i8", 1},
     {DType::I16, "i16", 2},
@@ -34,6 +34,7 @@ static constexpr std::array<Description, 15> descriptions = {{
     {DType::F64, "f64", 8},
     {DType::C64, "c64", 8},
     {DType::String, "string", 16},
+    {DType::C128, "c128", 16},
 }};
 
 int64_t xlac::getByteWidth(DType type) {
@@ -65,7 +66,8 @@ Type xlac::getMlirType(MLIRContext *context, DType type) {
   case DType::F64:
     return builder.getF64Type();
   case DType::C64:
-    return ComplexType::get(builder.getF32Type());
+  case DType::C128:
+    return ComplexType::get(getMlirType(context, getPartType(type)));
   default:
     return IntegerType::get(context, 8 * getByteWidth(type),
                             isUnsigned(type) ? IntegerType::Unsigned

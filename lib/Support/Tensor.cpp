@@ -2,6 +2,8 @@
 
 #include "xlac/Support/Tensor.h"
 
+#include "xlac/Support/Strings.h"
+
 #include "llvm/Support/Alignment.h"
 #include "llvm/Support/MemAlloc.h"
 
@@ -38,6 +40,8 @@ Tensor Tensor::reshape(ArrayRef<int64_t> newShape) const {
 }
 
 Tensor Tensor::clone() const {
+  if (isString(type))
+    return makeStrings(shape, getElements<StringRef>());
   Tensor tensor = allocate(type, shape);
   llvm::copy(getBytes(), tensor.getMutableBytes().begin());
   return tensor;

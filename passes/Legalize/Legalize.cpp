@@ -83,10 +83,6 @@ static LogicalResult lowerMain(graph::FuncOp main, func::FuncOp function,
       return emitError(NameLoc::get(name))
              << "only tensors can be fetched, but this is "
              << state.describe(result);
-    if (isString(getDType(result)))
-      return emitError(NameLoc::get(name))
-             << "it holds strings, which a model can take but not give; fetch "
-                "numbers instead";
   }
 
   OpBuilder builder = OpBuilder::atBlockEnd(entry);

@@ -9,6 +9,7 @@
 #include "Structure.h"
 
 #include "xlac/Analysis/Indexing.h"
+#include "xlac/Dialect/Core/Text.h"
 #include "xlac/Passes/Schedule/Passes.h"
 
 #include "llvm/Support/DebugLog.h"
@@ -208,6 +209,10 @@ void Assignment::findLifetimes() {
     // The results of an `if` begin where a kernel in it writes them.
     if (!isa<IfOp>(op))
       touch(op->getResults());
+    // Strings point into a pool long after the last kernel has written to it.
+    if (auto fusion = dyn_cast<FusionOp>(op); fusion && isPool(getHero(fusion)))
+      storages[getStorage(fusion.getResult(0))].lifetime.last =
+          times.at(op->getBlock()->getTerminator());
   }
 }
 

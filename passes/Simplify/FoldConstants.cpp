@@ -41,6 +41,8 @@ static bool isIotaOfShift(Operation *op) {
 }
 
 static bool isWorthFolding(Operation *op) {
+  if (isString(getDType(op->getResult(0))))
+    return false;
   std::optional<ConstantCost> cost = getConstantCost(op->getOperands());
   if (!cost || !isAffordable(*cost) || isIotaOfShift(op) || decodesWeights(op))
     return false;

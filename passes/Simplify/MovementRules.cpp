@@ -185,7 +185,26 @@ static Value simplifyOp(GatherOp op, CoreBuilder &b) {
                    getShape(op));
 }
 
+/// Picks among constant strings by their starts and lengths, so that a run
+/// makes only those that it needs.
+static Value pickBeforeStrings(Operation *op, CoreBuilder &b) {
+  auto strings = isView(op) || isa<GatherOp>(op)
+                     ? op->getOperand(0).getDefiningOp<StringsOp>()
+                     : nullptr;
+  if (!strings)
+    return nullptr;
+  ArrayRef<int64_t> shape = getShape(op->getResult(0));
+  SmallVector<Value> operands(op->getOperands()), runs = {strings.getBytes()};
+  for (Value numbers : strings->getOperands().drop_front()) {
+    operands.front() = numbers;
+    runs.push_back(recreate(b, op, operands, getDType(numbers), shape));
+  }
+  return recreate(b, strings, runs, DType::String, shape);
+}
+
 Value simplify::simplifyMovement(Operation *op, CoreBuilder &b) {
+  if (Value picked = pickBeforeStrings(op, b))
+    return picked;
   return llvm::TypeSwitch<Operation *, Value>(op)
       .Case<ReshapeOp, BroadcastOp, TransposeOp, SliceOp, PadOp, ConcatOp,
             GatherOp>([&](auto typed) { return simplifyOp(typed, b); })

@@ -33,6 +33,8 @@ class Case:
         self.parallel: bool = spec.get("parallel", False)
         # The values of --precision that change none of its results.
         self.precisions: list[str] = spec.get("precisions", [])
+        self.has_strings: bool = spec.get("strings", False)
+        self.bound: int | None = spec.get("bound")
         # The ranges of named sizes, such as "1..8", and the shapes of the feeds that have them, such as "batch,3".
         self.ranges: dict[str, str] = spec.get("sizes", {})
         self.shapes: dict[str, str] = {
@@ -63,6 +65,7 @@ class Case:
             str(self.model),
             *([f"--signature={self.signature}"] if self.signature else []),
             *([f"--tags={','.join(self.tags)}"] if self.tags else []),
+            *([f"--bound={self.bound}"] if self.bound else []),
             *(f"--size={name}={span}" for name, span in self.ranges.items() if with_ranges),
             *(f"--feed={name}={shapes.get(name, file)}" for name, file in files),
             *(f"--fetch={name}" for name in self.fetches),

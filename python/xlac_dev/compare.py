@@ -66,7 +66,8 @@ def relative_difference(got: Array, want: Array, tolerance: float, per_element: 
 
 def strict_difference(got: Array, want: Array, tolerance: float) -> str | None:
     """The rule for the project's own cases: the same element type, and a tolerance for each element."""
-    if got.dtype != want.dtype:
+    # The type of NumPy's strings holds the length of the longest.
+    if got.dtype != want.dtype and {got.dtype.kind, want.dtype.kind} != {"S"}:
         return f"has the type {got.dtype}, expected {want.dtype}"
     return relative_difference(got, want, tolerance, per_element=True)
 

@@ -9,6 +9,7 @@
 #include "xlac/Dialect/Core/Visit.h"
 #include "xlac/Support/Constants.h"
 
+#include "mlir/Dialect/LLVMIR/LLVMDialect.h"
 #include "mlir/Dialect/Vector/IR/VectorOps.h"
 
 #include <cmath>
@@ -360,6 +361,26 @@ static Value emitElement(ElementEmitter &elements, UnpackOp op,
                        space.modulo(at[4], width), at[2]},
                       {batch, groups, llvm::divideCeilSigned(columns, width),
                        steps, width, interleave}));
+}
+
+static Value emitElement(ElementEmitter &elements, StringsOp op,
+                         const Index &offset) {
+  KernelBuilder &b = elements.getBuilder();
+  const Buffer &bytes = *elements.findBuffer(op.getBytes());
+  Type word = b.getI64Type(), pair = b.getRegisterType(DType::String);
+  auto readUpTo = [&](Value tensor, Value most) {
+    Value number =
+        b.castTo<arith::ExtSIOp>(elements.emit(tensor, offset), word);
+    return b.apply<arith::MinSIOp>(b.apply<arith::MaxSIOp>(number, 0), most);
+  };
+  Value size = b.integer(word, bytes.size);
+  Value start = readUpTo(op.getStarts(), size);
+  Value length = readUpTo(op.getLengths(), b.apply<arith::SubIOp>(size, start));
+  Value data = b.apply<arith::AddIOp>(
+      LLVM::PtrToIntOp::create(b, word, bytes.pointer), start);
+  return b.apply<arith::OrIOp>(
+      b.castTo<arith::ExtUIOp>(data, pair),
+      b.apply<arith::ShLIOp>(b.castTo<arith::ExtUIOp>(length, pair), 64));
 }
 
 static Value emitElement(ElementEmitter &elements, MaskOp op,

@@ -10,6 +10,7 @@ add_xlac_library(XlacCpuKernels
   RowBlocks.cpp
   Skeleton.cpp
   Target.cpp
+  Text.cpp
   TileModel.cpp
   Transpose.cpp
   Window.cpp

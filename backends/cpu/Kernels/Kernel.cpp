@@ -60,6 +60,7 @@ static void emitAround(Task &task, ReduceOp) { emitReductionKernel(task); }
 static void emitAround(Task &task, ScanOp) { emitLinesKernel(task); }
 static void emitAround(Task &task, ScatterOp) { emitLinesKernel(task); }
 static void emitAround(Task &task, SortOp) { emitLinesKernel(task); }
+static void emitAround(Task &task, TextOp op) { emitTextKernel(task, op); }
 static void emitAround(Task &task, WindowOp) { emitWindowKernel(task); }
 static void emitAround(Task &task, DotOp) { emitContractionKernel(task); }
 

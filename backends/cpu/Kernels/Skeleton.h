@@ -138,6 +138,7 @@ void emitReductionKernel(Task &task);
 void emitContractionKernel(Task &task);
 void emitWinogradKernel(Task &task);
 void emitWindowKernel(Task &task);
+void emitTextKernel(Task &task, core::TextOp op);
 
 } // namespace xlac::cpu
 

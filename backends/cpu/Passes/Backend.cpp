@@ -18,6 +18,8 @@ struct CpuBackend : TargetBackend {
   }
 
   void addPassesBeforeFusion(OpPassManager &function) const override {
+    function.addPass(createSecureStrings());
+    function.addPass(createReserveText());
     function.addPass(createNarrowProducts());
     function.addPass(createUseWinograd());
     function.addPass(createAssignLayouts());

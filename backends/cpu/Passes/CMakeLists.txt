@@ -6,6 +6,8 @@ add_xlac_library(XlacCpuPasses
   NarrowProducts.cpp
   Operands.cpp
   PanelLayout.cpp
+  ReserveText.cpp
+  SecureStrings.cpp
   UseWinograd.cpp
   LINK XlacCodegen XlacCpuKernels XlacRepacking XlacSimplify
 )

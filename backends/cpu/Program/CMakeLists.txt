@@ -1,8 +1,8 @@
 include(Runtime)
 find_package(Threads REQUIRED)
 
-xlac_embed_runtime(${CMAKE_CURRENT_SOURCE_DIR}/Runtime/Runtime.c
-  x86_64 aarch64 riscv64)
+xlac_embed_runtime(Runtime SOURCES Runtime/Runtime.c
+  ARCHITECTURES x86_64 aarch64 riscv64)
 
 add_xlac_library(XlacCpu
   Entries.cpp

@@ -151,7 +151,8 @@ Expected<SmallVector<Tensor>> LoadedModel::run(ArrayRef<Tensor> inputs) {
   for (Tensor &result : arguments.results) {
     ArrayRef<int64_t> shape = rest.take_front(result.getRank());
     rest = rest.drop_front(shape.size());
-    if (shape != result.getShape())
+    // The next run would overwrite the bytes of strings.
+    if (shape != result.getShape() || isString(result.getDType()))
       result = Tensor::wrap(result.getDType(), shape, result.getBytes().data())
                    .clone();
   }

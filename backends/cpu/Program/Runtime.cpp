@@ -20,11 +20,28 @@ alignas(4) static constexpr char riscvRuntime[] = {
 #include "xlac/Embedded/Runtime.riscv64.bc.inc"
 };
 
-static StringRef getRuntime(const llvm::Triple &triple) {
+alignas(4) static constexpr char x86Text[] = {
+#include "xlac/Embedded/Text.x86_64.bc.inc"
+};
+alignas(4) static constexpr char aarch64Text[] = {
+#include "xlac/Embedded/Text.aarch64.bc.inc"
+};
+alignas(4) static constexpr char riscvText[] = {
+#include "xlac/Embedded/Text.riscv64.bc.inc"
+};
+
+static StringRef choose(const llvm::Triple &triple, ArrayRef<char> x86,
+                        ArrayRef<char> aarch64, ArrayRef<char> riscv) {
+  ArrayRef<char> bitcode = triple.isX86() ? x86 : aarch64;
   if (triple.isRISCV())
-    return {riscvRuntime, sizeof(riscvRuntime)};
-  return triple.isX86() ? StringRef(x86Runtime, sizeof(x86Runtime))
-                        : StringRef(aarch64Runtime, sizeof(aarch64Runtime));
+    bitcode = riscv;
+  return {bitcode.data(), bitcode.size()};
+}
+
+static bool callsTextLibrary(const llvm::Module &module) {
+  return llvm::any_of(module, [](const llvm::Function &function) {
+    return function.getName().starts_with("xlac_text_");
+  });
 }
 
 static void setFunctionAttributes(llvm::Module &module,
@@ -60,5 +77,13 @@ cpu::createTargetMachine(const Machine &machine) {
 Error cpu::linkRuntime(llvm::Module &module, const Machine &machine,
                        bool onlyNeeded) {
   setFunctionAttributes(module, machine);
-  return linkBitcode(module, getRuntime(module.getTargetTriple()), onlyNeeded);
+  const llvm::Triple &triple = module.getTargetTriple();
+  if (callsTextLibrary(module))
+    if (Error error =
+            linkBitcode(module, choose(triple, x86Text, aarch64Text, riscvText),
+                        /*onlyNeeded=*/true))
+      return error;
+  return linkBitcode(module,
+                     choose(triple, x86Runtime, aarch64Runtime, riscvRuntime),
+                     onlyNeeded);
 }

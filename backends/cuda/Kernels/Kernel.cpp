@@ -75,6 +75,10 @@ static void emitAround(Grid &grid, SortOp) { emitSortKernel(grid); }
 static void emitAround(Grid &grid, WindowOp) { emitWindowKernel(grid); }
 static void emitAround(Grid &grid, DotOp) { emitContractionKernel(grid); }
 
+static void emitAround(Grid &, TextOp) {
+  llvm::report_fatal_error("a GPU has no kernel for text");
+}
+
 static void emitAround(Grid &grid, ConvOp op) {
   if (op.getFusionKind() == FusionKind::Window)
     return emitWindowKernel(grid);

@@ -26,6 +26,7 @@ struct CudaBackend : TargetBackend {
   }
 
   void addPassesBeforeFusion(OpPassManager &function) const override {
+    function.addPass(createRefuseStrings());
     function.addPass(createSplitDepth());
   }
 

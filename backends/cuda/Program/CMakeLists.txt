@@ -1,6 +1,6 @@
 include(Runtime)
-xlac_embed_runtime(${CMAKE_CURRENT_SOURCE_DIR}/Launcher/Launcher.c
-  x86_64 aarch64)
+xlac_embed_runtime(Launcher SOURCES Launcher/Launcher.c
+  ARCHITECTURES x86_64 aarch64)
 
 add_xlac_library(XlacCuda
   Compile.cpp

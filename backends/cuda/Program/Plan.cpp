@@ -133,11 +133,6 @@ Expected<Plan> Plan::build(ModuleOp module) {
   if (Error error = Program::build(module, FirstValueLayout::AsInState)
                         .moveInto(plan.program))
     return error;
-  for (const Port &input : plan.program.getPorts().inputs)
-    if (isString(input.type))
-      return refusal("the feed '" + input.name +
-                     "' holds strings, which only a CPU takes; feed what the "
-                     "model makes of them instead");
   moveVariablesToWeights(plan.program);
   plan.program.arenaBytes = llvm::alignTo(plan.program.arenaBytes, 64);
   for (auto [index, op] : llvm::enumerate(plan.program.kernels))

@@ -13,8 +13,8 @@ namespace xlac {
 
 /// In MLIR, signed integers are signless (`i32`), unsigned ones are `ui32`,
 /// Bool is `i1` and C64 is `complex<f32>`. In memory a Bool takes one byte.
-/// A String is an `xlac_string`, a pointer and a size, as an `i128`; it can
-/// only be moved and fingerprinted.
+/// A String is an `xlac_string`, a pointer and a size, as an `i128`. The order
+/// is that of the C interface's `xlac_type`.
 enum class DType : uint8_t {
   Bool,
   I8,
@@ -31,6 +31,7 @@ enum class DType : uint8_t {
   F64,
   C64,
   String,
+  C128,
 };
 
 inline bool isSigned(DType type) {
@@ -46,9 +47,21 @@ inline bool isFloat(DType type) {
 inline bool isHalf(DType type) {
   return type == DType::F16 || type == DType::BF16;
 }
-inline bool isComplex(DType type) { return type == DType::C64; }
-
+inline bool isComplex(DType type) {
+  return type == DType::C64 || type == DType::C128;
+}
 inline bool isString(DType type) { return type == DType::String; }
+
+/// The type of each part of a complex number. Any other type is its own part.
+inline DType getPartType(DType type) {
+  if (!isComplex(type))
+    return type;
+  return type == DType::C64 ? DType::F32 : DType::F64;
+}
+/// The complex type whose parts are `part`, which is f32 or f64.
+inline DType getComplexType(DType part) {
+  return part == DType::F64 ? DType::C128 : DType::C64;
+}
 
 int64_t getByteWidth(DType type);
 

@@ -17,7 +17,35 @@ Value CoreBuilder::constant(ElementsAttr value) {
   return ConstantOp::create(builder, loc, value.getType(), value);
 }
 
+/// A `core.strings` of the bytes of `value`, which take less than 2 GiB.
+static Value buildStrings(CoreBuilder &b, const Tensor &value) {
+  ArrayRef<StringRef> texts = value.getElements<StringRef>();
+  if (llvm::all_of(texts, std::mem_fn(&StringRef::empty)))
+    return b.splat(DType::String, value.getShape(), 0);
+  std::vector<char> bytes;
+  std::vector<int32_t> starts, lengths;
+  for (auto [index, text] : llvm::enumerate(texts)) {
+    if (index == 0 || text != texts[index - 1])
+      llvm::append_range(bytes, text);
+    starts.push_back(static_cast<int32_t>(bytes.size() - text.size()));
+    lengths.push_back(static_cast<int32_t>(text.size()));
+  }
+  if (llvm::all_equal(bytes))
+    bytes.push_back(static_cast<char>(~bytes.front()));
+  SmallVector<Value> operands = {b.constant(
+      Tensor::copyOf(DType::U8, std::ssize(bytes), ArrayRef(bytes)))};
+  for (ArrayRef<int32_t> numbers : {ArrayRef(starts), ArrayRef(lengths)})
+    operands.push_back(
+        b.constant(Tensor::copyOf(DType::I32, value.getShape(), numbers)));
+  return StringsOp::create(
+      b.getBuilder(), b.getLoc(),
+      getTensorType(b.getLoc().getContext(), DType::String, value.getShape()),
+      operands);
+}
+
 Value CoreBuilder::constant(const Tensor &value) {
+  if (isString(value.getDType()))
+    return buildStrings(*this, value);
   if (getWeightOrigin(loc) && value.getNumElements() > 0)
     return constant(toBlobAttribute(builder.getContext(), value));
   return constant(toAttribute(builder.getContext(), value));
@@ -68,6 +96,13 @@ Value CoreBuilder::binary(BinaryKind kind, Value lhs, Value rhs) {
 }
 
 Value CoreBuilder::compare(Predicate predicate, Value lhs, Value rhs) {
+  if (isString(getDType(lhs))) {
+    assert((predicate == Predicate::Eq || predicate == Predicate::Ne) &&
+           "strings have no order");
+    Value equal = create<TextOp>(DType::Bool, getShape(lhs), "equal",
+                                 ValueRange{lhs, rhs}, ArrayAttr());
+    return predicate == Predicate::Eq ? equal : unary(UnaryKind::Not, equal);
+  }
   return create<CompareOp>(DType::Bool, getShape(lhs), predicate, lhs, rhs);
 }
 

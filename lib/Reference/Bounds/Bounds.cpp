@@ -77,6 +77,19 @@ static BoundedTensor bound(Op op, Operands in, const Tensor &result) {
   return boundMovement(op, in, result);
 }
 
+/// The least doubt about a number or a string can change all of a text.
+template <typename Op>
+  requires llvm::is_one_of<Op, StringsOp, TextOp>::value
+static BoundedTensor bound(Op, Operands in, const Tensor &result) {
+  for (const BoundedTensor &operand : in) {
+    Numbers numbers(operand);
+    for (int64_t i : llvm::seq(numbers.size()))
+      if (!numbers[i].deviation.isZero())
+        return BoundedTensor::unbounded(result);
+  }
+  return {result};
+}
+
 static BoundedTensor bound(ReduceOp op, Operands in, const Tensor &result) {
   return isArgCombiner(op.getCombiner())
              ? boundPosition(op, in, result)

@@ -145,6 +145,7 @@ static Tensor getListedValues(const proto::TensorProto &tensor, DType type) {
     return pack<double>(type, tensor.double_val());
   case DType::C64:
     return pack<float>(type, tensor.scomplex_val());
+  case DType::C128:
   case DType::String:
     break;
   }

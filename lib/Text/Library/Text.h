@@ -44,4 +44,12 @@ static inline text cut(text whole, size_t begin, size_t end) {
   return (text){begin ? whole.data + begin : whole.data, end - begin};
 }
 
+/// Negative, zero or positive, as `lhs` comes before, with or after `rhs`.
+static inline int compare_text(text lhs, text rhs) {
+  for (size_t i = 0; i < lhs.size && i < rhs.size; ++i)
+    if (lhs.data[i] != rhs.data[i])
+      return lhs.data[i] - rhs.data[i];
+  return (lhs.size > rhs.size) - (lhs.size < rhs.size);
+}
+
 #endif // XLAC_LIB_TEXT_LIBRARY_TEXT_H

@@ -2,6 +2,7 @@
 
 #include "LoopAttempt.h"
 
+#include "Builders/TextSize.h"
 #include "Sizes/SizeEvaluator.h"
 #include "State/ListStorage.h"
 #include "State/Variants.h"
@@ -378,6 +379,7 @@ FailureOr<std::optional<Values>> LoopAttempt::run(Value entering,
     return std::optional<Values>();
   }
 
+  XLAC_TRY(repeatText(node, loop, counters.getIterations()));
   for (const Slot *slot : guessedLists) {
     const List &list = *state.getIf<List>(slot->current);
     checkBound(*slot, getResultOf(list.demand), list.capacity.getBound());

@@ -180,13 +180,10 @@ static std::optional<Unreadable> findUnreadableConstant(graph::NodeOp op) {
   auto stated = op.getAttrs().getAs<TypeAttr>("dtype");
   if (op.getOp() != "Const" || !stated)
     return std::nullopt;
-  std::optional<DType> type = toDType(stated.getValue());
-  auto elements = op.getAttrs().getAs<ElementsAttr>("value");
-  if ((type && !isString(*type)) || (elements && hasElements(elements)))
-    return std::nullopt;
   auto opaque = dyn_cast<graph::OpaqueType>(stated.getValue());
-  return Unreadable{getNodeName(op.getLoc()),
-                    opaque ? opaque.getTensorFlowName() : "DT_STRING"};
+  if (!opaque)
+    return std::nullopt;
+  return Unreadable{getNodeName(op.getLoc()), opaque.getTensorFlowName()};
 }
 
 FailureOr<Values> Legalizer::lowerNode(graph::NodeOp op, Values inputs) {

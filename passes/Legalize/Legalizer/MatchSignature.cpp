@@ -54,9 +54,10 @@ static std::optional<StringRef> findExpectedKind(AttrKind kind,
   case AttrKind::Shape:
     return unless(isa<graph::ShapeAttr>(attr), "a shape");
   case AttrKind::Tensor:
-    return unless(isa<ElementsAttr>(attr) &&
-                      hasElements(cast<ElementsAttr>(attr)),
-                  "a tensor of numbers or bools");
+    return unless(
+        isa<DenseStringElementsAttr>(attr) ||
+            (isa<ElementsAttr>(attr) && hasElements(cast<ElementsAttr>(attr))),
+        "a tensor of numbers, bools or strings");
   case AttrKind::Function:
     return unless(isa<FlatSymbolRefAttr>(attr), "a function");
   case AttrKind::Ints:

@@ -1,6 +1,6 @@
 //===- Basic.cpp - Constants and identities -------------------------------===//
 
-#include "Legalizer/Node.h"
+#include "Builders/Text.h"
 #include "State/State.h"
 
 using namespace mlir;
@@ -22,10 +22,19 @@ static bool mayBeTrained(graph::NodeOp op, ElementsAttr value) {
   });
 }
 
+static Value buildStrings(Node &node, DenseStringElementsAttr strings) {
+  ArrayRef<int64_t> shape = strings.getType().getShape();
+  ArrayRef<StringRef> texts = strings.getRawStringData();
+  if (texts.size() == 1)
+    return node.broadcastTo(makeString(node, texts.front()), shape);
+  return makeStrings(node, texts, shape);
+}
+
 static Outputs lowerConst(Node &node) {
   auto elements = cast<ElementsAttr>(node.getAttr("value"));
-  Value value = node.constant(elements);
-  if (mayBeTrained(node.getOp(), elements))
+  auto strings = dyn_cast<DenseStringElementsAttr>(elements);
+  Value value = strings ? buildStrings(node, strings) : node.constant(elements);
+  if (!strings && mayBeTrained(node.getOp(), elements))
     node.getState().markWeight(value);
   XLAC_TRY(node.checkStatedType("dtype", node.getAttr("dtype"), value));
   return value;
@@ -64,25 +73,25 @@ static Outputs lowerToBool(Node &node) {
 }
 
 void legalize::registerBasicOps(OpRegistry &ops) {
-  ops.addSized("Const", "", "dtype?: {any}, value: tensor", lowerConst);
+  ops.addSized("Const", "", "dtype?: {any string}, value: tensor", lowerConst);
   ops.addSized("NoOp", "", "", [](Node &) { return Values(); });
   ops.addSized("Identity RefIdentity StopGradient", "any input: T",
                "T: {any string}", lowerIdentity);
-  ops.addSized("Snapshot", "input: T", "T: {any}", lowerIdentity);
+  ops.addSized("Snapshot", "input: T", "T: {any string}", lowerIdentity);
   ops.addSized("DeepCopy GuaranteeConst", "input: T", "T: {any string}",
                lowerIdentity);
-  ops.addSized("PreventGradient", "input: T", "T: {any}, message?: string",
-               lowerIdentity);
+  ops.addSized("PreventGradient", "input: T",
+               "T: {any string}, message?: string", lowerIdentity);
   ops.addSized("PlaceholderWithDefault", "any input: dtype",
-               "dtype: {any}, shape?: shape", lowerIdentity);
+               "dtype: {any string}, shape?: shape", lowerIdentity);
   ops.addSized("IdentityN", "any input: T...", "T: types",
                [](Node &node) { return Values(node.getInputs("input")); });
-  ops.addSized("EnsureShape", "input: T", "T: {any}, shape: shape",
+  ops.addSized("EnsureShape", "input: T", "T: {any string}, shape: shape",
                lowerEnsureShape);
   ops.addSized("CheckNumerics CheckNumericsV2", "tensor: T",
                "T: {float}, message: string", lowerCheckNumerics);
-  ops.addSized("ToBool", "input: T", "T: {any}", lowerToBool);
-  ops.addSized("ZerosLike", "x: T", "T: {any}",
+  ops.addSized("ToBool", "input: T", "T: {any string}", lowerToBool);
+  ops.addSized("ZerosLike", "x: T", "T: {any string}",
                [](Node &node) { return node.splatLike(node.getInput(0), 0); });
   ops.addSized("OnesLike", "x: T", "T: {any}",
                [](Node &node) { return node.splatLike(node.getInput(0), 1); });

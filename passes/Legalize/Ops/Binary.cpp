@@ -1,6 +1,7 @@
 //===- Binary.cpp - Functions of several elements -------------------------===//
 
 #include "Builders/Elementary.h"
+#include "Builders/Text.h"
 #include "Sizes/SizeEvaluator.h"
 
 using namespace mlir;
@@ -229,12 +230,19 @@ static Outputs lowerCross(Node &node) {
   return multiply(next, previous) - multiply(previous, next);
 }
 
+static Outputs lowerAdd(Node &node) {
+  if (!isString(getDType(node.getInput(0))))
+    return primitive(BinaryKind::Add)(node);
+  return XLAC_TRY(joinStrings(node, XLAC_TRY(node.broadcastInputs()), ""));
+}
+
 void legalize::registerBinaryOps(OpRegistry &ops) {
   StringRef pair = "x: T, y: T";
   auto add = [&](StringRef names, StringRef types, Lowering lower) {
     ops.addSized(names, pair, "T: {" + types + "}", std::move(lower));
   };
-  add("Add AddV2", "number", primitive(BinaryKind::Add));
+  add("Add", "number string", lowerAdd);
+  add("AddV2", "number", lowerAdd);
   add("Sub", "number", primitive(BinaryKind::Sub));
   add("Mul", "number", primitive(BinaryKind::Mul));
   add("Div RealDiv", "number", division([](Expr x, Expr y) { return x / y; }));
@@ -278,15 +286,16 @@ void legalize::registerBinaryOps(OpRegistry &ops) {
   add("LessEqual", "real", primitive(Predicate::Le));
   add("Greater", "real", primitive(Predicate::Gt));
   add("GreaterEqual", "real", primitive(Predicate::Ge));
-  StringRef equalityAttrs = "T: {any}, incompatible_shape_error: bool = true";
+  StringRef equalityAttrs =
+      "T: {any string}, incompatible_shape_error: bool = true";
   ops.addSized("Equal", pair, equalityAttrs, equality(Predicate::Eq));
   ops.addSized("NotEqual", pair, equalityAttrs, equality(Predicate::Ne));
   ops.addSized("ApproximateEqual", pair,
                "T: {float}, tolerance: float = 0.00001", lowerApproximateEqual);
 
-  ops.addSized("Select", "condition: {bool}, t: T, e: T", "T: {any}",
+  ops.addSized("Select", "condition: {bool}, t: T, e: T", "T: {any string}",
                lowerSelect);
-  ops.addSized("SelectV2", "condition: {bool}, t: T, e: T", "T: {any}",
+  ops.addSized("SelectV2", "condition: {bool}, t: T, e: T", "T: {any string}",
                lowerSelectV2);
   ops.addSized("ClipByValue", "t: T, clip_value_min: T, clip_value_max: T",
                "T: {real}", lowerClipByValue);

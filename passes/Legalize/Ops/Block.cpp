@@ -151,21 +151,23 @@ static Outputs lowerBatchToSpace(Node &node) {
 
 void legalize::registerBlockOps(OpRegistry &ops) {
   StringRef depthAttrs =
-      "T: {any}, block_size: int, data_format: (NHWC NCHW) = NHWC";
+      "T: {any string}, block_size: int, data_format: (NHWC NCHW) = NHWC";
   ops.addSized("SpaceToDepth", "input: T[4]", depthAttrs, lowerSpaceToDepth);
   ops.addSized("DepthToSpace", "input: T[4]", depthAttrs, lowerDepthToSpace);
   ops.addSized("SpaceToBatch", "input: T[4], sizes paddings: Tpaddings[2]",
-               "T: {any}, Tpaddings: {index}, block_size: int",
+               "T: {any string}, Tpaddings: {index}, block_size: int",
                lowerSpaceToBatch);
   ops.addSized("SpaceToBatchND",
                "input: T, const block_shape: Tblock_shape[1], sizes paddings: "
                "Tpaddings[2]",
-               "T: {any}, Tblock_shape: {index}, Tpaddings: {index}",
+               "T: {any string}, Tblock_shape: {index}, Tpaddings: {index}",
                lowerSpaceToBatch);
   ops.addSized("BatchToSpace", "input: T[4], sizes crops: Tidx[2]",
-               "T: {any}, Tidx: {index}, block_size: int", lowerBatchToSpace);
+               "T: {any string}, Tidx: {index}, block_size: int",
+               lowerBatchToSpace);
   ops.addSized(
       "BatchToSpaceND",
       "input: T, const block_shape: Tblock_shape[1], sizes crops: Tcrops[2]",
-      "T: {any}, Tblock_shape: {index}, Tcrops: {index}", lowerBatchToSpace);
+      "T: {any string}, Tblock_shape: {index}, Tcrops: {index}",
+      lowerBatchToSpace);
 }

@@ -140,7 +140,7 @@ static Outputs lowerDataFormatDimMap(Node &node) {
 }
 
 void legalize::registerIndexOps(OpRegistry &ops) {
-  StringRef types = "Tparams: {any}, Tindices: {i16 index}";
+  StringRef types = "Tparams: {any string}, Tindices: {i16 index}";
   // TensorFlow checks the indices whatever validate_indices says.
   ops.addSized("Gather", "params: Tparams[1+], indices: Tindices",
                types + ", validate_indices?: bool",
@@ -153,7 +153,7 @@ void legalize::registerIndexOps(OpRegistry &ops) {
   ops.addSized(
       "OneHot",
       "indices: TI, sizes depth: {i32}[0], on_value: T[0], off_value: T[0]",
-      "T: {any}, TI: {i8 u8 index}, axis: int = -1", lowerOneHot);
+      "T: {any string}, TI: {i8 u8 index}, axis: int = -1", lowerOneHot);
   ops.addSized("UnravelIndex", "indices: Tidx[0-1], sizes dims: Tidx[1]",
                "Tidx: {index}", lowerUnravelIndex);
   StringRef formats =

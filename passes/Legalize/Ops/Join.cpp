@@ -112,17 +112,17 @@ static Outputs lowerMirrorPad(Node &node) {
 
 void legalize::registerJoinOps(OpRegistry &ops) {
   ops.addSized("Concat", "const axis: {i32}[one], values: T...",
-               "T: {any}, N: count", lowerConcat);
+               "T: {any string}, N: count", lowerConcat);
   ops.addSized("ConcatV2", "values: T..., const axis: Tidx[one]",
                "T: {any string}, Tidx: {index}, N: count", lowerConcat);
   ops.addSized("Pack", "values: T...",
                "T: {any string}, N: count, axis: int = 0", lowerPack);
   ops.addSized("Roll",
                "input: T[1+], shift: Tshift[0-1], const axis: Taxis[0-1]",
-               "T: {any}, Tshift: {index}, Taxis: {index}", lowerRoll);
+               "T: {any string}, Tshift: {index}, Taxis: {index}", lowerRoll);
 
   StringRef padInputs = "input: T, sizes paddings: Tpaddings[2]";
-  StringRef padAttrs = "T: {any}, Tpaddings: {index}";
+  StringRef padAttrs = "T: {any string}, Tpaddings: {index}";
   ops.addSized("Pad", padInputs, padAttrs, lowerPad);
   ops.addSized("PadV2", padInputs + ", constant_values: T[0]", padAttrs,
                lowerPad);

@@ -368,20 +368,20 @@ void legalize::registerShapeOps(OpRegistry &ops) {
                  return XLAC_TRY(buildTranspose(node));
                });
   ops.addSized("ConjugateTranspose", "x: T, const perm: Tperm[1]",
-               "T: {any}, Tperm: {index}", [](Node &node) -> Outputs {
+               "T: {any string}, Tperm: {index}", [](Node &node) -> Outputs {
                  return conj(Expr(node, XLAC_TRY(buildTranspose(node))));
                });
   ops.addSized("InvertPermutation", "x: T[1]", "T: {index}",
                lowerInvertPermutation);
 
   ops.addSized("BroadcastTo", "input: T, sizes shape: Tidx[1]",
-               "T: {any}, Tidx: {index}", lowerBroadcastTo);
+               "T: {any string}, Tidx: {index}", lowerBroadcastTo);
   ops.addSized("BroadcastArgs", "sizes s0: T[1], sizes s1: T[1]", "T: {index}",
                lowerBroadcastArgs);
   ops.addSized("Tile", "input: T, sizes multiples: Tmultiples[1]",
-               "T: {any}, Tmultiples: {index}", lowerTile);
+               "T: {any string}, Tmultiples: {index}", lowerTile);
   ops.addSized("Fill", "sizes dims: index_type[0-1], value: T[one]",
-               "T: {any}, index_type: {index}", lowerFill);
+               "T: {any string}, index_type: {index}", lowerFill);
   ops.addSized("Range", "start: Tidx[one], limit: Tidx[one], delta: Tidx[one]",
                "Tidx: {signed float}", lowerRange);
   ops.addSized("LinSpace", "start: T[0], stop: T[0], sizes num: Tidx[0]",

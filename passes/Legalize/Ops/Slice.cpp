@@ -147,14 +147,15 @@ void legalize::registerSliceOps(OpRegistry &ops) {
   ops.addSized(
       "SplitV",
       "value: T, sizes size_splits: Tlen[1], const split_dim: {i32}[one]",
-      "T: {any}, Tlen: {i8 index}, num_split: int", lowerSplitV);
+      "T: {any string}, Tlen: {i8 index}, num_split: int", lowerSplitV);
   ops.addSized("Unpack", "value: T", "T: {any string}, num: int, axis: int = 0",
                lowerUnpack);
-  ops.addSized("Reverse", "tensor: T, const dims: {bool}[1]", "T: {any}",
+  ops.addSized("Reverse", "tensor: T, const dims: {bool}[1]", "T: {any string}",
                lowerReverse);
   ops.addSized("ReverseV2", "tensor: T, const axis: Tidx[1]",
-               "T: {any}, Tidx: {index}", lowerReverseV2);
-  ops.addSized("ReverseSequence", "input: T, seq_lengths: Tlen[1]",
-               "T: {any}, Tlen: {index}, seq_dim: int, batch_dim: int = 0",
-               lowerReverseSequence);
+               "T: {any string}, Tidx: {index}", lowerReverseV2);
+  ops.addSized(
+      "ReverseSequence", "input: T, seq_lengths: Tlen[1]",
+      "T: {any string}, Tlen: {index}, seq_dim: int, batch_dim: int = 0",
+      lowerReverseSequence);
 }

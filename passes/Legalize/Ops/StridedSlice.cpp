@@ -235,7 +235,7 @@ void legalize::registerStridedSliceOps(OpRegistry &ops) {
   ops.addSized("StridedSlice", "input: T, " + bounds,
                "T: {any string}, " + attrs, lowerStridedSlice);
   ops.addSized("TensorStridedSliceUpdate", "input: T, " + bounds + ", value: T",
-               "T: {any}, " + attrs, lowerUpdate);
+               "T: {any string}, " + attrs, lowerUpdate);
   ops.addSized("StridedSliceGrad",
                "sizes shape: Index[1], " + bounds + ", dy: T",
                "T: {any}, " + attrs, lowerGradient);

@@ -75,28 +75,28 @@ static Outputs lowerConcat(Node &node) {
 void legalize::registerTensorArrayOps(OpRegistry &ops) {
   ops.addSized(
       "TensorArrayV2 TensorArrayV3", "sizes size: {i32}[0]",
-      "dtype: {any}, element_shape?: shape, dynamic_size: bool = false, "
+      "dtype: {any string}, element_shape?: shape, dynamic_size: bool = false, "
       "clear_after_read?: bool, identical_element_shapes?: bool, "
       "tensor_array_name?: string",
       lowerCreate);
   ops.addSized("TensorArrayWriteV2 TensorArrayWriteV3",
                "handle: array, indices: {i32}[0], value: T, flow: {f32}",
-               "T: {any}", lowerWrite);
+               "T: {any string}", lowerWrite);
   ops.addSized("TensorArrayScatterV2 TensorArrayScatterV3",
                "handle: array, indices: {i32}[1], value: T[1+], flow: {f32}",
-               "T: {any}", lowerWrite);
+               "T: {any string}", lowerWrite);
   ops.addSized("TensorArraySplitV2 TensorArraySplitV3",
                "handle: array, value: T[1+], lengths: {i64}[1], flow: {f32}",
-               "T: {any}", lowerSplit);
+               "T: {any string}", lowerSplit);
   ops.addSized("TensorArrayReadV2 TensorArrayReadV3",
-               "handle: array, indices: {i32}[0], flow: {f32}", "dtype: {any}",
-               lowerRead);
+               "handle: array, indices: {i32}[0], flow: {f32}",
+               "dtype: {any string}", lowerRead);
   ops.addSized("TensorArrayGatherV2 TensorArrayGatherV3",
                "handle: array, indices: {i32}[1], flow: {f32}",
-               "dtype: {any}, element_shape?: shape", lowerRead);
-  ops.addSized("TensorArrayConcatV2 TensorArrayConcatV3",
-               "handle: array, flow: {f32}",
-               "dtype: {any}, element_shape_except0?: shape", lowerConcat);
+               "dtype: {any string}, element_shape?: shape", lowerRead);
+  ops.addSized(
+      "TensorArrayConcatV2 TensorArrayConcatV3", "handle: array, flow: {f32}",
+      "dtype: {any string}, element_shape_except0?: shape", lowerConcat);
   ops.addSized(
       "TensorArraySizeV2 TensorArraySizeV3", "handle: array, flow: {f32}", "",
       [](Node &node) -> Outputs { return XLAC_TRY(getList(node)).length; });

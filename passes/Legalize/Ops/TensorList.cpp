@@ -134,7 +134,7 @@ static Outputs lowerElementShape(Node &node) {
 }
 
 void legalize::registerTensorListOps(OpRegistry &ops) {
-  StringRef type = "element_dtype: {any}";
+  StringRef type = "element_dtype: {any string}";
   std::string types = (type + ", shape_type: {index}").str();
   StringRef anyShape = "element_shape: shape_type[0-1]",
             shape = "element_shape: {i32}[0-1]";

@@ -186,7 +186,7 @@ Value SizedBuilder::iota(DType type, const Dims &dims, int64_t axis) {
 
 Value SizedBuilder::unary(UnaryKind kind, Value input) {
   Dims dims = unify(&input);
-  // The padding of strings holds stray pointers.
+  // Long strings in the padding would take time.
   if (isString(getDType(input)))
     for (auto [axis, size] : llvm::enumerate(dims))
       if (!size.isFixed())

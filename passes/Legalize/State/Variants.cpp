@@ -100,8 +100,6 @@ Value legalize::replaceLeaves(Node &node, Value model, ArrayRef<Value> leaves) {
 
 LogicalResult legalize::checkLeaves(Node &node, Value value) {
   Values leaves = getLeaves(node, value);
-  if (llvm::any_of(leaves, [](Value leaf) { return isString(getDType(leaf)); }))
-    return node.refuse("does not support strings");
   if (leaves.size() > maxLeaves)
     return node.refuse("nests lists and optionals into more than {0} tensors",
                        maxLeaves);

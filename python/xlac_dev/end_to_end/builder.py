@@ -29,6 +29,8 @@ class Builder:
         self.optimized = False
         # The values of --precision that change none of its results. A pack for a GPU has it once more for each.
         self.precisions: list[str] = []
+        # For --bound.
+        self.bound: int | None = None
 
     def feed(self, value: ArrayLike, dtype: DTypeLike = None, shape: list[int | None] | None = None) -> tf.Tensor:
         """An input with this value. `shape` is what the graph declares, if not the value's."""

@@ -3,7 +3,9 @@
 //   caller THREADS [in|out BYTES ALIGNMENT FILE]...
 //
 // Reads the inputs from raw files, runs the model once, writes the outputs to
-// raw files, and prints the most tasks that the model ran side by side.
+// raw files, and prints the most tasks that the model ran side by side. For a
+// tensor of strings the first word is `text-in` or `text-out`, and the file has
+// the size of each string, in 8 bytes, and then its bytes.
 //
 // Every buffer starts out as 0xFF bytes, which are NaN as floats, and ends at
 // a page that faults. Inputs are read-only.
@@ -41,6 +43,7 @@ typedef struct buffer {
   unsigned char *begin, *data, *end;
   size_t bytes;
   const char *file;
+  int has_strings;
 } buffer;
 
 static void protect(unsigned char *begin, size_t span, int access) {
@@ -58,7 +61,7 @@ static buffer allocate(size_t bytes, size_t alignment) {
   protect(begin, span, PROT_READ | PROT_WRITE);
   memset(begin, POISON, span);
   unsigned char *data = begin + (span - bytes) / alignment * alignment;
-  return (buffer){begin, data, begin + span, bytes, NULL};
+  return (buffer){begin, data, begin + span, bytes, NULL, 0};
 }
 
 /// Finds the stray writes that are too near for a guard page to catch.
@@ -68,19 +71,48 @@ static void check_surroundings(buffer b) {
       require(*byte == POISON, "the model wrote outside a buffer");
 }
 
+static void read_bytes(buffer b, FILE *stream) {
+  require(fread(b.data, 1, b.bytes, stream) == b.bytes, "an input is short");
+  protect(b.begin, b.end - b.begin, PROT_READ);
+}
+
+static void read_strings(buffer b, FILE *stream) {
+  xlac_string *strings = (xlac_string *)b.data;
+  for (size_t i = 0; i < b.bytes / sizeof *strings; ++i) {
+    size_t size = 0;
+    require(fread(&size, sizeof size, 1, stream) == 1, "an input is short");
+    buffer text = allocate(size, 1);
+    read_bytes(text, stream);
+    strings[i] = (xlac_string){(const char *)text.data, size};
+  }
+  protect(b.begin, b.end - b.begin, PROT_READ);
+}
+
 static void read_input(buffer b) {
   FILE *stream = fopen(b.file, "rb");
-  require(stream && fread(b.data, 1, b.bytes, stream) == b.bytes &&
-              fclose(stream) == 0,
-          "cannot read an input");
-  protect(b.begin, b.end - b.begin, PROT_READ);
+  require(stream != NULL, "cannot read an input");
+  (b.has_strings ? read_strings : read_bytes)(b, stream);
+  fclose(stream);
+}
+
+static void write_bytes(const void *data, size_t size, FILE *stream) {
+  require(size == 0 || fwrite(data, 1, size, stream) == size,
+          "cannot write an output");
 }
 
 static void write_output(buffer b) {
   FILE *stream = fopen(b.file, "wb");
-  require(stream && fwrite(b.data, 1, b.bytes, stream) == b.bytes &&
-              fclose(stream) == 0,
-          "cannot write an output");
+  require(stream != NULL, "cannot write an output");
+  if (b.has_strings) {
+    const xlac_string *strings = (const xlac_string *)b.data;
+    for (size_t i = 0; i < b.bytes / sizeof *strings; ++i) {
+      write_bytes(&strings[i].size, sizeof strings[i].size, stream);
+      write_bytes(strings[i].data, strings[i].size, stream);
+    }
+  } else {
+    write_bytes(b.data, b.bytes, stream);
+  }
+  require(fclose(stream) == 0, "cannot write an output");
 }
 
 typedef struct pool {
@@ -138,7 +170,8 @@ int main(int argc, char **argv) {
   for (char **word = argv + 2; *word; word += 4) {
     buffer b = allocate(parse_size(word[1]), parse_size(word[2]));
     b.file = word[3];
-    if (strcmp(word[0], "in") == 0) {
+    b.has_strings = strstr(word[0], "text") != NULL;
+    if (strstr(word[0], "in")) {
       read_input(b);
       inputs[input_count++] = b.data;
     } else {

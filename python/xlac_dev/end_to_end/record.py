@@ -40,7 +40,8 @@ def evaluate(outputs: list[tf.Tensor], builder: Builder) -> list[Array]:
     config = tf.compat.v1.ConfigProto(intra_op_parallelism_threads=1, inter_op_parallelism_threads=1)
     config.graph_options.rewrite_options.disable_meta_optimizer = not builder.optimized
     with tf.compat.v1.Session(config=config) as session:
-        return [np.asarray(value) for value in session.run(outputs, builder.feeds)]
+        values = [np.asarray(value) for value in session.run(outputs, builder.feeds)]
+    return [value.astype("S") if value.dtype.kind in "OS" else value for value in values]
 
 
 def serialize(graph: tf.compat.v1.GraphDef) -> bytes:
@@ -78,6 +79,8 @@ def record(name: str, model: Model) -> None:
         tolerance=tolerance if builder.tolerance is None else builder.tolerance,
         parallel=builder.parallel,
         **({"precisions": builder.precisions} if builder.precisions else {}),
+        **({"bound": builder.bound} if builder.bound else {}),
+        **({"strings": True} if any(output.dtype == tf.string for output in outputs) else {}),
         ops=sorted({node.op for node in nodes}),
     )
 

@@ -15,6 +15,7 @@ from . import CALLER
 
 # Far above what any case needs; it turns a deadlock into a failure.
 TIMEOUT_SECONDS = 300
+WORD_BYTES = 8
 
 
 def execute(*command: object) -> str:
@@ -32,17 +33,29 @@ def run_in_xlac(case: Case, scratch: Path, options: list[str]) -> list[Array]:
 
 def caller_arguments(kind: str, like: Array, file: Path) -> list[object]:
     """What caller.c takes for one tensor. `kind` is "in" or "out"."""
+    if like.dtype.kind == "S":
+        return [f"text-{kind}", 2 * WORD_BYTES * like.size, WORD_BYTES, file]
     return [kind, like.nbytes, like.dtype.alignment, file]
 
 
+def to_raw(tensor: Array) -> bytes:
+    if tensor.dtype.kind != "S":
+        return tensor.tobytes()
+    return b"".join(len(text).to_bytes(WORD_BYTES, "little") + text for text in tensor.flat)
+
+
 def read_raw(file: Path, like: Array) -> Array:
-    return np.frombuffer(file.read_bytes(), like.dtype).reshape(like.shape)
+    if like.dtype.kind != "S":
+        return np.frombuffer(file.read_bytes(), like.dtype).reshape(like.shape)
+    with file.open("rb") as stream:
+        texts = [stream.read(int.from_bytes(stream.read(WORD_BYTES), "little")) for _ in range(like.size)]
+    return np.array(texts, "S").reshape(like.shape)
 
 
 def call(case: Case, scratch: Path, caller: list[str], threads: int) -> list[Array]:
     words: list[object] = [threads]
     for i, tensor in enumerate(case.inputs):
-        (scratch / f"in{i}.raw").write_bytes(tensor.tobytes())
+        (scratch / f"in{i}.raw").write_bytes(to_raw(tensor))
         words += caller_arguments("in", tensor, scratch / f"in{i}.raw")
     for i, tensor in enumerate(case.expected):
         words += caller_arguments("out", tensor, scratch / f"out{i}.raw")
@@ -78,6 +91,9 @@ def main() -> int:
     args, options = parser.parse_known_args()
 
     case = Case(args.case)
+    if case.has_strings and (args.assemble or "cuda-sim" in options):
+        print("skipped, as a GPU takes no strings")
+        return 0
     with tempfile.TemporaryDirectory() as temporary:
         scratch = args.scratch or Path(temporary)
         scratch.mkdir(parents=True, exist_ok=True)

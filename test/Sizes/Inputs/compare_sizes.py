@@ -6,6 +6,7 @@ A file of cases imports `case`, `main` and `tf` from here, decorates functions w
     def gather(x, indices):
         return tf.gather(x, indices)
 
+The types `text`, `unicode`, `integer` and `decimal` are strings, drawn from the pieces in TEXTS.
 Floats are normal unless a feed gives a range, whose ends may use the sizes. Where TensorFlow raises an error, the
 model must give a status. The workspace and the outputs start as NaNs, and each input and output ends at a page that
 cannot be touched. Arguments choose cases by name.
@@ -31,6 +32,16 @@ import tensorflow as tf
 
 TYPES = {"f16": np.float16, "f32": np.float32, "f64": np.float64, "c64": np.complex64, "bool": np.bool_}
 TYPES |= {"i8": np.int8, "u8": np.uint8, "i32": np.int32, "i64": np.int64}
+WORDS = [b"a", b"B", b"ab", b"Hello", b" ", b"  ", b"\t", b"\n", b",", b"::", b":", b"!", b"7", b"\0", b"\xc3\x89"]
+LETTERS = [*(letter.encode() for letter in "aZ ßİΣΑΐ€𐐀\x1f\ufffd"), b"\x80", b"\xe2\x82", b"\xff", b"\xed\xa0\x80"]
+# The pieces of a string, and how few and how many it has.
+TEXTS = {
+    "text": (WORDS, 0, 6),
+    "unicode": (LETTERS, 0, 5),
+    "integer": ([b"0", b"1", b"23", b"7", b"456", b"9", b"88", b"5", b"40", b"-", b" "], 1, 3),
+    "decimal": ([b"0", b"1", b"23", b"7", b"456", b"9", b"16777217", b"5", b"40", b".", b"e", b"-"], 1, 3),
+}
+TYPES |= dict.fromkeys(TEXTS, tf.string)
 MOST_RUNS = 40
 CASES = {}
 
@@ -49,9 +60,15 @@ class Feed:
     def __init__(self, text):
         name, dims, self.least, self.most = re.fullmatch(r"(\w+)\[(.*)\](?: in (.+)\.\.(.+))?", text).groups()
         self.dtype, self.dims = TYPES[name], [dim for dim in dims.split(",") if dim]
+        self.pieces = TEXTS.get(name)
 
     def draw(self, generator, sizes):
         shape = [int(sizes.get(dim, dim)) for dim in self.dims]
+        if self.pieces:
+            pieces, least, most = self.pieces
+            counts = generator.randint(least, most + 1, math.prod(shape))
+            texts = [b"".join(pieces[i] for i in generator.randint(0, len(pieces), count)) for count in counts]
+            return np.array(texts, object).reshape(shape)
         if self.dtype is np.complex64:
             return (generator.randn(*shape) + 1j * generator.randn(*shape)).astype(self.dtype)
         is_float = np.issubdtype(self.dtype, np.floating)
@@ -82,6 +99,16 @@ def address(array):
     return ctypes.c_void_p(array.ctypes.data)
 
 
+def place(data):
+    buffer = guarded(len(data))
+    buffer[:-1] = np.frombuffer(data, np.uint8)
+    return buffer
+
+
+def count_bytes(x):
+    return 16 * x.size if x.dtype == object else x.nbytes
+
+
 class Model:
     def __init__(self, library):
         self.code = ctypes.CDLL(str(library))
@@ -93,11 +120,15 @@ class Model:
 
     def run(self, sizes, inputs, output_bytes, rank):
         """Returns the message of a failure, or else the shapes and the bytes of the outputs."""
-        buffers = [guarded(x.nbytes) for x in inputs]
-        for buffer, x in zip(buffers, inputs, strict=True):
-            buffer[:-1] = np.frombuffer(x.tobytes(), np.uint8)
+        # The strings of the outputs point into these.
+        self.memory = [[place(text) for text in x.flat] if x.dtype == object else [] for x in inputs]
+        buffers = [
+            place((words(*(word for text in texts for word in (text, text.size - 1))) if texts else x).tobytes())
+            for x, texts in zip(inputs, self.memory, strict=True)
+        ]
         outputs = [guarded(size) for size in output_bytes]
         workspace = guarded(self.code.model_workspace_bytes(1))
+        self.memory.append(workspace)
         given, shapes = np.array(sizes, np.int64), np.full(rank, -1, np.int64)
         extras = words(24, given, shapes)
         arguments = words(*buffers), words(*outputs), words(workspace, workspace.size - 1, self.state, 0, 0, extras)
@@ -123,6 +154,11 @@ def find_difference(result, expected):
     if shapes != [size for y in expected for size in y.shape]:
         return f"the shapes {shapes}, not {[y.shape for y in expected]}"
     for number, (output, y) in enumerate(zip(outputs, expected, strict=True)):
+        if y.dtype == object:
+            texts = [ctypes.string_at(*pair) for pair in output.view(np.uint64).reshape(-1, 2).tolist()]
+            if texts != list(y.flat):
+                return f"{texts[:12]} in output {number}, not {list(y.flat)[:12]}"
+            continue
         got = output.view(y.dtype).reshape(y.shape)
         tolerance = 0 if y.dtype.kind not in "fc" else 1e-2 if y.dtype == np.float16 else 1e-4
         scale = np.abs(y[np.isfinite(y)]).max(initial=0) if tolerance else 0
@@ -157,12 +193,13 @@ def check(name, folder):
             named = dict(zip(ranges, sizes, strict=True))
             values = [feed.draw(generator, named) for feed in feeds]
             try:
-                expected = [np.asarray(y) for y in session.run(outputs, dict(zip(inputs, values, strict=True)))]
+                results = session.run(outputs, dict(zip(inputs, values, strict=True)))
+                expected = [np.asarray(y, object if isinstance(y, bytes) else None) for y in results]
             except tf.errors.OpError as error:
                 if not isinstance(model.run(sizes, values, [1 << 20] * len(outputs), 256), str):
                     return f"at {named} it succeeds, but TensorFlow says: {error.message[-200:]}"
                 continue
-            result = model.run(sizes, values, [y.nbytes for y in expected], sum(y.ndim for y in expected))
+            result = model.run(sizes, values, list(map(count_bytes, expected)), sum(y.ndim for y in expected))
             if difference := find_difference(result, expected):
                 return f"at {named} it gives {difference}"
             successes += 1

@@ -47,7 +47,9 @@ typedef struct xlac_context {
   const struct xlac_extras *extras; /* may be NULL */
 } xlac_context;
 
-/* An element of a string input. */
+/* An element of a tensor of strings, without a NUL at its end. `data` is
+   meaningless if `size` is 0. That of an output points into an input, the
+   weights or the workspace, and is valid until one of those changes. */
 typedef struct xlac_string {
   const char *data;
   size_t size;

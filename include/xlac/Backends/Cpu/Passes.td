@@ -5,6 +5,35 @@
 
 include "mlir/Pass/PassBase.td"
 
+def SecureStrings : Pass<"secure-strings", "::mlir::func::FuncOp"> {
+  let summary = "Leaves no stray pointer in the padding of strings";
+  let description = [{
+    Expects core ops without fusions, after make-ports-dense. Afterwards every
+    string that a kernel can read is a valid one, even where a bad index leads
+    into the padding: no strings are trimmed, and the padding that a `spread` or
+    a `compact` does not write is empty strings.
+
+        spread(%x, %size)  ->  mask(spread(%x, %size), %size, "")
+  }];
+  let statistics = [
+    Statistic<"numCleared", "num-cleared", "Tensors whose padding was cleared">
+  ];
+}
+
+def ReserveText : Pass<"reserve-text", "::mlir::func::FuncOp"> {
+  let summary = "Gives the ops that make text the memory for it";
+  let description = [{
+    Expects core ops without fusions. Afterwards each `core.text` that makes
+    text has a pool as its last input, with room for the capacities of all ops
+    that share it. The body of a loop that carries no strings has a pool of its
+    own, which each iteration fills anew. All other ops share the function's.
+
+        text "join"(...) capacity 100  ->  %pool = text "pool"()
+                                           text "join"(..., %pool) capacity 100
+  }];
+  let statistics = [Statistic<"numPools", "num-pools", "Pools made">];
+}
+
 def NarrowProducts : Pass<"narrow-products", "::mlir::func::FuncOp"> {
   let summary = "Multiply narrow weights without widening them";
   let description = [{

@@ -27,6 +27,14 @@ def UnrollLoops : Pass<"unroll-loops", "::mlir::ModuleOp"> {
   let statistics = [Statistic<"numLoops", "num-loops", "Loops unrolled">];
 }
 
+def RefuseStrings : Pass<"refuse-strings", "::mlir::func::FuncOp"> {
+  let summary = "Fails if a tensor holds strings";
+  let description = [{
+    Expects core ops. It changes nothing. The error names the first feed or node
+    with strings, which would point into the memory of the host.
+  }];
+}
+
 def SplitDepth : Pass<"split-depth", "::mlir::func::FuncOp"> {
   let summary = "Share out the depth of a thin product among blocks";
   let description = [{

@@ -153,8 +153,8 @@ def Core_UnaryOp : Core_ElementwiseOp<"unary", "$kind $input"> {
     | real, imag | complex |
     | fingerprint | string, giving u64: FarmHash's Fingerprint64 |
 
-    `abs`, `real` and `imag` of a complex number are f32. The others keep the
-    type.
+    `abs`, `real` and `imag` of a complex number have the type of its parts. The
+    others keep the type.
   }];
   let arguments = (ins Core_UnaryKind:$kind, Core_Tensor:$input);
 }
@@ -171,7 +171,7 @@ def Core_BinaryOp : Core_ElementwiseOp<"binary", "",
     | min, max | bool, integer, float; NaN wins |
     | and, or, xor | bool, integer |
     | shl, shr | integer; the amount is clamped to [0, bits - 1] |
-    | complex | f32, giving complex |
+    | complex | f32, f64, giving complex |
 
     Integer `div` truncates. Integer `div` and `rem` take a divisor of zero as
     one, and the least integer over -1 wraps. `shr` of a signed integer keeps
@@ -395,6 +395,49 @@ def Core_CompactOp : Core_RelayoutOp<"compact"> {
     The inverse of `spread`. The elements past the product of the sizes are
     unspecified. They are not written, so the buffer may end before them.
   }];
+}
+
+//===----------------------------------------------------------------------===//
+// Strings
+//
+// A string refers to bytes that stay as they are until the run is over: those
+// of an input, of a constant or of a pool. Ops that only move elements take
+// strings too. An unspecified string is any valid one, so it may be read.
+//===----------------------------------------------------------------------===//
+
+def Core_StringsOp : Core_TensorOp<"strings",
+    "$bytes `starts` $starts `lengths` $lengths"> {
+  let summary = "Strings that are runs of the bytes of a constant";
+  let description = [{
+    `bytes` is a constant vector of u8, and no splat. `starts` and `lengths` are
+    of i32, and have the shape of the result. A run is cut to what lies within
+    `bytes`.
+  }];
+  let arguments = (ins Core_Tensor:$bytes, Core_Tensor:$starts,
+                       Core_Tensor:$lengths);
+}
+
+def Core_TextOp : Core_HeroOp<"text", [{
+    $function `(` $inputs `)` (`options` $options^)? (`capacity` $capacity^)?
+    (`repeats` $repeats^)?
+  }]> {
+  let summary = "A function that reads or writes the bytes of strings";
+  let description = [{
+    Text/Functions.def lists the functions, with their inputs and `options`.
+
+    The results of a function that makes new text take at most `capacity` bytes
+    together. One that does not fit is lost: it is empty, and the function
+    `is_lost` tells it from others. In a loop that carries strings, there is
+    room for `repeats` times as much over all iterations.
+
+    reserve-text gives each such op one more input, the pool that it writes to.
+
+        core.text "lower"(%x) capacity 192 : tensor<3xi128> -> tensor<3xi128>
+  }];
+  let arguments = (ins StrAttr:$function, Variadic<Core_Tensor>:$inputs,
+                       OptionalAttr<ArrayAttr>:$options,
+                       DefaultValuedProp<I64Prop, "0">:$capacity,
+                       DefaultValuedProp<I64Prop, "1">:$repeats);
 }
 
 //===----------------------------------------------------------------------===//

@@ -22,7 +22,7 @@ LogicalResult PadOp::verify() {
     return failure();
   if (getRank(getValue()) != 0 || getDType(getValue()) != getDType(getInput()))
     return refuseOperands(*this);
-  return verifyResult(
+  return verifyResultType(
       *this, getDType(getInput()),
       inferPadShape(getShape(getInput()), getLow(), getHigh(), getInterior()));
 }
@@ -171,7 +171,7 @@ LogicalResult ScatterOp::verify() {
       getUpdates().getType() !=
           getInput().getType().clone({indices[0], input[1]}))
     return refuseOperands(*this);
-  return verifyResult(*this, getDType(getInput()), input);
+  return verifyResultType(*this, getDType(getInput()), input);
 }
 
 std::optional<DimMap> ScatterOp::mapDim(unsigned, int64_t dim) {

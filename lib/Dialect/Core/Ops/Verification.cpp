@@ -77,9 +77,9 @@ LogicalResult core::verifyCombiner(Operation *op, Combiner combiner,
   if (!llvm::is_contained(allowed, combiner))
     return op->emitOpError() << "cannot combine by " << stringifyEnum(combiner);
   DType type = getDType(input);
-  bool suits = !isComplex(type);
+  bool suits = !isComplex(type) && !isString(type);
   if (combiner == Combiner::Sum || combiner == Combiner::Product)
-    suits = type != DType::Bool;
+    suits = type != DType::Bool && !isString(type);
   else if (combiner == Combiner::LogSumExp)
     suits = isFloat(type);
   else if (combiner == Combiner::Replace)

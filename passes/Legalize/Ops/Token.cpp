@@ -94,18 +94,25 @@ static Outputs lowerSegmentJoin(Node &node) {
 
   // Each column of the input is put in the order of the segments.
   Size rows = node.getCount(ids), columns = rest.getCount();
-  Value sorted = gatherChecked(node, node.reshape(input, {rows, columns}),
-                               {node, node.sort(-ids, rows)}, 0, 0);
+  Expr order(node, node.sort(-ids, rows));
+  Expr sorted = take({node, node.reshape(input, {rows, columns})}, order);
   Expr parts = flatten({node, node.transpose(sorted, {1, 0})});
-  Expr counts(node, scatterRows(node, Combiner::Sum,
-                                node.splat(DType::I64, shape.front(), 0), 1,
-                                ids, ids.splat(1)));
+  Value counts =
+      scatterRows(node, Combiner::Sum, node.splat(DType::I64, shape.front(), 0),
+                  1, ids, ids.splat(1));
   Dims grid = {shape.front(), columns};
+  Expr ends =
+      broadcastAlong(node, node.scan(Combiner::Sum, counts, 0), grid, 1);
+
+  // TensorFlow puts no separator after a text that is still empty.
+  Expr row = getPositions(node, sorted.getDims(), 0);
+  Expr isEmpty = readText(node, {"length", {sorted}, {0}}) == 0;
+  Expr starts(node, scatterRows(node, Combiner::Min, ends, 1, take(ids, order),
+                                select(isEmpty, row.splatSize(rows), row)));
   Expr column = getPositions(node, grid, 1);
-  Expr starts = broadcastAlong(node, dropLast(toSplits(counts)), grid, 1) +
-                column * column.splatSize(rows);
   return node.reshape(
-      XLAC_TRY(joinRuns(parts, starts, broadcastAlong(node, counts, grid, 1),
+      XLAC_TRY(joinRuns(parts, starts + column * column.splatSize(rows),
+                        ends - starts,
                         makeString(node, node.getString("separator")))),
       shape);
 }

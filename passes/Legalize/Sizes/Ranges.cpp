@@ -191,7 +191,8 @@ static NumberRange findCombinedRange(Combiner combiner, NumberRange x,
 
 bool legalize::followsFromOperands(Operation *op) {
   return isa<TensorOpInterface>(op) &&
-         !isa<CompareOp, BitcastOp, SortOp, DotOp, ConvOp, WindowOp>(op);
+         !isa<CompareOp, BitcastOp, SortOp, DotOp, ConvOp, WindowOp, TextOp>(
+             op);
 }
 
 NumberRange legalize::findRange(Operation *op, ArrayRef<NumberRange> operands) {

@@ -19,7 +19,7 @@ LogicalResult StringsOp::verify() {
       getLengths().getType() != getStarts().getType())
     return refuseOperands(*this);
   Value bytes = getBytes();
-  if (auto fusion = dyn_cast<FusionOp>((*this)->getParentOp()))
+  if (auto fusion = dyn_cast_if_present<FusionOp>((*this)->getParentOp()))
     if (auto argument = dyn_cast<BlockArgument>(bytes))
       bytes = fusion.getInputs()[argument.getArgNumber()];
   // Kernels compute a splat, in memory that is soon used again.

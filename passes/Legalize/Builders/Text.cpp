@@ -41,7 +41,7 @@ LogicalResult legalize::checkOptions(Node &node, const TextCall &call) {
   if (Error error = TextFunction::find(call.function)
                         ->getTable(getOptions(node.getBuilder(), call))
                         .takeError())
-    return node.refuse("{0}", toString(std::move(error)));
+    return node.refuse("cannot be compiled: {0}", toString(std::move(error)));
   return success();
 }
 

@@ -200,7 +200,7 @@ void legalize::registerStringOps(OpRegistry &ops) {
   ops.addSized("StringStrip", "input: {string}", "", lowerStrip);
   ops.addSized("Substr", "input: {string}, pos: T, len: T",
                "T: {index}, unit: (BYTE UTF8_CHAR) = BYTE", lowerSubstr);
-  StringRef encoding = "encoding: (\"\" utf-8) = \"\"";
+  StringRef encoding = "encoding: (\"\" utf-8) =";
   ops.addSized("StringLower", "input: {string}", encoding,
                [](Node &node) { return changeCase(node, /*toUpper=*/false); });
   ops.addSized("StringUpper", "input: {string}", encoding,
@@ -220,6 +220,6 @@ void legalize::registerStringOps(OpRegistry &ops) {
   ops.addSized(
       "AsString", "input: T",
       "T: {any string}, precision: int = -1, scientific: bool = false, "
-      "shortest: bool = false, width: int = -1, fill: string = \"\"",
+      "shortest: bool = false, width: int = -1, fill: string =",
       lowerAsString);
 }

@@ -178,15 +178,14 @@ void legalize::registerTokenOps(OpRegistry &ops) {
   ops.addSized("StringSplitV2", "input: {string}[1], sep: {string}[0]",
                "maxsplit: int = -1", lowerSplitV2);
   ops.addSized("StringJoin", "inputs: {string}...",
-               "N: count, separator: string = \"\"", lowerJoin);
+               "N: count, separator: string =", lowerJoin);
   ops.addSized("ReduceJoin", "inputs: {string}, const reduction_indices: {i32}",
-               "keep_dims: bool = false, separator: string = \"\"",
-               lowerReduceJoin);
+               "keep_dims: bool = false, separator: string =", lowerReduceJoin);
   ops.addSized("UnsortedSegmentJoin",
                "inputs: {string}, segment_ids: Tindices, "
                "sizes num_segments: Tnumsegments[0]",
                "Tindices: {index}, Tnumsegments: {index}, "
-               "separator: string = \"\"",
+               "separator: string =",
                lowerSegmentJoin);
   ops.addSized("StringNGrams", "data: {string}[1], data_splits: Tsplits[1]",
                "Tsplits: {index}, separator: string, ngram_widths: ints, "

@@ -40,6 +40,17 @@ TileMultiplier::TileMultiplier(Task &task, Value rhs,
                                   : chooseSteps(depthLoops.back() / stepDepth);
   if (reader.getBlockSteps() > 0)
     steps = reader.getBlockSteps();
+  else
+    readsInStreams = steps == maxSteps && waitsForWeights();
+}
+
+/// Whether each weight comes from beyond the L2 cache to serve one tile only.
+bool TileMultiplier::waitsForWeights() const {
+  return depthLoops.size() == 1 && !terms && stepDepth == 1 &&
+         shape.rows <= getMaxRows() && reader.findRuns() &&
+         getStoredBytes() > task.target.getL2Bytes() &&
+         getStoredBytes() / (shape.batch * shape.groups * getPanels()) >=
+             maxSteps * pageBytes;
 }
 
 int64_t TileMultiplier::getRowsAtOnce() const {
@@ -135,7 +146,7 @@ SmallVector<Lookahead> TileMultiplier::getLookahead(const RowTile &rows,
                                                     const Panel &panel,
                                                     const Panel &next) const {
   const Buffer *weights = reader.findRuns();
-  if (!weights)
+  if (!weights || readsInStreams)
     return {};
   int64_t bytes = getStoredBytes(), size = reader.getRunLength();
   int64_t elementBytes = getByteWidth(weights->type);
@@ -190,6 +201,17 @@ Values TileMultiplier::emitSteps(const Tile &tile, Coordinates counters,
   return next;
 }
 
+/// Adds one position from each of `steps` equal parts of the depth to `sums`.
+Values TileMultiplier::emitStreams(const Tile &tile, const Index &position,
+                                   ArrayRef<Value> sums) {
+  Values next(sums);
+  size_t count = tile.rows * tile.vectors;
+  for (int64_t step = 0; step < steps; ++step)
+    emitStep(tile, position + step * (shape.depth / steps),
+             MutableArrayRef(next).slice(step * count % next.size(), count));
+  return next;
+}
+
 BlockedLoop TileMultiplier::getDepthLoop(size_t number) const {
   if (number + 1 < depthLoops.size())
     return {depthLoops[number], getDepthLoop(number + 1).getTerms()};
@@ -214,7 +236,9 @@ Values TileMultiplier::emitDepthLoops(const Tile &tile,
       b, shape.type, sums, [&](const Index &counter, ArrayRef<Value> current) {
         deeper.back() = counter * iterationDepth;
         emitPrefetch(tile, task.space.linearize(deeper, depthLoops));
-        return emitSteps(tile, deeper, iterationDepth, current);
+        return readsInStreams
+                   ? emitStreams(tile, counter, current)
+                   : emitSteps(tile, deeper, iterationDepth, current);
       });
   deeper.back() = size - size % iterationDepth;
   return emitSteps(tile, deeper, size % iterationDepth, most);

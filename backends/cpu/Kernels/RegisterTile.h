@@ -62,12 +62,15 @@ private:
     ArrayRef<Lookahead> lookaheads;
   };
 
+  bool waitsForWeights() const;
   BlockedLoop getDepthLoop(size_t number) const;
   Values emitDepthLoops(const Tile &tile, const Coordinates &counters,
                         ArrayRef<mlir::Value> sums);
   Values emitDepthOfRun(const Tile &tile, ArrayRef<mlir::Value> sums);
   Values emitSteps(const Tile &tile, Coordinates counters, int64_t depth,
                    ArrayRef<mlir::Value> sums);
+  Values emitStreams(const Tile &tile, const Index &position,
+                     ArrayRef<mlir::Value> sums);
   void emitStep(const Tile &tile, ArrayRef<Index> counters,
                 MutableArrayRef<mlir::Value> sums);
   void emitTwoSteps(const Tile &tile, ArrayRef<Index> counters,
@@ -93,6 +96,9 @@ private:
   int64_t stepDepth = 1;
   /// How far the innermost loop is unrolled.
   int64_t steps = 1;
+  /// Whether the steps of an iteration lie far apart. The hardware then fetches
+  /// ahead in several places of a panel, and keeps more loads in flight.
+  bool readsInStreams = false;
 };
 
 } // namespace xlac::cpu

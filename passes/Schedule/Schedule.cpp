@@ -1,5 +1,6 @@
 //===- Schedule.cpp - Orders kernels for a low peak of memory -------------===//
 
+#include "Copies.h"
 #include "Structure.h"
 
 #include "xlac/Analysis/Indexing.h"
@@ -56,7 +57,31 @@ static void removeRepeats(SmallVectorImpl<unsigned> &indices) {
   indices.erase(llvm::unique(indices), indices.end());
 }
 
+/// For each scatter that could update a carried value or a variable in place,
+/// the earlier ops that read the old value. Passing one would cost a copy.
+static llvm::DenseMap<Operation *, SmallVector<Operation *>>
+findEarlierReaders(Block &block) {
+  llvm::DenseMap<Operation *, SmallVector<Operation *>> earlier;
+  auto addUpdate = [&](Value old, Value next) {
+    auto writer = skipReshapes(next).getDefiningOp<FusionOp>();
+    if (!writer || writer->getBlock() != &block ||
+        writer.getKind() != FusionKind::Scatter || !mayOverwrite(writer, old))
+      return;
+    for (Operation *reader : getReaders(old, block))
+      if (reader->isBeforeInBlock(writer))
+        earlier[writer].push_back(reader);
+  };
+  if (isa<WhileOp>(block.getParentOp()))
+    for (auto [old, next] : llvm::zip_equal(
+             block.getArguments(), block.getTerminator()->getOperands()))
+      addUpdate(old, next);
+  for (AssignOp assign : block.getOps<AssignOp>())
+    addUpdate(assign.getVariable(), assign.getValue());
+  return earlier;
+}
+
 Graph::Graph(Block &block) {
+  auto earlierReaders = findEarlierReaders(block);
   // The block's own results go to memory that no order can save.
   llvm::DenseSet<Value> results;
   for (Value result : block.getTerminator()->getOperands())
@@ -79,6 +104,8 @@ Graph::Graph(Block &block) {
           node.reads.push_back(it->second);
       }
     });
+    for (Operation *reader : earlierReaders.lookup(&op))
+      node.predecessors.push_back(nodeOf.at(reader));
     if (!isMemoryEffectFree(&op)) {
       if (lastEffect)
         node.predecessors.push_back(*lastEffect);

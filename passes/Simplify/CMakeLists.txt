@@ -12,6 +12,7 @@ add_xlac_library(XlacSimplify
   Matching.cpp
   MovementRules.cpp
   PaddingRules.cpp
+  PartRules.cpp
   Phase.cpp
   RemoveEmptyTensors.cpp
   RestoreDilation.cpp

@@ -15,8 +15,8 @@ using namespace xlac::simplify;
 static LogicalResult simplifyOp(Operation *op, RewriterBase &rewriter) {
   if (succeeded(foldConstants(op, rewriter)))
     return success();
-  for (Rule rule :
-       {simplifyArithmetic, simplifyMovement, simplifyPadding, simplifySliding})
+  for (Rule rule : {simplifyArithmetic, simplifyMovement, simplifyPadding,
+                    simplifyParts, simplifySliding})
     if (succeeded(applyRule(rule, op, rewriter)))
       return success();
   return failure();

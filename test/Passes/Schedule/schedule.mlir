@@ -143,3 +143,34 @@ func.func @regions_and_reshapes(%x: !v, %p: !b) -> !m {
   }
   return %c : !m
 }
+
+// The scatter frees its updates, but running it first would cost a copy.
+// CHECK-LABEL: @readers_precede_an_update
+// CHECK: core.dot
+// CHECK: core.scatter
+!rows = tensor<10xi32>
+func.func @readers_precede_an_update(%x: !m, %rows: !rows) -> !m {
+  %cache = core.variable 0 dense<0.0> : !m
+  %new = core.fusion loop(%x) : (!m) -> !m {
+  ^bb0(%v: !m):
+    %r = core.unary exp %v : !m -> !m
+    core.yield %r : !m
+  }
+  %read = core.fusion contraction(%x, %cache) : (!m, !m) -> !m {
+  ^bb0(%v: !m, %w: !m):
+    %r = core.dot %v, %w : !m, !m -> !m
+    core.yield %r : !m
+  }
+  %next = core.fusion scatter(%cache, %rows, %new) : (!m, !rows, !m) -> !m {
+  ^bb0(%v: !m, %i: !rows, %u: !m):
+    %r = core.scatter replace %v, %i, %u : !m, !rows, !m -> !m
+    core.yield %r : !m
+  }
+  core.assign %cache, %next : !m, !m
+  %out = core.fusion loop(%read) : (!m) -> !m {
+  ^bb0(%v: !m):
+    %r = core.unary neg %v : !m -> !m
+    core.yield %r : !m
+  }
+  return %out : !m
+}

@@ -33,7 +33,9 @@ def SchedulePass : Pass<"schedule", "::mlir::func::FuncOp"> {
     depth-first order, which keeps consumers next to their producers, and a
     greedy one, which always runs the kernel that frees most, and keeps the one
     with the lower peak of live bytes. Kernels with checks keep their order.
-    Constants come first, and a reshape follows its operand.
+    A scatter into a carried value or a variable stays behind the readers of
+    the old value, so that it can work in place. Constants come first, and a
+    reshape follows its operand.
 
     With two large tensors that are each reduced,
 

@@ -73,6 +73,9 @@ def SimplifyAlgebraPass : Pass<"simplify-algebra", "::mlir::ModuleOp"> {
       of a transpose or broadcast that moves no element;
     - takes a slice from one input of a concat, and makes a slice of a gather
       at known, evenly spaced indices;
+    - moves a slice back to the concat or the product of which it takes a part,
+      rejoins the slices of a tensor, and splits a product of single rows with a
+      large concat;
     - turns zeros around the input of a convolution or pooling, and a crop of a
       convolution's result, into its own padding;
     - drops masks and trims that repeat or cover nothing, and moves a mask of

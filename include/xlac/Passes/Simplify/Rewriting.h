@@ -39,6 +39,7 @@ LogicalResult foldConstants(mlir::Operation *op, mlir::RewriterBase &rewriter);
 mlir::Value simplifyArithmetic(mlir::Operation *op, core::CoreBuilder &b);
 mlir::Value simplifyMovement(mlir::Operation *op, core::CoreBuilder &b);
 mlir::Value simplifyPadding(mlir::Operation *op, core::CoreBuilder &b);
+mlir::Value simplifyParts(mlir::Operation *op, core::CoreBuilder &b);
 mlir::Value simplifySliding(mlir::Operation *op, core::CoreBuilder &b);
 
 // ComplexExpansion.cpp

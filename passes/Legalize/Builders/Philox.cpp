@@ -5,6 +5,8 @@
 #include "Spread.h"
 #include "State/State.h"
 
+#include <numbers>
+
 using namespace mlir;
 using namespace xlac;
 using namespace xlac::legalize;
@@ -125,6 +127,19 @@ Blocks legalize::generateFor(const Stream &stream, DType type, Size count) {
   Node &node = stream.key.getNode();
   return generate(stream,
                   {node, node.iota(DType::U64, {countBlocks(type, count)}, 0)});
+}
+
+Samples legalize::toNormal(const Blocks &words, DType type) {
+  type = getComputeType(type);
+  Samples samples = toUnitInterval(words, type);
+  for (size_t i = 0; i < samples.size(); i += 2) {
+    Expr radius = sqrt(log(max(samples[i], 1e-7)) * -2);
+    Expr angle =
+        (samples[i + 1].to(DType::F64) * (2 * std::numbers::pi)).to(type);
+    samples[i] = sin(angle) * radius;
+    samples[i + 1] = cos(angle) * radius;
+  }
+  return samples;
 }
 
 /// Whole samples are joined first, so that the generator is vectorised over

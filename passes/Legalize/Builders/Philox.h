@@ -57,6 +57,8 @@ Blocks generateFor(const Stream &stream, DType type, Size count);
 
 /// Floats in [0, 1).
 Samples toUnitInterval(const Blocks &words, DType type);
+/// The Box-Muller transform, in the compute type of `type`.
+Samples toNormal(const Blocks &words, DType type);
 /// A row for each block.
 Expr interleave(const Samples &samples);
 

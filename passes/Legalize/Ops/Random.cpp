@@ -9,8 +9,6 @@
 #include "Builders/Spread.h"
 #include "State/Variables.h"
 
-#include <numbers>
-
 using namespace mlir;
 using namespace xlac;
 using namespace xlac::legalize;
@@ -70,20 +68,6 @@ static Outputs lowerSkip(Node &node) {
 //===----------------------------------------------------------------------===//
 // Distributions
 //===----------------------------------------------------------------------===//
-
-/// The Box-Muller transform, in the compute type of `type`.
-static Samples toNormal(const Blocks &words, DType type) {
-  type = getComputeType(type);
-  Samples samples = toUnitInterval(words, type);
-  for (size_t i = 0; i < samples.size(); i += 2) {
-    Expr radius = sqrt(log(max(samples[i], 1e-7)) * -2);
-    Expr angle =
-        (samples[i + 1].to(DType::F64) * (2 * std::numbers::pi)).to(type);
-    samples[i] = sin(angle) * radius;
-    samples[i + 1] = cos(angle) * radius;
-  }
-  return samples;
-}
 
 static Value drawNormal(const Stream &stream, DType type, Size count) {
   return interleave(toNormal(generateFor(stream, type, count), type)).to(type);

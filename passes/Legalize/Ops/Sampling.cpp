@@ -1,5 +1,7 @@
 //===- Sampling.cpp - Random choices and orders ---------------------------===//
 
+#include "Gamma.h"
+
 #include "Builders/BinarySearch.h"
 #include "Builders/Philox.h"
 #include "Builders/Positions.h"
@@ -112,4 +114,5 @@ void legalize::registerSamplingOps(OpRegistry &ops) {
       "StatelessShuffle",
       "value: T, key: {u64}[1], counter: {u64}[1], const alg: {i32}[0]",
       anyType, [](Node &node) { return buildShuffle(node, getKeyedStream); });
+  registerGammaOps(ops);
 }

@@ -273,4 +273,5 @@ void legalize::registerEightBitOps(OpRegistry &ops) {
     return buildRequantize(node, getUsedRange(node));
   });
   registerEightBitElementOps(ops);
+  registerUniformQuantizeOps(ops);
 }

@@ -26,10 +26,14 @@ Expr center(Node &node, Value input, Bounds range);
 /// The range of i32 sums of products of centred u8 codes.
 Bounds getProductRange(Bounds lhs, Bounds rhs);
 
+/// The shape that the first two inputs broadcast to.
+FailureOr<Dims> broadcastOperands(Node &node);
+
 /// The declarations of inputs that are ends of ranges.
 std::string declareBounds(ArrayRef<StringRef> names);
 
 void registerEightBitElementOps(OpRegistry &ops);
+void registerUniformQuantizeOps(OpRegistry &ops);
 
 } // namespace xlac::legalize
 

@@ -20,8 +20,8 @@ static Bounds getProperRange(Node &node, StringRef low, StringRef high) {
 // Sums and products
 //===----------------------------------------------------------------------===//
 
-static FailureOr<Dims> broadcastOperands(Node &node) {
-  Value x = node.getInput("x"), y = node.getInput("y");
+FailureOr<Dims> legalize::broadcastOperands(Node &node) {
+  Value x = node.getInput(0), y = node.getInput(1);
   if (auto shape = node.findBroadcastShape(node.getDims(x), node.getDims(y)))
     return *shape;
   return node.refuse("cannot broadcast {0} and {1} together", x, y);

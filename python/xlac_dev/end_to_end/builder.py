@@ -31,6 +31,8 @@ class Builder:
         self.precisions: list[str] = []
         # For --bound.
         self.bound: int | None = None
+        # The values of the outputs, for a model that TensorFlow's CPU has no kernels for.
+        self.expected: list[Array] = []
 
     def feed(self, value: ArrayLike, dtype: DTypeLike = None, shape: list[int | None] | None = None) -> tf.Tensor:
         """An input with this value. `shape` is what the graph declares, if not the value's."""

@@ -66,7 +66,7 @@ def record(name: str, model: Model) -> None:
     with tf.Graph().as_default() as graph:
         outputs = tf.nest.flatten(model(builder))
         graph_def = graph.as_graph_def()
-        values = evaluate(outputs, builder)
+        values = builder.expected or evaluate(outputs, builder)
 
     tolerance = max(TOLERANCES.get(value.dtype.name, 0.0) for value in [*builder.feeds.values(), *values])
     nodes = [*graph_def.node, *(node for function in graph_def.library.function for node in function.node_def)]

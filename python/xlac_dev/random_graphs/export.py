@@ -11,7 +11,13 @@ from .graph import Function, Graph, Node, Tensor, Value
 from .sizes import is_fixed
 
 # TensorFlow accepts a deprecated op only in a GraphDef that is old enough.
-LAST_VERSIONS = {"AdjustContrast": 1, "TopK": 6, "QuantizeAndDequantize": 21, "TensorArrayV2": 25}
+LAST_VERSIONS = {
+    "AdjustContrast": 1,
+    "TopK": 6,
+    "BatchNormWithGlobalNormalization": 8,
+    "QuantizeAndDequantize": 21,
+    "TensorArrayV2": 25,
+}
 
 
 def export_type(dtype: DType) -> graphdef.DataType:

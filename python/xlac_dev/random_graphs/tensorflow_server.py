@@ -13,7 +13,7 @@ import tensorflow as tf
 GAP = re.compile(
     r"No OpKernel was registered|No registered '|not in (the )?list of allowed values|has constraint on attr"
     r"|only support(s|ed for)?( the)? ND?HWC|dilation rates larger than 1|only supports dilated rates of 1"
-    r"|lists with uninitialized tensors is not supported"
+    r"|lists with uninitialized tensors is not supported|Op type not registered 'ImageProjectiveTransform'"
 )
 
 

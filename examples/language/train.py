@@ -13,7 +13,7 @@ FOLDER = Path(__file__).parent
 
 
 def lower(texts: tf.Tensor) -> tf.Tensor:
-    return tf.strings.regex_replace(tf.strings.lower(texts, "utf-8"), r"\PL+", "_")
+    return tf.strings.regex_replace(tf.strings.lower(texts, "utf-8"), r"[\s[:punct:]]+", "_")
 
 
 def main() -> None:

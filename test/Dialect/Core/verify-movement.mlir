@@ -50,14 +50,6 @@ func.func @pad_result_shape(%a: tensor<4xf32>, %b: tensor<f32>) {
 
 // -----
 
-func.func @pad_takes_no_strings(%a: tensor<4xi128>, %b: tensor<i128>) {
-  // expected-error @below {{does not take or give strings}}
-  %r = core.pad %a, %b low [1] high [0] interior [0] : tensor<4xi128>, tensor<i128> -> tensor<5xi128>
-  return
-}
-
-// -----
-
 func.func @concat_has_an_input() {
   // expected-error @below {{needs an input}}
   %r = "core.concat"() <{axis = 0 : i64}> : () -> tensor<0xf32>

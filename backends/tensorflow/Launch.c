@@ -97,6 +97,7 @@ static const struct {
     [XLAC_U64] = {23, "u64"},   [XLAC_F16] = {19, "f16"},
     [XLAC_BF16] = {14, "bf16"}, [XLAC_F32] = {1, "f32"},
     [XLAC_F64] = {2, "f64"},    [XLAC_C64] = {8, "c64"},
+    [XLAC_C128] = {18, "c128"},
 };
 
 /// Python loads TensorFlow's libraries without making their symbols global.

@@ -23,7 +23,7 @@ static double getTolerance(DType type, const VerifyOptions &options) {
   double usual = getUsualTolerance(type);
   // TF32 has as many digits as f16. Products of bytes are exact.
   if (options.precision != Precision::F32 &&
-      options.precision != Precision::Int8 && type != DType::F64)
+      options.precision != Precision::Int8 && getPartType(type) != DType::F64)
     usual =
         std::max(usual, getUsualTolerance(options.precision == Precision::BF16
                                               ? DType::BF16
@@ -102,7 +102,8 @@ static std::vector<double> getDistances(const Tensor &actual,
 /// The size of the largest finite element of a tensor of floats.
 static double getScale(const Tensor &expected) {
   // Compiled code may flush denormals, so tiny outputs count as equal.
-  double scale = expected.getDType() == DType::F64 ? 1e-290 : 1e-30;
+  double scale =
+      getPartType(expected.getDType()) == DType::F64 ? 1e-290 : 1e-30;
   for (int64_t index : llvm::seq(expected.getNumElements()))
     if (double size = std::abs(getNumber(expected, index)); std::isfinite(size))
       scale = std::max(scale, size);

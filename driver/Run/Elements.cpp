@@ -35,6 +35,8 @@ std::complex<double> xlac::getNumber(const Tensor &tensor, int64_t index) {
     return tensor.getElements<double>()[index];
   case DType::C64:
     return tensor.getElements<std::complex<float>>()[index];
+  case DType::C128:
+    return tensor.getElements<std::complex<double>>()[index];
   default:
     llvm_unreachable("not a tensor of floats");
   }
@@ -56,11 +58,13 @@ std::string xlac::formatElement(const Tensor &tensor, int64_t index) {
   if (isInteger(type))
     return llvm::toString(getBits(tensor, index), 10, isSigned(type));
   std::complex<double> number = getNumber(tensor, index);
-  if (type == DType::F64)
-    return formatShortest(number.real());
-  std::string text = formatShortest<float>(number.real());
+  auto format = [&](double part) {
+    return getPartType(type) == DType::F64 ? formatShortest(part)
+                                           : formatShortest<float>(part);
+  };
+  std::string text = format(number.real());
   if (isComplex(type))
-    text += (std::signbit(number.imag()) ? "" : "+") +
-            formatShortest<float>(number.imag()) + "j";
+    text +=
+        (std::signbit(number.imag()) ? "" : "+") + format(number.imag()) + "j";
   return text;
 }

@@ -81,9 +81,7 @@ static uint64_t drawBits(std::mt19937_64 &engine, DType type,
                  llvm::APFloat::rmNearestTiesToEven, &losesInfo);
     return half.bitcastToAPInt().getZExtValue();
   }
-  uint64_t imaginary =
-      isComplex(type) ? llvm::bit_cast<uint32_t>(drawFloat(engine)) : 0;
-  return imaginary << 32 | llvm::bit_cast<uint32_t>(value);
+  return llvm::bit_cast<uint32_t>(value);
 }
 
 static Tensor drawStrings(std::mt19937_64 &engine, ArrayRef<int64_t> shape) {
@@ -115,11 +113,12 @@ SmallVector<Tensor> xlac::getGivenOrRandomInputs(Compilation &compilation,
       inputs.push_back(drawStrings(engine, port.getShape(sizes)));
       continue;
     }
-    int64_t width = getByteWidth(type);
+    DType part = getPartType(type);
+    int64_t width = getByteWidth(part);
     inputs.push_back(Tensor::allocate(type, port.getShape(sizes)));
     MutableArrayRef<char> bytes = inputs.back().getMutableBytes();
     for (char *next = bytes.begin(); next != bytes.end(); next += width) {
-      uint64_t bits = drawBits(engine, type, integerLimit);
+      uint64_t bits = drawBits(engine, part, integerLimit);
       std::memcpy(next, &bits, width);
     }
   }

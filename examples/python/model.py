@@ -10,7 +10,8 @@ from numpy.typing import ArrayLike, NDArray
 
 ALIGNMENT = 64
 # By xlac_type. numpy has no bf16, so that is given as its bits.
-DTYPES = ("?", "i1", "i2", "i4", "i8", "u1", "u2", "u4", "u8", "f2", "u2", "f4", "f8", "c8")
+DTYPES = dict(enumerate(["?", "i1", "i2", "i4", "i8", "u1", "u2", "u4", "u8", "f2", "u2", "f4", "f8", "c8"]))
+DTYPES[15] = "c16"
 
 
 class Tensor(ctypes.Structure):

@@ -23,7 +23,7 @@ static_assert(llvm::endianness::native == llvm::endianness::little);
 
 static constexpr llvm::StringLiteral magic = "\x93NUMPY";
 
-static constexpr std::array<std::pair<DType, llvm::StringLiteral>, 13> codes = {
+static constexpr std::array<std::pair<DType, llvm::StringLiteral>, 14> codes = {
     {
         {DType::Bool, "b1"},
         {DType::I8, "i1"},
@@ -38,6 +38,7 @@ static constexpr std::array<std::pair<DType, llvm::StringLiteral>, 13> codes = {
         {DType::F32, "f4"},
         {DType::F64, "f8"},
         {DType::C64, "c8"},
+        {DType::C128, "c16"},
     }};
 
 namespace {
@@ -82,9 +83,10 @@ static Expected<Header> parseHeader(StringRef dictionary) {
   } else if (code != codes.end()) {
     header.type = code->first;
   } else {
-    return refusal("its type '" + descr +
-                   "' is not supported; save it as bool, an integer type, "
-                   "float16 to float64, complex64, or bytes (dtype S)");
+    return refusal(
+        "its type '" + descr +
+        "' is not supported; save it as bool, an integer type, "
+        "float16 to float64, complex64, complex128, or bytes (dtype S)");
   }
 
   // Python 2 writes an L after a long integer.
@@ -118,7 +120,7 @@ static void copyFromFortranOrder(StringRef bytes, Tensor &tensor) {
 
 static void swapBytes(Tensor &tensor) {
   DType type = tensor.getDType();
-  int64_t width = getByteWidth(isComplex(type) ? DType::F32 : type);
+  int64_t width = getByteWidth(getPartType(type));
   MutableArrayRef<char> bytes = tensor.getMutableBytes();
   for (char *next = bytes.begin(); next != bytes.end(); next += width)
     std::reverse(next, next + width);

@@ -43,7 +43,7 @@ static std::optional<uint64_t> parseElement(StringRef text, DType type) {
     if (!text.getAsInteger(10, value) && llvm::isUIntN(bits, value))
       return value;
   } else {
-    APFloat value(getSemantics(type));
+    APFloat value(getSemantics(getPartType(type)));
     auto status = llvm::expectedToOptional(
         value.convertFromString(text, APFloat::rmNearestTiesToEven));
     if (status && !(*status & APFloat::opOverflow))
@@ -74,8 +74,9 @@ Expected<Tensor> xlac::parseLiteral(StringRef literal, DType type) {
     std::optional<uint64_t> bits = parseElement(item.trim(), type);
     if (!bits)
       return refusal("'" + item + "' is not a value of type " + getName(type));
-    for (int64_t byte = 0; byte < getByteWidth(type); ++byte)
-      *next++ = static_cast<char>(*bits >> (8 * byte));
+    for (int64_t byte = 0; byte < getByteWidth(getPartType(type)); ++byte)
+      next[byte] = static_cast<char>(*bits >> (8 * byte));
+    next += getByteWidth(type);
   }
   return tensor;
 }

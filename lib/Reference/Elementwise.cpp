@@ -259,7 +259,8 @@ void reference::compare(Predicate predicate, const Tensor &lhs,
 static Tensor copyAs(const Tensor &input, DType type, Denormals denormals) {
   Tensor result = Tensor::allocate(type, input.getShape());
   withWideType(input.getDType(), [&]<typename Wide>(Wide) {
-    map<Wide>(input, result, [](Wide x) { return x; }, denormals);
+    map<Wide>(
+        input, result, [](Wide x) { return x; }, denormals);
   });
   return result;
 }
@@ -272,7 +273,8 @@ Tensor xlac::convert(const Tensor &input, DType type) {
   if (input.getDType() == type)
     return input;
   bool copiesBits =
-      hasExponentOfF32(input.getDType()) && hasExponentOfF32(type);
+      (hasExponentOfF32(input.getDType()) && hasExponentOfF32(type)) ||
+      getPartType(input.getDType()) == getPartType(type);
   return copyAs(input, type, copiesBits ? Denormals::Keep : Denormals::Flush);
 }
 

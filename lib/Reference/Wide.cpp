@@ -87,7 +87,10 @@ void reference::load(const Tensor &tensor, int64_t first, int64_t count,
   auto treated = [=](auto element) { return treat(element, denormals); };
   DType type = tensor.getDType();
   if constexpr (std::is_same_v<Wide, Complex>) {
-    read(std::complex<float>(), treated);
+    if (type == DType::C64)
+      read(std::complex<float>(), treated);
+    else
+      read(Complex(), treated);
   } else if constexpr (std::is_same_v<Wide, double>) {
     if (type == DType::F16)
       read(uint16_t(), decodeF16);

@@ -98,7 +98,7 @@ std::optional<DType> xlac::toDType(Type elementType) {
   if (elementType.isBF16())
     return DType::BF16;
   if (auto complex = dyn_cast<ComplexType>(elementType))
-    if (complex.getElementType().isF32())
-      return DType::C64;
+    if (Type part = complex.getElementType(); part.isF32() || part.isF64())
+      return part.isF32() ? DType::C64 : DType::C128;
   return std::nullopt;
 }

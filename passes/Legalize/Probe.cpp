@@ -281,7 +281,7 @@ getStatedType(graph::NodeOp node, const InputSpec &spec, size_t offset) {
   if (auto type = dyn_cast_if_present<TypeAttr>(stated))
     return toDType(type.getValue());
   auto allowed = llvm::filter_to_vector(
-      llvm::enum_seq_inclusive(DType::Bool, DType::String,
+      llvm::enum_seq_inclusive(DType::Bool, DType::C128,
                                llvm::force_iteration_on_noniterable_enum),
       [&](DType type) { return spec.types.contains(type); });
   return allowed.size() == 1 ? std::optional(allowed.front()) : std::nullopt;

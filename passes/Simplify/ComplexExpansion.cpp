@@ -1,7 +1,7 @@
 //===- ComplexExpansion.cpp - Complex arithmetic from real ops ------------===//
 //
 // Whatever squares a part works in f64, where the square of an f32 neither
-// overflows nor underflows, so that no formula needs scaling.
+// overflows nor underflows. Only the parts of a c128 are scaled for that.
 //
 //===----------------------------------------------------------------------===//
 
@@ -26,7 +26,8 @@ struct Parts {
 /// arguments open.
 class Expander {
 public:
-  explicit Expander(CoreBuilder &b) : b(b) {}
+  /// `partType` is that of the complex numbers that the op computes with.
+  Expander(CoreBuilder &b, DType partType) : b(b), partType(partType) {}
 
   Value expand(UnaryOp op);
   Value expand(BinaryOp op);
@@ -40,7 +41,8 @@ public:
   Value expand(ConvOp op) { return expandProduct(op); }
 
 private:
-  Parts split(Value z, DType type = DType::F32);
+  Parts split(Value z, DType type);
+  Parts split(Value z) { return split(z, partType); }
   Value join(Parts z);
 
   Value isEqual(Value x, double number);
@@ -54,6 +56,10 @@ private:
   Value multiply(Value x, Value y);
   Value expandProduct(Operation *op);
 
+  Value findFactor(Parts z);
+  Parts scale(Parts z, Value factor);
+  Value unscale(Value x, Value factor);
+
   Value getNorm(Parts z);
   Value abs(Parts z);
   Parts negate(Parts z);
@@ -61,9 +67,11 @@ private:
   Parts invert(Parts z);
   Parts sqrt(Parts z);
   Parts exp(Parts z);
+  Value getLogOfMagnitude(Parts z);
   Parts tanh(Parts z);
 
   CoreBuilder &b;
+  DType partType;
 };
 } // namespace
 
@@ -73,7 +81,7 @@ Parts Expander::split(Value z, DType type) {
 }
 
 Value Expander::join(Parts z) {
-  Parts narrow = {b.convert(z.re, DType::F32), b.convert(z.im, DType::F32)};
+  Parts narrow = {b.convert(z.re, partType), b.convert(z.im, partType)};
   return b.binary(BinaryKind::Complex, narrow.re, narrow.im);
 }
 
@@ -104,7 +112,7 @@ Value Expander::applyToEachPart(Operation *op) {
     for (Value &operand : operands)
       if (isComplex(getDType(operand)))
         operand = b.unary(part, operand);
-    return recreate(b, op, operands, DType::F32, getShape(op->getResult(0)));
+    return recreate(b, op, operands, partType, getShape(op->getResult(0)));
   };
   return join({applyTo(UnaryKind::Real), applyTo(UnaryKind::Imag)});
 }
@@ -126,8 +134,32 @@ Value Expander::multiply(Value x, Value y) {
 Value Expander::expandProduct(Operation *op) {
   Parts lhs = split(op->getOperand(0)), rhs = split(op->getOperand(1));
   return join(multiply(lhs, rhs, [&](Value p, Value q) {
-    return recreate(b, op, {p, q}, DType::F32, getShape(op->getResult(0)));
+    return recreate(b, op, {p, q}, partType, getShape(op->getResult(0)));
   }));
+}
+
+/// An even power of two that takes the greater part of `z` to where its square
+/// is far from both ends of f64. Null if the type needs none.
+Value Expander::findFactor(Parts z) {
+  if (partType != DType::F64)
+    return nullptr;
+  Parts sizes = {b.unary(UnaryKind::Abs, z.re), b.unary(UnaryKind::Abs, z.im)};
+  Value size = b.max(sizes.re, sizes.im), factor = b.splatLike(size, 1);
+  for (auto [predicate, limit, power] :
+       {std::tuple(Predicate::Gt, 0x1p400, 0x1p-600),
+        std::tuple(Predicate::Lt, 0x1p-400, 0x1p600)}) {
+    Value isBeyond = b.compare(predicate, size, b.splatLike(size, limit));
+    factor = b.select(isBeyond, b.splatLike(size, power), factor);
+  }
+  return factor;
+}
+
+Parts Expander::scale(Parts z, Value factor) {
+  return factor ? Parts{b.mul(z.re, factor), b.mul(z.im, factor)} : z;
+}
+
+Value Expander::unscale(Value x, Value factor) {
+  return factor ? b.div(x, factor) : x;
 }
 
 /// The square of the magnitude. An infinite part wins over a NaN.
@@ -138,13 +170,19 @@ Value Expander::getNorm(Parts z) {
   return b.select(isEqual(im, HUGE_VAL), im, sum);
 }
 
-Value Expander::abs(Parts z) { return b.unary(UnaryKind::Sqrt, getNorm(z)); }
+Value Expander::abs(Parts z) {
+  Value factor = findFactor(z);
+  return unscale(b.unary(UnaryKind::Sqrt, getNorm(scale(z, factor))), factor);
+}
 
 Parts Expander::negate(Parts z) {
   return {b.unary(UnaryKind::Neg, z.re), b.unary(UnaryKind::Neg, z.im)};
 }
 
 Parts Expander::divide(Parts x, Parts y) {
+  Value above = findFactor(x), below = findFactor(y);
+  x = scale(x, above);
+  y = scale(y, below);
   Value norm = getNorm(y);
   // Only the direction of an infinite divisor may reach the numerator, so that
   // a finite number over it is zero.
@@ -160,8 +198,17 @@ Parts Expander::divide(Parts x, Parts y) {
   // Over zero, each part is divided as a real number.
   Value isOverZero = isEqual(norm, 0);
   numerator = select(isOverZero, x, numerator);
-  Value scale = b.div(one, b.select(isOverZero, y.re, norm));
-  return {b.mul(numerator.re, scale), b.mul(numerator.im, scale)};
+  norm = b.select(isOverZero, y.re, norm);
+  // The rounding of a reciprocal is far below that of an f32.
+  if (partType == DType::F32)
+    return scale(numerator, b.div(one, norm));
+
+  // The ratio of the factors may be out of range, so they apply in turn, unless
+  // they cancel.
+  Parts quotient = {b.div(numerator.re, norm), b.div(numerator.im, norm)};
+  Parts restored = scale(quotient, below);
+  restored = {b.div(restored.re, above), b.div(restored.im, above)};
+  return select(b.compare(Predicate::Eq, above, below), quotient, restored);
 }
 
 Parts Expander::invert(Parts z) {
@@ -170,9 +217,14 @@ Parts Expander::invert(Parts z) {
 
 Parts Expander::sqrt(Parts z) {
   // The greater part of the root comes from a sum, which cancels nothing.
-  Value magnitude = abs(z), half = b.splatLike(z.re, 0.5);
-  Value sum = b.add(magnitude, b.unary(UnaryKind::Abs, z.re));
+  Value factor = findFactor(z);
+  Parts scaled = scale(z, factor);
+  Value magnitude = b.unary(UnaryKind::Sqrt, getNorm(scaled));
+  Value half = b.splatLike(z.re, 0.5);
+  Value sum = b.add(magnitude, b.unary(UnaryKind::Abs, scaled.re));
   Value greater = b.unary(UnaryKind::Sqrt, b.mul(sum, half));
+  if (factor)
+    greater = b.div(greater, b.unary(UnaryKind::Sqrt, factor));
   Value im = b.unary(UnaryKind::Abs, z.im);
   Value lesser = b.div(b.mul(im, half), greater);
   lesser = b.select(isEqual(greater, 0), greater, lesser);
@@ -188,6 +240,24 @@ Parts Expander::exp(Parts z) {
   Value im = b.mul(magnitude, b.unary(UnaryKind::Sin, z.im));
   // A real number stays real when the magnitude overflows.
   return {re, b.select(isEqual(z.im, 0), z.im, im)};
+}
+
+Value Expander::getLogOfMagnitude(Parts z) {
+  Value factor = findFactor(z);
+  if (!factor)
+    return b.unary(UnaryKind::Log, abs(z));
+  Value norm = getNorm(scale(z, factor)), half = b.splatLike(norm, 0.5);
+  Value far = b.mul(b.unary(UnaryKind::Log, norm), half);
+  far = b.sub(far, b.unary(UnaryKind::Log, factor));
+  // Near 1, the rounding of the norm would be much of its logarithm.
+  Value one = b.splatLike(norm, 1);
+  Parts sides = {b.sub(z.re, one), b.add(z.re, one)};
+  Parts terms = {b.mul(sides.re, sides.im), b.mul(z.im, z.im)};
+  Value excess = b.add(terms.re, terms.im);
+  Value near = b.mul(b.unary(UnaryKind::Log1p, excess), half);
+  return b.select(
+      b.compare(Predicate::Lt, b.unary(UnaryKind::Abs, excess), half), near,
+      far);
 }
 
 /// (tanh x + i sin y cos y sech² x) / (tanh² x + cos² y sech² x), whose terms
@@ -210,7 +280,7 @@ Value Expander::expand(UnaryOp op) {
   Parts z = split(op.getInput(), DType::F64);
   switch (op.getKind()) {
   case UnaryKind::Abs:
-    return b.convert(abs(z), DType::F32);
+    return b.convert(abs(z), partType);
   case UnaryKind::Sqrt:
     return join(sqrt(z));
   case UnaryKind::Rsqrt:
@@ -218,8 +288,8 @@ Value Expander::expand(UnaryOp op) {
   case UnaryKind::Exp:
     return join(exp(z));
   case UnaryKind::Log:
-    return join({b.unary(UnaryKind::Log, abs(z)),
-                 b.binary(BinaryKind::Atan2, z.im, z.re)});
+    return join(
+        {getLogOfMagnitude(z), b.binary(BinaryKind::Atan2, z.im, z.re)});
   case UnaryKind::Tanh:
     return join(tanh(z));
   case UnaryKind::Logistic: {
@@ -255,7 +325,9 @@ Value Expander::expand(ConvertOp op) {
   if (getDType(input) == type)
     return input;
   if (isComplex(type))
-    return join({input, b.splat(DType::F32, getShape(op), 0)});
+    return join(isComplex(getDType(input))
+                    ? split(input)
+                    : Parts{input, b.splat(partType, getShape(op), 0)});
   Parts z = split(input, type);
   return type == DType::Bool ? b.binary(BinaryKind::Or, z.re, z.im) : z.re;
 }
@@ -301,9 +373,13 @@ Value Expander::expand(ScatterOp op) {
 }
 
 Value simplify::expandComplex(Operation *op, CoreBuilder &b) {
+  DType type = getDType(op->getResult(0));
+  if (!isComplex(type))
+    type = getDType(op->getOperand(0));
+  Expander expander(b, getPartType(type));
   return visitOp<TensorOpInterface>(op, [&](auto typed) -> Value {
-    if constexpr (requires { Expander(b).expand(typed); })
-      return Expander(b).expand(typed);
+    if constexpr (requires { expander.expand(typed); })
+      return expander.expand(typed);
     return nullptr;
   });
 }

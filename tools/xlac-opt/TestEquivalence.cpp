@@ -59,10 +59,11 @@ static Tensor createInput(DType type, ArrayRef<int64_t> shape, bool hasExtremes,
     // Quarters, whose sums and products are exact in any order.
     return static_cast<double>(random() % 33) / 4 - 4;
   };
-  Tensor input = Tensor::allocate(isComplex(type) ? type : DType::F64, shape);
+  Tensor input =
+      Tensor::allocate(isComplex(type) ? DType::C128 : DType::F64, shape);
   if (isComplex(type)) {
-    for (auto &element : input.getMutableElements<std::complex<float>>())
-      element = {static_cast<float>(draw()), static_cast<float>(draw())};
+    for (auto &element : input.getMutableElements<std::complex<double>>())
+      element = {draw(), draw()};
   } else {
     for (double &element : input.getMutableElements<double>())
       element = draw();
@@ -74,7 +75,8 @@ static Tensor createInput(DType type, ArrayRef<int64_t> shape, bool hasExtremes,
 static Tensor getParts(const Tensor &tensor) {
   if (!isComplex(tensor.getDType()))
     return convert(tensor, DType::F64);
-  return convert(Tensor::wrap(DType::F32, 2 * tensor.getNumElements(),
+  return convert(Tensor::wrap(getPartType(tensor.getDType()),
+                              2 * tensor.getNumElements(),
                               tensor.getBytes().data()),
                  DType::F64);
 }

@@ -6,6 +6,7 @@
 
 #include "mlir/Dialect/LLVMIR/LLVMDialect.h"
 #include "mlir/Dialect/Math/IR/Math.h"
+#include "mlir/Dialect/Vector/IR/VectorOps.h"
 #include "mlir/IR/Matchers.h"
 #include "mlir/IR/TypeUtilities.h"
 
@@ -56,13 +57,36 @@ static Value negateInteger(KernelBuilder &b, Value x) {
   return b.apply<arith::SubIOp>(b.integer(x.getType(), 0), x);
 }
 
-static Value getComplexPart(KernelBuilder &b, Value x, int64_t part) {
+static Value getComplexPart(KernelBuilder &b, DType type, Value x,
+                            int64_t part) {
+  // No target shifts vectors of i128, so those are taken as pairs of lanes.
+  if (type == DType::C128) {
+    int64_t width = getWidth(x);
+    Value parts =
+        LLVM::BitcastOp::create(b, b.withWidth(b.getF64Type(), 2 * width), x);
+    if (width == 1)
+      return b.getLane(parts, part);
+    SmallVector<int64_t> lanes;
+    for (int64_t lane : llvm::seq(width))
+      lanes.push_back(2 * lane + part);
+    return vector::ShuffleOp::create(b, parts, parts, lanes);
+  }
   x = b.castTo<arith::TruncIOp>(b.apply<arith::ShRUIOp>(x, 32 * part),
                                 b.getI32Type());
   return b.castTo<arith::BitcastOp>(x, b.getF32Type());
 }
 
-static Value makeComplex(KernelBuilder &b, Value real, Value imaginary) {
+static Value makeComplex(KernelBuilder &b, DType partType, Value real,
+                         Value imaginary) {
+  if (partType == DType::F64) {
+    int64_t width = std::max(getWidth(real), getWidth(imaginary));
+    Values parts = {b.splat(real, width), b.splat(imaginary, width)};
+    Value pairs = width == 1
+                      ? b.fromLanes(parts)
+                      : vector::InterleaveOp::create(b, parts[0], parts[1]);
+    return LLVM::BitcastOp::create(
+        b, b.withWidth(b.getRegisterType(DType::C128), width), pairs);
+  }
   auto getBits = [&](Value part) {
     return b.castTo<arith::ExtUIOp>(
         b.castTo<arith::BitcastOp>(part, b.getI32Type()), b.getI64Type());
@@ -142,9 +166,9 @@ Value xlac::emitUnary(KernelBuilder &b, UnaryKind kind, DType type, Value x) {
   case UnaryKind::PopCount:
     return math::CtPopOp::create(b, x);
   case UnaryKind::Real:
-    return getComplexPart(b, x, 0);
+    return getComplexPart(b, type, x, 0);
   case UnaryKind::Imag:
-    return getComplexPart(b, x, 1);
+    return getComplexPart(b, type, x, 1);
   case UnaryKind::Fingerprint:
     return fingerprint(b, x);
   }
@@ -254,7 +278,7 @@ Value xlac::emitBinary(KernelBuilder &b, BinaryKind kind, DType type, Value x,
     return applyEither<arith::ShRSIOp, arith::ShRUIOp>(b, isSigned(type), x,
                                                        clampShift(b, type, y));
   case BinaryKind::Complex:
-    return makeComplex(b, x, y);
+    return makeComplex(b, type, x, y);
   }
   llvm_unreachable("unknown binary kind");
 }

@@ -183,6 +183,13 @@ static Value emitElement(ElementEmitter &elements, ConstantOp op,
     return emitReal(b, type, element->getElements<float>()[0]);
   if (element->getDType() == DType::F64)
     return emitReal(b, type, element->getElements<double>()[0]);
+  if (element->getDType() == DType::C128) {
+    std::complex<double> number =
+        element->getElements<std::complex<double>>()[0];
+    Value real = emitReal(b, b.getF64Type(), number.real());
+    return emitBinary(b, BinaryKind::Complex, DType::F64, real,
+                      emitReal(b, b.getF64Type(), number.imag()));
+  }
   // The only constant string is all zeros.
   int64_t bits = 0;
   llvm::copy(element->getBytes().take_front(sizeof bits),

@@ -15,7 +15,8 @@ using llvm::ConstantStruct;
 static_assert(llvm::to_underlying(DType::Bool) == XLAC_BOOL &&
                   llvm::to_underlying(DType::U8) == XLAC_U8 &&
                   llvm::to_underlying(DType::F32) == XLAC_F32 &&
-                  llvm::to_underlying(DType::String) == XLAC_STRING,
+                  llvm::to_underlying(DType::String) == XLAC_STRING &&
+                  llvm::to_underlying(DType::C128) == XLAC_C128,
               "xlac_type is numbered as DType is");
 
 llvm::GlobalVariable *xlac::defineGlobal(llvm::Module &module, StringRef name,

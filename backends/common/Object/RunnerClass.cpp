@@ -180,8 +180,8 @@ StringRef xlac::getCxxType(DType type) {
   static constexpr std::array names = std::to_array<llvm::StringLiteral>(
       {"bool", "int8_t", "int16_t", "int32_t", "int64_t", "uint8_t", "uint16_t",
        "uint32_t", "uint64_t", "uint16_t", "uint16_t", "float", "double",
-       "xlac_c64", "xlac_string"});
-  static_assert(names.size() == llvm::to_underlying(DType::String) + 1);
+       "xlac_c64", "xlac_string", "xlac_c128"});
+  static_assert(names.size() == llvm::to_underlying(DType::C128) + 1);
   return names[llvm::to_underlying(type)];
 }
 

@@ -54,7 +54,9 @@ Value CoreBuilder::constant(const Tensor &value) {
 Value CoreBuilder::splat(DType type, ArrayRef<int64_t> shape, double value) {
   RankedTensorType tensorType =
       getTensorType(builder.getContext(), type, shape);
-  if (isComplex(type))
+  if (type == DType::C128)
+    return constant(DenseElementsAttr::get(tensorType, std::complex(value)));
+  if (type == DType::C64)
     return constant(DenseElementsAttr::get(
         tensorType, std::complex(static_cast<float>(value))));
   if (isFloat(type))

@@ -12,7 +12,7 @@ static std::optional<DType> onlyIf(bool valid, DType type) {
 std::optional<DType> core::inferType(UnaryKind kind, DType type) {
   switch (kind) {
   case UnaryKind::Abs:
-    return onlyIf(type != DType::Bool, isComplex(type) ? DType::F32 : type);
+    return onlyIf(type != DType::Bool, getPartType(type));
   case UnaryKind::Neg:
     return onlyIf(type != DType::Bool, type);
   case UnaryKind::Sqrt:
@@ -38,7 +38,7 @@ std::optional<DType> core::inferType(UnaryKind kind, DType type) {
     return onlyIf(isInteger(type), type);
   case UnaryKind::Real:
   case UnaryKind::Imag:
-    return onlyIf(isComplex(type), DType::F32);
+    return onlyIf(isComplex(type), getPartType(type));
   case UnaryKind::Fingerprint:
     return onlyIf(isString(type), DType::U64);
   }
@@ -68,7 +68,8 @@ std::optional<DType> core::inferType(BinaryKind kind, DType type) {
   case BinaryKind::ShiftRight:
     return onlyIf(isInteger(type), type);
   case BinaryKind::Complex:
-    return onlyIf(type == DType::F32, DType::C64);
+    return onlyIf(type == DType::F32 || type == DType::F64,
+                  getComplexType(type));
   }
   llvm_unreachable("unknown binary kind");
 }

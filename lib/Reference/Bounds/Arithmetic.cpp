@@ -123,9 +123,11 @@ Deviation Arithmetic::divide(const Number &a, const Number &b) const {
       std::fma(size, divisor, -a.getSize()) == 0 &&
       format.holds(size, Number{size}.getGrain()))
     return {};
-  return format.store(
-      size, carried,
-      format.getRounding(size, isComplex(format.type) ? 4 : 0.5));
+  // In c128 the reference is itself some units off.
+  double ulps = format.type == DType::C128  ? 8
+                : format.type == DType::C64 ? 4
+                                            : 0.5;
+  return format.store(size, carried, format.getRounding(size, ulps));
 }
 
 Deviation Arithmetic::getRemainder(const Number &a, const Number &b) const {

@@ -12,7 +12,7 @@ using namespace xlac::core;
 using namespace xlac::reference;
 
 double xlac::getUsualTolerance(DType type) {
-  switch (type) {
+  switch (getPartType(type)) {
   case DType::BF16:
     return 5e-2;
   case DType::F16:
@@ -68,8 +68,9 @@ static BoundedTensor bound(UnpackOp op, Operands in, const Tensor &result) {
 
 /// Where rounding decides a size, it decides what every element is.
 template <typename Op>
-  requires llvm::is_one_of<Op, MaskOp, TrimOp, SpreadOp, CompactOp>::value
-static BoundedTensor bound(Op op, Operands in, const Tensor &result) {
+requires llvm::is_one_of<Op, MaskOp, TrimOp, SpreadOp,
+                         CompactOp>::value static BoundedTensor
+bound(Op op, Operands in, const Tensor &result) {
   for (auto [number, operand] : llvm::enumerate(in))
     if (op.getRole(number) == OperandRole::Selecting &&
         !Numbers(operand)[0].deviation.isZero())
@@ -79,8 +80,8 @@ static BoundedTensor bound(Op op, Operands in, const Tensor &result) {
 
 /// The least doubt about a number or a string can change all of a text.
 template <typename Op>
-  requires llvm::is_one_of<Op, StringsOp, TextOp>::value
-static BoundedTensor bound(Op, Operands in, const Tensor &result) {
+requires llvm::is_one_of<Op, StringsOp, TextOp>::value static BoundedTensor
+bound(Op, Operands in, const Tensor &result) {
   for (const BoundedTensor &operand : in) {
     Numbers numbers(operand);
     for (int64_t i : llvm::seq(numbers.size()))

@@ -51,16 +51,17 @@ Format::Format(DType type)
     greatest = least + std::ldexp(1, bits) - 1;
     return;
   }
-  int digits = type == DType::F64    ? 53
+  bool isWide = getPartType(type) == DType::F64;
+  int digits = isWide                ? 53
                : type == DType::F16  ? 11
                : type == DType::BF16 ? 8
                                      : 24;
-  int maxExponent = type == DType::F64 ? 1023 : type == DType::F16 ? 15 : 127;
+  int maxExponent = isWide ? 1023 : type == DType::F16 ? 15 : 127;
   unit = std::ldexp(1, -digits);
   leastNormal = std::ldexp(1, 1 - maxExponent);
   // The denormals of f16 are normal in the f32 that computes them.
   underflow = 2 * leastNormal * (type == DType::F16 ? unit : 1);
-  greatest = type == DType::F64 ? HUGE_VAL : std::ldexp(2 - unit, maxExponent);
+  greatest = isWide ? HUGE_VAL : std::ldexp(2 - unit, maxExponent);
   least = -greatest;
 }
 
@@ -101,7 +102,8 @@ Numbers::Numbers(const BoundedTensor &tensor) : distances(tensor.distances) {
                           : convert(tensor.value, DType::F64);
   real = values.getElements<double>().data();
   if (isComplex(type)) {
-    auto elements = tensor.value.getElements<std::complex<float>>();
+    Tensor wide = convert(tensor.value, DType::C128);
+    auto elements = wide.getElements<std::complex<double>>();
     imaginaryParts =
         tabulate(shape, [&](int64_t i) { return elements[i].imag(); });
     imaginary = imaginaryParts.getElements<double>().data();

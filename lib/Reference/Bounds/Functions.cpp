@@ -123,23 +123,23 @@ static BoundedTensor boundRealFunction(UnaryOp op, const Numbers &input,
 /// Tries four points around each element, which also finds the branch cuts.
 static BoundedTensor boundComplexFunction(UnaryKind kind, const Numbers &input,
                                           const Tensor &result) {
-  Format format(DType::C64);
+  Format format(result.getDType());
   Numbers output(result);
   bool hasPoles = kind != UnaryKind::Exp && kind != UnaryKind::Sqrt;
   bool hasPoleAtZero = kind == UnaryKind::Log || kind == UnaryKind::Rsqrt;
   std::vector<Deviation> changes(input.size());
-  Tensor points = Tensor::allocate(DType::C64, result.getShape());
+  Tensor points = Tensor::allocate(DType::C128, result.getShape());
   for (Measure measure : measures) {
     for (std::complex<double> side :
          {std::complex(1.0, 0.0), {-1, 0}, {0, 1}, {0, -1}}) {
       for (auto [i, point] :
-           llvm::enumerate(points.getMutableElements<std::complex<float>>())) {
+           llvm::enumerate(points.getMutableElements<std::complex<double>>())) {
         Number z = input[i];
-        // The step must survive being rounded to f32.
+        // The step must survive being rounded to the type.
         double radius = z.deviation.*measure + 2 * format.unit * z.getSize();
         point = std::complex(z.value, z.imaginary) + side * radius;
       }
-      Numbers values(applyTo(kind, points));
+      Numbers values(applyTo(kind, convert(points, format.type)));
       for (auto [i, change] : llvm::enumerate(changes))
         if (!input[i].deviation.isZero())
           change.*measure =
@@ -153,7 +153,12 @@ static BoundedTensor boundComplexFunction(UnaryKind kind, const Numbers &input,
         (hasPoles && changes[i].getReach() > std::max(size, 1.0) / 2) ||
         (hasPoleAtZero && 2 * reach > z.getSize()))
       return Deviation::unbounded();
-    return format.store(size, changes[i], format.getRounding(size, 4));
+    // No wider type hides the steps of a formula in c128, nor the reference's.
+    // The sum in the logistic function cancels as its result grows.
+    double ulps = format.type == DType::C64     ? 4
+                  : kind == UnaryKind::Logistic ? 16 * (1 + size)
+                                                : 16;
+    return format.store(size, changes[i], format.getRounding(size, ulps));
   });
 }
 
@@ -165,10 +170,11 @@ BoundedTensor reference::bound(UnaryOp op, Operands in, const Tensor &result) {
     if (isOfComplex) {
       Numbers input(in[0]);
       Format format(result.getDType());
+      double ulps = format.type == DType::F64 ? 3 : 1;
       return attach(result, [&](int64_t i) {
         double size = input[i].getSize();
         return format.store(size, input[i].deviation,
-                            format.getRounding(size, 1));
+                            format.getRounding(size, ulps));
       });
     }
     [[fallthrough]];

@@ -99,14 +99,14 @@ static double getStepError(const Format &format) {
   if (isHalf(format.type))
     return Format(DType::F32).unit;
   // A complex product rounds thrice. In f64 the reference rounds as well.
-  return format.unit * (isComplex(format.type)      ? 3
-                        : format.type == DType::F64 ? 2
-                                                    : 1);
+  return format.unit * (isComplex(format.type) ? 3 : 1) *
+         (getPartType(format.type) == DType::F64 ? 2 : 1);
 }
 
 static double limitAdditions(double terms, const Format &format) {
   // In f64 the reference has no more digits than others, and sums in one run.
-  return format.type == DType::F64 ? terms : std::min(terms, maxAdditions);
+  return getPartType(format.type) == DType::F64 ? terms
+                                                : std::min(terms, maxAdditions);
 }
 
 static Deviation getDeviation(const Sum &sum, const Format &format) {

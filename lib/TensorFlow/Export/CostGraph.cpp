@@ -13,11 +13,13 @@ using namespace xlac;
 
 /// In the order of DType.
 static constexpr std::array dataTypes = {
-    proto::DT_BOOL,   proto::DT_INT8,      proto::DT_INT16,    proto::DT_INT32,
-    proto::DT_INT64,  proto::DT_UINT8,     proto::DT_UINT16,   proto::DT_UINT32,
-    proto::DT_UINT64, proto::DT_HALF,      proto::DT_BFLOAT16, proto::DT_FLOAT,
-    proto::DT_DOUBLE, proto::DT_COMPLEX64, proto::DT_STRING};
-static_assert(dataTypes.size() == llvm::to_underlying(DType::String) + 1);
+    proto::DT_BOOL,      proto::DT_INT8,      proto::DT_INT16,
+    proto::DT_INT32,     proto::DT_INT64,     proto::DT_UINT8,
+    proto::DT_UINT16,    proto::DT_UINT32,    proto::DT_UINT64,
+    proto::DT_HALF,      proto::DT_BFLOAT16,  proto::DT_FLOAT,
+    proto::DT_DOUBLE,    proto::DT_COMPLEX64, proto::DT_STRING,
+    proto::DT_COMPLEX128};
+static_assert(dataTypes.size() == llvm::to_underlying(DType::C128) + 1);
 
 /// To the nearest, so that the errors of many small kernels cancel.
 static int64_t toMicroseconds(double seconds) {

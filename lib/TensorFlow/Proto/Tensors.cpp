@@ -65,6 +65,8 @@ static std::optional<DType> findStorageType(proto::DataType type) {
     return DType::F64;
   case proto::DT_COMPLEX64:
     return DType::C64;
+  case proto::DT_COMPLEX128:
+    return DType::C128;
   default:
     return std::nullopt;
   }
@@ -73,11 +75,12 @@ static std::optional<DType> findStorageType(proto::DataType type) {
 proto::DataType xlac::toDataType(DType type) {
   // In the order of DType.
   constexpr std::array types = {
-      proto::DT_BOOL,   proto::DT_INT8,      proto::DT_INT16,
-      proto::DT_INT32,  proto::DT_INT64,     proto::DT_UINT8,
-      proto::DT_UINT16, proto::DT_UINT32,    proto::DT_UINT64,
-      proto::DT_HALF,   proto::DT_BFLOAT16,  proto::DT_FLOAT,
-      proto::DT_DOUBLE, proto::DT_COMPLEX64, proto::DT_STRING};
+      proto::DT_BOOL,      proto::DT_INT8,      proto::DT_INT16,
+      proto::DT_INT32,     proto::DT_INT64,     proto::DT_UINT8,
+      proto::DT_UINT16,    proto::DT_UINT32,    proto::DT_UINT64,
+      proto::DT_HALF,      proto::DT_BFLOAT16,  proto::DT_FLOAT,
+      proto::DT_DOUBLE,    proto::DT_COMPLEX64, proto::DT_STRING,
+      proto::DT_COMPLEX128};
   return types[llvm::to_underlying(type)];
 }
 
@@ -146,6 +149,7 @@ static Tensor getListedValues(const proto::TensorProto &tensor, DType type) {
   case DType::C64:
     return pack<float>(type, tensor.scomplex_val());
   case DType::C128:
+    return pack<double>(type, tensor.dcomplex_val());
   case DType::String:
     break;
   }

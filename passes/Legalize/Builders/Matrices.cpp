@@ -98,7 +98,7 @@ Expr legalize::divideParts(Expr x, Expr factor) {
 }
 
 double legalize::getEpsilon(Expr x) {
-  return x.getDType() == DType::F32 || x.getDType() == DType::C64
+  return getPartType(x.getDType()) == DType::F32
              ? std::numeric_limits<float>::epsilon()
              : std::numeric_limits<double>::epsilon();
 }

@@ -181,6 +181,13 @@ static Outputs lowerClipByValue(Node &node) {
   return node.max(node.min(inputs[0], inputs[2]), inputs[1]);
 }
 
+static Outputs lowerComplex(Node &node) {
+  Values parts = XLAC_TRY(node.broadcastInputs());
+  Value result = node.binary(BinaryKind::Complex, parts[0], parts[1]);
+  XLAC_TRY(node.checkStatedType("Tout", node.getAttr("Tout"), result));
+  return result;
+}
+
 static Outputs lowerAddN(Node &node) {
   ArrayRef<Value> inputs = node.getInputs("inputs");
   XLAC_TRY(node.checkSameShape(inputs));
@@ -251,24 +258,23 @@ void legalize::registerBinaryOps(OpRegistry &ops) {
   add("Mod TruncateMod", "real",
       division([](Expr x, Expr y) { return x % y; }));
   add("FloorMod", "real", division(buildFloorMod));
-  add("Pow", "signed float c64", formula(buildPow));
+  add("Pow", "signed float complex", formula(buildPow));
   add("Minimum", "real", primitive(BinaryKind::Min));
   add("Maximum", "real", primitive(BinaryKind::Max));
   add("Atan2", "float", primitive(BinaryKind::Atan2));
   add("NextAfter", "f32 f64", formula(buildNextAfter));
   add("SquaredDifference", "number", formula(buildSquaredDifference));
-  ops.addSized("Complex", pair, "T: {f32}, Tout?: {c64}",
-               primitive(BinaryKind::Complex));
+  ops.addSized("Complex", pair, "T: {f32 f64}, Tout?: {complex}", lowerComplex);
 
-  add("DivNoNan", "float c64",
+  add("DivNoNan", "float complex",
       formula([](Expr x, Expr y) { return zeroWhereZero(y, x / y); }));
-  add("MulNoNan", "float c64",
+  add("MulNoNan", "float complex",
       formula([](Expr x, Expr y) { return zeroWhereZero(y, x * y); }));
-  add("Xdivy", "float c64",
+  add("Xdivy", "float complex",
       formula([](Expr x, Expr y) { return zeroWhereZero(x, x / y); }));
-  add("Xlogy", "float c64",
+  add("Xlogy", "float complex",
       formula([](Expr x, Expr y) { return zeroWhereZero(x, x * log(y)); }));
-  add("Xlog1py", "float c64", formula([](Expr x, Expr y) {
+  add("Xlog1py", "float complex", formula([](Expr x, Expr y) {
         return zeroWhereZero(x, x * buildLog1p(y));
       }));
 

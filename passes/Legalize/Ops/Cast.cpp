@@ -27,6 +27,10 @@ static int64_t getPrecision(Node &node, DType type) {
 /// Clears the bits of the mantissa that `narrow` lacks, so that converting to
 /// it rounds toward zero.
 static Expr truncateMantissa(Expr x, DType narrow) {
+  if (isComplex(x.getDType())) {
+    Expr first = truncateMantissa(real(x), narrow);
+    return complex(first, truncateMantissa(imag(x), narrow));
+  }
   Node &node = x.getNode();
   DType type = x.getDType();
   int64_t dropped = getPrecision(node, type) - getPrecision(node, narrow);
@@ -40,43 +44,73 @@ static Outputs lowerCast(Node &node) {
   DType to = node.getType("DstT");
   if (isComplex(x.getDType()) && isFloat(to))
     x = real(x);
-  DType part = isComplex(to) ? DType::F32 : to;
-  if (node.getBool("Truncate") && isFloat(x.getDType()) && isFloat(part) &&
-      getByteWidth(part) < getByteWidth(x.getDType()))
+  DType from = getPartType(x.getDType()), part = getPartType(to);
+  if (node.getBool("Truncate") && isFloat(from) && isFloat(part) &&
+      getByteWidth(part) < getByteWidth(from))
     x = truncateMantissa(x, part);
   return x.to(to);
 }
 
-/// Between types of different widths, a last dimension holds the narrow parts
-/// of each wide element, least significant first.
+/// Where in `wide` a part of the type `narrow` lies, by its position along the
+/// last dimension.
+static Expr getShifts(Expr wide, DType narrow) {
+  Node &node = wide.getNode();
+  Value positions =
+      node.iota(wide.getDType(), wide.getDims(), getRank(wide) - 1);
+  return Expr(node, positions) * (8 * getByteWidth(narrow));
+}
+
+/// The narrow parts of each element along a new last dimension, least
+/// significant first.
+static Value splitBits(Node &node, Value input, DType to) {
+  DType from = getDType(input);
+  Dims shape = node.getDims(input).join(getByteWidth(from) / getByteWidth(to));
+  // No integer type is as wide as c128, so it goes by way of its two parts.
+  if (from == DType::C128) {
+    Expr column(node, node.reshape(input, node.getDims(input).join(1)));
+    Value parts = node.concat({real(column), imag(column)}, getRank(input));
+    return getByteWidth(to) == getByteWidth(DType::F64)
+               ? node.bitcast(parts, to)
+               : node.reshape(splitBits(node, parts, to), shape);
+  }
+  Value bits = node.bitcast(input, getUnsignedOfWidth(from));
+  Expr repeated(node, node.broadcast(bits, shape, getSequence(getRank(input))));
+  Expr parts = repeated >> getShifts(repeated, to);
+  return node.bitcast(parts.to(getUnsignedOfWidth(to)), to);
+}
+
+/// The reverse.
+static Value joinBits(Node &node, Value input, DType to) {
+  DType from = getDType(input);
+  int64_t last = getRank(input) - 1;
+  if (to == DType::C128) {
+    int64_t half = getByteWidth(DType::F64) / getByteWidth(from);
+    auto getPart = [&](int64_t start) {
+      Value bits = node.sliceAxis(input, last, start, half);
+      return Expr(node, joinBits(node, bits, DType::F64));
+    };
+    Expr first = getPart(0);
+    return complex(first, getPart(half));
+  }
+  Expr bits = Expr(node, node.bitcast(input, getUnsignedOfWidth(from)))
+                  .to(getUnsignedOfWidth(to));
+  Expr parts = bits << getShifts(bits, from);
+  return node.bitcast(node.reduce(Combiner::Sum, parts, last), to);
+}
+
 static Outputs lowerBitcast(Node &node) {
   Value input = node.getInput(0);
-  DType from = getDType(input), to = node.getType("type");
-  int64_t fromWidth = getByteWidth(from), toWidth = getByteWidth(to);
+  DType to = node.getType("type");
+  int64_t fromWidth = getByteWidth(getDType(input)), toWidth = getByteWidth(to);
   if (fromWidth == toWidth)
     return node.bitcast(input, to);
-
-  Expr bits(node, node.bitcast(input, getUnsignedOfWidth(from)));
+  if (fromWidth > toWidth)
+    return splitBits(node, input, to);
   Dims shape = node.getDims(input);
-  auto getShifts = [&](DType wide, int64_t partWidth) {
-    return Expr(node, node.iota(wide, shape, std::ssize(shape) - 1)) *
-           (8 * partWidth);
-  };
-  if (fromWidth > toWidth) {
-    shape.push_back(fromWidth / toWidth);
-    Expr repeated(node,
-                  node.broadcast(bits, shape, getSequence(getRank(input))));
-    Expr parts = repeated >> getShifts(bits.getDType(), toWidth);
-    return node.bitcast(parts.to(getUnsignedOfWidth(to)), to);
-  }
-
   if (shape.empty() || !node.requireEqual(shape.back(), toWidth / fromWidth))
     return node.refuse("needs a last dimension of {0} to make {1}, but has {2}",
                        toWidth / fromWidth, to, input);
-  DType wide = getUnsignedOfWidth(to);
-  Expr parts = bits.to(wide) << getShifts(wide, fromWidth);
-  return node.bitcast(node.reduce(Combiner::Sum, parts, getRank(input) - 1),
-                      to);
+  return joinBits(node, input, to);
 }
 
 void legalize::registerCastOps(OpRegistry &ops) {

@@ -87,7 +87,7 @@ static Outputs lowerPackedEig(Node &node) {
 }
 
 void legalize::registerDecompositionOps(OpRegistry &ops) {
-  StringRef input = "input: T[2+]", types = "T: {float c64}";
+  StringRef input = "input: T[2+]", types = "T: {float complex}";
   StringRef full = ", full_matrices: bool = false";
   ops.addSized("Lu", input, types + ", output_idx_type: {index} = i32",
                lowerLu);

@@ -189,7 +189,7 @@ static Outputs lowerMirrorPadGrad(Node &node) {
 
 void legalize::registerGradientOps(OpRegistry &ops) {
   auto addOfResult = [&](StringRef names, Expr (*function)(Expr, Expr)) {
-    ops.addSized(names, "y: T, dy: T", "T: {float c64}", formula(function));
+    ops.addSized(names, "y: T, dy: T", "T: {float complex}", formula(function));
   };
   addOfResult("ReciprocalGrad InvGrad",
               [](Expr y, Expr dy) { return -dy * conj(y * y); });

@@ -167,7 +167,7 @@ static Outputs lowerDeterminant(Node &node) {
 
 void legalize::registerLinearAlgebraOps(OpRegistry &ops) {
   StringRef one = "input: T[2+]", two = "matrix: T[2+], rhs: T[2+]";
-  StringRef types = "T: {float c64}", adjoint = ", adjoint: bool = false";
+  StringRef types = "T: {float complex}", adjoint = ", adjoint: bool = false";
   ops.addSized("Cholesky", one, types, lowerCholesky);
   ops.addSized("MatrixInverse", one, types + adjoint, lowerInverse);
   ops.addSized("MatrixSolve", two, types + adjoint, lowerSolve);

@@ -78,7 +78,7 @@ static Outputs lowerComplexTransform(Node &node, int64_t rank,
   if (direction == Direction::Inverse) {
     Expr count(node, node.materialize(x.getDims().takeBack(rank).getCount(),
                                       DType::F64));
-    result = result * spread((1 / count).to(DType::F32), result);
+    result = result * spread((1 / count).to(result.getDType()), result);
   }
   return fromPlanes(node, result);
 }
@@ -124,12 +124,22 @@ static FailureOr<Value> cropInput(Node &node, const Dims &shape, int64_t rank) {
   return toPlanes({node, node.slice(x, none, shape, Shape(shape.size(), 1))});
 }
 
+/// A transform keeps its precision, so the attribute `name` has no choice.
+static LogicalResult checkResultType(Node &node, StringRef name, DType type) {
+  if (node.has(name) && node.getType(name) != type)
+    return node.refuse("has {0} = {1}, but makes {2} of {3}", name,
+                       node.getType(name), type, node.getInput(0));
+  return success();
+}
+
 static Outputs lowerRealTransform(Node &node, int64_t rank) {
   Dims signal = XLAC_TRY(getSignalShape(node, rank));
+  DType type = getComplexType(getDType(node.getInput(0)));
+  XLAC_TRY(checkResultType(node, "Tcomplex", type));
   Dims spectrum = getSpectrumShape(signal);
   Value planes = XLAC_TRY(cropInput(node, signal, rank));
   if (!planes)
-    return node.splat(DType::C64, spectrum, 0);
+    return node.splat(type, spectrum, 0);
   int64_t last = getRank(planes) - 1;
   planes = transformAxis(node, planes, last, Direction::Forward);
   planes = node.sliceAxis(planes, last, 0, spectrum.back());
@@ -141,20 +151,22 @@ static Outputs lowerRealTransform(Node &node, int64_t rank) {
 /// gives alone, so the missing bins can be zero.
 static Outputs lowerInverseRealTransform(Node &node, int64_t rank) {
   Dims signal = XLAC_TRY(getSignalShape(node, rank));
+  DType type = getPartType(getDType(node.getInput(0)));
+  XLAC_TRY(checkResultType(node, "Treal", type));
   Value planes = XLAC_TRY(cropInput(node, getSpectrumShape(signal), rank));
   if (!planes)
-    return node.splat(DType::F32, signal, 0);
+    return node.splat(type, signal, 0);
   planes = transformOuterAxes(node, planes, rank, Direction::Inverse);
 
   Size length = node.resolve(signal.back()), bins = node.getDims(planes).back();
   Expr bin = getPositions(node, DType::I32, bins, 0);
-  Expr copies = ((bin * 2 % bin.splatSize(length)) != 0).to(DType::F32) + 1;
+  Expr copies = ((bin * 2 % bin.splatSize(length)) != 0).to(type) + 1;
   Expr weights = copies / copies.splatSize(signal.takeBack(rank).getCount());
   planes = node.mul(planes, spread(weights, planes));
 
   Dims none(getRank(planes), 0), missing = none;
   missing.back() = length - bins;
-  planes = node.pad(planes, node.splat(DType::F32, {}, 0), none, missing);
+  planes = node.pad(planes, node.splat(type, {}, 0), none, missing);
   planes = transformAxis(node, planes, getRank(planes) - 1, Direction::Inverse);
   return getPlane(node, planes, 0);
 }
@@ -269,19 +281,19 @@ void legalize::registerSignalOps(OpRegistry &ops) {
     std::string name = rank == 1 ? "FFT" : "FFT" + std::to_string(rank) + "D";
     std::string ranks = "[" + std::to_string(rank) + "+]";
     StringRef lengths = ", sizes fft_length: {i32}[1]";
-    ops.addSized(name, "input: Tcomplex" + ranks, "Tcomplex: {c64}",
+    ops.addSized(name, "input: Tcomplex" + ranks, "Tcomplex: {complex}",
                  [rank](Node &node) {
                    return lowerComplexTransform(node, rank, Direction::Forward);
                  });
-    ops.addSized("I" + name, "input: Tcomplex" + ranks, "Tcomplex: {c64}",
+    ops.addSized("I" + name, "input: Tcomplex" + ranks, "Tcomplex: {complex}",
                  [rank](Node &node) {
                    return lowerComplexTransform(node, rank, Direction::Inverse);
                  });
     ops.addSized("R" + name, "input: Treal" + ranks + lengths,
-                 "Treal: {f32}, Tcomplex?: {c64}",
+                 "Treal: {f32 f64}, Tcomplex?: {complex}",
                  [rank](Node &node) { return lowerRealTransform(node, rank); });
     ops.addSized("IR" + name, "input: Tcomplex" + ranks + lengths,
-                 "Treal?: {f32}, Tcomplex: {c64}", [rank](Node &node) {
+                 "Treal?: {f32 f64}, Tcomplex: {complex}", [rank](Node &node) {
                    return lowerInverseRealTransform(node, rank);
                  });
   }

@@ -90,15 +90,15 @@ mergeOperands(Node &node, Combiner combiner) {
     return node.refuse("needs operands of one shape, but has {0} and {1}",
                        a.shape, b.shape);
   SparseTensor sorted = XLAC_TRY(SparseTensor::chain({a, b}).sort());
-  Expr groups = numberFlags(findChanges(node, sorted.indices, sorted.getCount()));
+  Expr groups =
+      numberFlags(findChanges(node, sorted.indices, sorted.getCount()));
   SparseTensor merged = XLAC_TRY(sorted.mergeNeighbours(combiner));
   return std::pair(merged, countPerRow(groups, merged.getCount()) == 1);
 }
 
 /// Only a sum of two can fall under the threshold.
 static Outputs lowerAdd(Node &node) {
-  auto [sums, isSingle] =
-      XLAC_TRY(mergeOperands(node, Combiner::Sum));
+  auto [sums, isSingle] = XLAC_TRY(mergeOperands(node, Combiner::Sum));
   Expr size = abs(sums.values), threshold(node, node.getInput("thresh"));
   if (threshold.getDType() != size.getDType())
     return node.refuse("needs a threshold of {0}, but has {1}", size.getDType(),
@@ -108,8 +108,7 @@ static Outputs lowerAdd(Node &node) {
 }
 
 static Outputs buildExtreme(Node &node, Combiner combiner) {
-  auto [merged, isSingle] =
-      XLAC_TRY(mergeOperands(node, combiner));
+  auto [merged, isSingle] = XLAC_TRY(mergeOperands(node, combiner));
   Expr x = merged.values;
   Expr withZero = combiner == Combiner::Max ? max(x, 0) : min(x, 0);
   return Values{merged.getIndices(), select(isSingle, withZero, x)};
@@ -202,7 +201,8 @@ void legalize::registerSparseMathOps(OpRegistry &ops) {
   StringRef two = "a_indices: {i64}[2], a_values: T[1], a_shape: {i64}[1], "
                   "b_indices: {i64}[2], b_values: T[1], b_shape: {i64}[1]";
   ops.addSized("SparseAdd", two + ", thresh: Treal[0]",
-               "T: {signed f32 f64 c64}, Treal: {signed f32 f64}", lowerAdd);
+               "T: {signed f32 f64 complex}, Treal: {signed f32 f64}",
+               lowerAdd);
   ops.addSized("SparseSparseMaximum", two, "T: {real}",
                [](Node &node) { return buildExtreme(node, Combiner::Max); });
   ops.addSized("SparseSparseMinimum", two, "T: {real}",

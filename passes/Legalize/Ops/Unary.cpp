@@ -23,6 +23,15 @@ static Lowering wideFormula(Expr (*function)(Expr)) {
   };
 }
 
+/// A formula that takes a complex number to a real one, of the type `Tout`.
+static Lowering realFormula(Expr (*function)(Expr)) {
+  return [function](Node &node) -> Outputs {
+    Expr result = function({node, node.getInput(0)});
+    XLAC_TRY(node.checkStatedType("Tout", node.getAttr("Tout"), result));
+    return result;
+  };
+}
+
 static Expr buildRound(Expr x) {
   return isInteger(x.getDType()) ? x : x.apply(UnaryKind::RoundEven);
 }
@@ -50,33 +59,33 @@ void legalize::registerUnaryOps(OpRegistry &ops) {
   };
   add("Abs", "real", primitive(UnaryKind::Abs));
   add("Neg", "number", primitive(UnaryKind::Neg));
-  add("Sign", "signed float c64", formula(buildSign));
+  add("Sign", "signed float complex", formula(buildSign));
   add("Floor", "float", primitive(UnaryKind::Floor));
   add("Ceil", "float", primitive(UnaryKind::Ceil));
   add("Rint Round", "real", formula(buildRound));
   add("Square", "number", formula([](Expr x) { return x * x; }));
-  add("Reciprocal Inv", "float c64", formula([](Expr x) { return 1 / x; }));
-  add("Sqrt", "float c64", primitive(UnaryKind::Sqrt));
-  add("Rsqrt", "float c64", primitive(UnaryKind::Rsqrt));
-  add("Exp", "float c64", primitive(UnaryKind::Exp));
-  add("Expm1", "float c64", formula(buildExpm1));
-  add("Log", "float c64", primitive(UnaryKind::Log));
-  add("Log1p", "float c64", formula(buildLog1p));
+  add("Reciprocal Inv", "float complex", formula([](Expr x) { return 1 / x; }));
+  add("Sqrt", "float complex", primitive(UnaryKind::Sqrt));
+  add("Rsqrt", "float complex", primitive(UnaryKind::Rsqrt));
+  add("Exp", "float complex", primitive(UnaryKind::Exp));
+  add("Expm1", "float complex", formula(buildExpm1));
+  add("Log", "float complex", primitive(UnaryKind::Log));
+  add("Log1p", "float complex", formula(buildLog1p));
   add("Erf", "float", primitive(UnaryKind::Erf));
   add("Erfc", "float", primitive(UnaryKind::Erfc));
 
-  add("Sin", "float c64", formula(buildSin));
-  add("Cos", "float c64", formula(buildCos));
-  add("Tan", "float c64", wideFormula(buildTan));
-  add("Asin", "float c64", wideFormula(buildAsin));
-  add("Acos", "float c64", wideFormula(buildAcos));
-  add("Atan", "float c64", formula(buildAtan));
-  add("Sinh", "float c64", wideFormula(buildSinh));
-  add("Cosh", "float c64", wideFormula(buildCosh));
-  add("Tanh", "float c64", primitive(UnaryKind::Tanh));
-  add("Asinh", "float c64", wideFormula(buildAsinh));
-  add("Acosh", "float c64", wideFormula(buildAcosh));
-  add("Atanh", "float c64", wideFormula(buildAtanh));
+  add("Sin", "float complex", formula(buildSin));
+  add("Cos", "float complex", formula(buildCos));
+  add("Tan", "float complex", wideFormula(buildTan));
+  add("Asin", "float complex", wideFormula(buildAsin));
+  add("Acos", "float complex", wideFormula(buildAcos));
+  add("Atan", "float complex", formula(buildAtan));
+  add("Sinh", "float complex", wideFormula(buildSinh));
+  add("Cosh", "float complex", wideFormula(buildCosh));
+  add("Tanh", "float complex", primitive(UnaryKind::Tanh));
+  add("Asinh", "float complex", wideFormula(buildAsinh));
+  add("Acosh", "float complex", wideFormula(buildAcosh));
+  add("Atanh", "float complex", wideFormula(buildAtanh));
 
   add("IsNan", "float", formula(isNan));
   add("IsInf", "float", formula([](Expr x) { return abs(x) == INFINITY; }));
@@ -87,15 +96,15 @@ void legalize::registerUnaryOps(OpRegistry &ops) {
         return x.apply(UnaryKind::PopCount).to(DType::U8);
       }));
 
-  StringRef complexToReal = "T: {c64}, Tout?: {f32}";
-  ops.addSized("Real", "x: T", complexToReal, primitive(UnaryKind::Real));
-  ops.addSized("Imag", "x: T", complexToReal, primitive(UnaryKind::Imag));
-  ops.addSized("ComplexAbs", "x: T", complexToReal, primitive(UnaryKind::Abs));
+  StringRef complexToReal = "T: {complex}, Tout?: {f32 f64}";
+  ops.addSized("Real", "x: T", complexToReal, realFormula(real));
+  ops.addSized("Imag", "x: T", complexToReal, realFormula(imag));
+  ops.addSized("ComplexAbs", "x: T", complexToReal, realFormula(legalize::abs));
   ops.addSized("Angle", "x: T", complexToReal,
-               formula([](Expr x) { return atan2(imag(x), real(x)); }));
-  add("Conj", "c64", formula(legalize::conj));
+               realFormula([](Expr x) { return atan2(imag(x), real(x)); }));
+  add("Conj", "complex", formula(legalize::conj));
 
-  add("Sigmoid", "float c64", primitive(UnaryKind::Logistic));
+  add("Sigmoid", "float complex", primitive(UnaryKind::Logistic));
   add("Relu", "real", formula(relu));
   add("Relu6", "real", formula(relu6));
   ops.addSized("LeakyRelu", "x: T", "T: {float}, alpha: float = 0.2",

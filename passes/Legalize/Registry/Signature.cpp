@@ -33,7 +33,7 @@ static int64_t parseInteger(StringRef text) {
 }
 
 static auto getAllTypes() {
-  return llvm::enum_seq_inclusive(DType::Bool, DType::String,
+  return llvm::enum_seq_inclusive(DType::Bool, DType::C128,
                                   llvm::force_iteration_on_noniterable_enum);
 }
 
@@ -43,6 +43,7 @@ static bool isNamedBy(DType type, StringRef word) {
       .Case("number", type != DType::Bool && !isString(type))
       .Case("real", isInteger(type) || isFloat(type))
       .Case("float", isFloat(type))
+      .Case("complex", isComplex(type))
       .Case("int", isInteger(type))
       .Case("signed", isSigned(type))
       .Case("unsigned", isUnsigned(type))

@@ -23,7 +23,7 @@ from . import CASES
 from .builder import Builder, Model
 
 # A case gets the tolerance of its least precise input or output.
-TOLERANCES = {"float16": 4e-3, "float32": 2e-5, "complex64": 2e-5, "float64": 1e-12}
+TOLERANCES = {"float16": 4e-3, "float32": 2e-5, "complex64": 2e-5, "float64": 1e-12, "complex128": 1e-12}
 
 
 def find_models() -> Iterator[tuple[str, Model]]:

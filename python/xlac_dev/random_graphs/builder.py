@@ -9,7 +9,7 @@ import numpy as np
 
 from . import UnfitError, require
 from .choices import Choices, Place, Step
-from .dtypes import ANY, BF16, BOOL, C64, F16, F32, F64, FLOAT, I32, I64, INDEX, DType
+from .dtypes import ANY, BF16, BOOL, C64, COMPLEX, F16, F32, F64, FLOAT, I32, I64, INDEX, DType
 from .facts import FINITE, TRUTH, Facts, Need, whole
 from .graph import Scope, Shape, Value
 from .nodes import Nodes
@@ -171,7 +171,7 @@ class Builder(Nodes):
             low, high = max(low, -4), min(high, 4)
         grains: list[float] = [1 / 8] if high - low <= 2 else [1] if dtype is BF16 else [1, 1, 1 / 2, 1 / 4]
         grain = max(need.grain, 0 if self.draw.chance(0.12) else self.draw.one_of(grains))
-        return Facts(low, high, grain, 0, need.special and dtype is not C64 and self.draw.chance(0.12))
+        return Facts(low, high, grain, 0, need.special and dtype not in COMPLEX and self.draw.chance(0.12))
 
     def earlier(self, values: Sequence[Value]) -> Value:
         return self.draw.weighted(values[::-1], [0.45**age for age in range(len(values))])
@@ -233,7 +233,7 @@ class Builder(Nodes):
         require(need.admits(x.facts))
         if need.covers(x.facts):
             return x
-        require(dtype is not C64 and dtype is not BOOL and not x.facts.special)
+        require(dtype not in COMPLEX and dtype is not BOOL and not x.facts.special)
         least, most = dtype.limits if dtype.is_integer else (-(2**14), 2**14)
         low, high = max(need.low, least), min(need.high, most)
         if dtype.is_integer:
@@ -264,14 +264,14 @@ class Builder(Nodes):
 def converted(facts: Facts, source: DType, target: DType) -> Facts:
     require(not facts.special or target in FLOAT)
     if target is BOOL:
-        require(not facts.error and source is not C64)
+        require(not facts.error and source not in COMPLEX)
         return TRUTH
     if target.is_integer and not source.is_integer:
         # C++ leaves a float that is out of range undefined.
         least, most = target.limits
         require(not facts.error and least <= facts.low and facts.high <= most)
         return Facts(math.floor(facts.low), math.ceil(facts.high))
-    if target is C64:
+    if target in COMPLEX:
         facts = replace(facts, low=min(facts.low, 0), high=max(facts.high, 0))
     widens = not source.is_integer and target.digits >= max(source.digits, 24)
     return facts if widens else facts.rounded(target)

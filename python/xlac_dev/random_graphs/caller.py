@@ -14,7 +14,8 @@ import numpy as np
 from ..compare import Array
 
 # By xlac_type. numpy has no bf16, so that comes as its bits.
-DTYPES = ("?", "i1", "i2", "i4", "i8", "u1", "u2", "u4", "u8", "f2", "u2", "f4", "f8", "c8")
+DTYPES = dict(enumerate(["?", "i1", "i2", "i4", "i8", "u1", "u2", "u4", "u8", "f2", "u2", "f4", "f8", "c8"]))
+DTYPES[15] = "c16"
 BF16 = 10
 TASK = CFUNCTYPE(None, c_void_p, c_int32)
 PARALLEL_FOR = CFUNCTYPE(None, c_void_p, TASK, c_void_p, c_int32)

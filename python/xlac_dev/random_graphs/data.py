@@ -5,7 +5,7 @@ import math
 import numpy as np
 
 from ..compare import Array
-from .dtypes import BF16, C64, DType
+from .dtypes import BF16, COMPLEX, DType
 from .facts import WILD, Facts
 from .graph import Shape
 
@@ -28,7 +28,7 @@ def random_array(generator: np.random.Generator, dtype: DType, shape: Shape, fac
             return np.array(generator.integers(least, most, shape, endpoint=True) * facts.grain)
         return np.array(generator.uniform(facts.low, facts.high, shape))
 
-    array = np.array(part() + 1j * part() if dtype is C64 else part(), dtype.storage)
+    array = np.array(part() + 1j * part() if dtype in COMPLEX else part(), dtype.storage)
     if facts.low <= 0 <= facts.high and generator.random() < 0.12:
         array[generator.random(shape) < 0.8] = 0
     if facts.special:

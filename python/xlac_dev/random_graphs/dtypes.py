@@ -42,6 +42,7 @@ BF16 = DType("bf16", "DT_BFLOAT16", "float32", 8)
 F32 = DType("f32", "DT_FLOAT", "float32", 24)
 F64 = DType("f64", "DT_DOUBLE", "float64", 53)
 C64 = DType("c64", "DT_COMPLEX64", "complex64", 24)
+C128 = DType("c128", "DT_COMPLEX128", "complex128", 53)
 STRING = DType("string", "DT_STRING", "S")
 
 # These pass between the nodes of one step, and are never fed or fetched.
@@ -53,5 +54,8 @@ INDEX = (I32, I64)
 INT = SIGNED + UNSIGNED
 FLOAT = (F32, F64, F16, BF16)
 REAL = FLOAT + INT
-NUMBER = (*REAL, C64)
+COMPLEX = (C64, C128)
+PARTS = {C64: F32, C128: F64}
+"""The type of the parts of each complex type."""
+NUMBER = REAL + COMPLEX
 ANY = (*NUMBER, BOOL)

@@ -4,7 +4,7 @@ import math
 from dataclasses import dataclass, replace
 
 from . import require
-from .dtypes import C64, F16, DType
+from .dtypes import COMPLEX, F16, DType
 
 FINEST_GRAIN = 2.0**-14
 """The least normal f16. A back end may flush anything smaller to zero."""
@@ -69,7 +69,7 @@ class Facts:
 
     def times(self, other: "Facts", dtype: DType) -> "Facts":
         product = self * other
-        return product.symmetric() + product.symmetric() if dtype is C64 else product
+        return product.symmetric() + product.symmetric() if dtype in COMPLEX else product
 
     def summed(self, count: int, dtype: DType) -> "Facts":
         """A sum of up to `count` elements in any order, each of which may itself be a product yet to be rounded."""

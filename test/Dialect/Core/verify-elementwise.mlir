@@ -138,9 +138,9 @@ func.func @binary_shl_type(%a: tensor<2xi1>) {
 
 // -----
 
-func.func @binary_complex_type(%a: tensor<2xf64>) {
-  // expected-error @below {{complex does not take f64[2]}}
-  %r = core.binary complex %a, %a : tensor<2xf64> -> tensor<2xf64>
+func.func @binary_complex_type(%a: tensor<2xf16>) {
+  // expected-error @below {{complex does not take f16[2]}}
+  %r = core.binary complex %a, %a : tensor<2xf16> -> tensor<2xf16>
   return
 }
 

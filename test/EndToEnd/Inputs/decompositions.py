@@ -98,7 +98,7 @@ def check(folder, dtype, rows, columns, options):
 
 parser = argparse.ArgumentParser(description=__doc__)
 parser.add_argument("folder", type=Path)
-parser.add_argument("--cases", nargs="+", default=["float32,33,20", "float64,7,12"], metavar="TYPE,ROWS,COLUMNS")
+parser.add_argument("--cases", nargs="+", default=["float32,33,20", "complex128,7,12"], metavar="TYPE,ROWS,COLUMNS")
 arguments, options = parser.parse_known_args()
 arguments.folder.mkdir(exist_ok=True)
 cases = [case.split(",") for case in arguments.cases]

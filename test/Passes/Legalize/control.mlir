@@ -158,9 +158,9 @@ graph.func @main attributes {feeds = ["c"], feed_types = [tensor<i1>], fetches =
 
 // A constant that cannot be read may be passed on, but not computed on.
 graph.func @main attributes {feeds = [], feed_types = [], fetches = ["out0"]} {
-  %big, %ran = graph.node "Const"() {dtype = !graph.opaque<"DT_COMPLEX128">, value = #graph.invalid<"no such type">} -> 1 loc("big")
-  %same, %same.ran = graph.node "Identity"(%big) {T = !graph.opaque<"DT_COMPLEX128">} -> 1
-  // expected-error @below {{Neg needs a tensor for its input 'x', but has the constant 'big', of the unsupported type DT_COMPLEX128}}
+  %big, %ran = graph.node "Const"() {dtype = !graph.opaque<"DT_FLOAT8_E5M2">, value = #graph.invalid<"no such type">} -> 1 loc("big")
+  %same, %same.ran = graph.node "Identity"(%big) {T = !graph.opaque<"DT_FLOAT8_E5M2">} -> 1
+  // expected-error @below {{Neg needs a tensor for its input 'x', but has the constant 'big', of the unsupported type DT_FLOAT8_E5M2}}
   %y, %y.ran = graph.node "Neg"(%same) {} -> 1
   graph.return(%y)
 }

@@ -90,3 +90,13 @@ graph.func @main attributes {feeds = ["x", "rate"], feed_types = [tensor<1x3x129
   %out:2 = graph.node "Mfcc"(%x, %rate) {dct_coefficient_count = 41} -> 1
   graph.return(%out#0)
 }
+
+// -----
+
+graph.func @main attributes {feeds = ["x"], feed_types = [tensor<4xf64>], fetches = ["out"]} {
+^bb0(%x: !graph.tensor):
+  %length:2 = graph.node "Const"() {value = dense<4> : tensor<1xi32>} -> 1
+  // expected-error @below {{RFFT has Tcomplex = c64, but makes c128 of f64[4]}}
+  %out:2 = graph.node "RFFT"(%x, %length#0) {Tcomplex = complex<f32>} -> 1
+  graph.return(%out#0)
+}

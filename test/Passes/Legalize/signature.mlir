@@ -65,8 +65,8 @@ graph.func @main attributes {feeds = ["x"], feed_types = [tensor<2xf32>], fetche
 
 graph.func @main attributes {feeds = ["x"], feed_types = [tensor<2xf32>], fetches = ["out"]} {
 ^bb0(%x: !graph.tensor):
-  // expected-error @below {{Cast does not support DstT = DT_COMPLEX128}}
-  %out:2 = graph.node "Cast"(%x) {DstT = !graph.opaque<"DT_COMPLEX128">} -> 1
+  // expected-error @below {{Cast does not support DstT = DT_FLOAT8_E5M2}}
+  %out:2 = graph.node "Cast"(%x) {DstT = !graph.opaque<"DT_FLOAT8_E5M2">} -> 1
   graph.return(%out#0)
 }
 

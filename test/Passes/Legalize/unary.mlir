@@ -65,7 +65,7 @@ graph.func @main attributes {feeds = ["x"], feed_types = [tensor<3xi64>], fetche
 
 graph.func @main attributes {feeds = ["x"], feed_types = [tensor<3xf32>], fetches = ["out"]} {
 ^bb0(%x: !graph.tensor):
-  // expected-error @below {{Real does not support f32 for its input 'x'; it takes c64}}
+  // expected-error @below {{Real does not support f32 for its input 'x'; it takes c64 or c128}}
   %out:2 = graph.node "Real"(%x) {} -> 1
   graph.return(%out#0)
 }

@@ -31,7 +31,7 @@ os.environ["TF_CPP_MIN_LOG_LEVEL"] = "3"
 import tensorflow as tf
 
 TYPES = {"f16": np.float16, "f32": np.float32, "f64": np.float64, "c64": np.complex64, "bool": np.bool_}
-TYPES |= {"i8": np.int8, "u8": np.uint8, "i32": np.int32, "i64": np.int64}
+TYPES |= {"i8": np.int8, "u8": np.uint8, "i32": np.int32, "i64": np.int64, "c128": np.complex128}
 WORDS = [b"a", b"B", b"ab", b"Hello", b" ", b"  ", b"\t", b"\n", b",", b"::", b":", b"!", b"7", b"\0", b"\xc3\x89"]
 LETTERS = [*(letter.encode() for letter in "aZ ßİΣΑΐ€𐐀\x1f\ufffd"), b"\x80", b"\xe2\x82", b"\xff", b"\xed\xa0\x80"]
 # The pieces of a string, and how few and how many it has.
@@ -69,7 +69,7 @@ class Feed:
             counts = generator.randint(least, most + 1, math.prod(shape))
             texts = [b"".join(pieces[i] for i in generator.randint(0, len(pieces), count)) for count in counts]
             return np.array(texts, object).reshape(shape)
-        if self.dtype is np.complex64:
+        if np.issubdtype(self.dtype, np.complexfloating):
             return (generator.randn(*shape) + 1j * generator.randn(*shape)).astype(self.dtype)
         is_float = np.issubdtype(self.dtype, np.floating)
         if is_float and not self.least:

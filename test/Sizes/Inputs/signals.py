@@ -41,6 +41,11 @@ def transforms_of_any_length(x):
     return tf.signal.fft(x), tf.signal.ifft2d(x), tf.signal.rfft(tf.math.real(x))
 
 
+@case("c128[m,n]", "i32[k] in 0..m-1", m="1..3", n="1..9", k="0..2")
+def wide_complex_numbers(x, rows):
+    return tf.signal.fft(tf.concat([x, tf.gather(x, rows)], 0)), tf.reduce_prod(x, 1)
+
+
 @case("c64[2,n]", "i32[1] in 1..12", n="1..7", options="--bound 12", runs=4)
 def inverse_of_fed_length(x, length):
     return tf.raw_ops.IRFFT(input=x, fft_length=length)

@@ -69,8 +69,9 @@ typedef enum xlac_type {
   XLAC_BF16,
   XLAC_F32,
   XLAC_F64,
-  XLAC_C64,   /* two floats: real, imaginary */
-  XLAC_STRING /* an xlac_string */
+  XLAC_C64,    /* two floats: real, imaginary */
+  XLAC_STRING, /* an xlac_string */
+  XLAC_C128    /* two doubles: real, imaginary */
 } xlac_type;
 
 /* An input or an output. It is dense and row-major. */

@@ -13,6 +13,13 @@
 #include "xlac/Backends/Common/Interface.h"
 
 // NOLINTBEGIN
+#ifndef XLAC_C128_DEFINED
+#define XLAC_C128_DEFINED
+struct xlac_c128 {
+  double real, imag;
+};
+#endif
+
 #ifndef XLAC_INSTANCE_DEFINED
 #define XLAC_INSTANCE_DEFINED
 

@@ -51,6 +51,22 @@ def complex64(b: Builder) -> Outputs:
     return [x * y - x, tf.transpose(tf.concat([x, -y], 0))]
 
 
+def complex128(b: Builder) -> Outputs:
+    x, y = (b.feed(b.normal(3, 7, dtype=np.float64) * (1 + 2j) + 1j * b.normal(3, 7), np.complex128) for _ in range(2))
+    # The squares of these are out of range. Their logarithms show each at its own scale.
+    extreme = b.feed([3e300 + 4e300j, -5e-300 + 12e-300j, 1 + 1e-200j], np.complex128)
+    bits = tf.bitcast(x[0, :2], tf.int32)
+    return [
+        tf.matmul(x / y - (2 + 0.1j), tf.tanh(y), adjoint_b=True),
+        tf.math.log(tf.sqrt(extreme)),
+        tf.math.log(tf.abs(extreme)),
+        tf.signal.irfft(tf.signal.fft(x)),
+        tf.cast(tf.cast(x[0], tf.complex64), tf.complex128),
+        bits,
+        tf.bitcast(bits[::-1], tf.complex128),
+    ]
+
+
 def integer_casts(b: Builder) -> Outputs:
     b.tolerance = 0
     wide = b.feed([0, 1, -1, 127, 128, -129, 65535, -(2**31), 2**40 + 3], np.int64)

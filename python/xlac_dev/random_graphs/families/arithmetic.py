@@ -11,7 +11,7 @@ import numpy as np
 
 from .. import require
 from ..builder import Builder
-from ..dtypes import ANY, BOOL, C64, F32, FLOAT, I64, INT, REAL, STRING, U8, DType
+from ..dtypes import ANY, BOOL, COMPLEX, F32, FLOAT, I64, INT, PARTS, REAL, STRING, U8, DType
 from ..facts import ANYTHING, EXACT, FINITE, ONE, TRUTH, ZERO, Facts, Need, number, smooth, whole
 from ..graph import Shape, Value
 from ..signatures import types_of
@@ -65,7 +65,7 @@ def unary(g: Builder, op: str) -> Value:
 
 @recipe("Sign")
 def sign(g: Builder, op: str) -> Value:
-    x = g.pick([t for t in types_of(op) if t is not C64], need=EXACT)
+    x = g.pick([t for t in types_of(op) if t not in COMPLEX], need=EXACT)
     return g.op(op, [x], (x.dtype, x.shape, Facts(-1, 1)))
 
 
@@ -102,14 +102,15 @@ def population_count(g: Builder, op: str) -> Value:
 
 @recipe("Real Imag")
 def part(g: Builder, op: str) -> Value:
-    x = g.pick([C64])
-    return g.op(op, [x], (F32, x.shape, x.facts), Tout=F32)
+    x = g.pick(COMPLEX)
+    return g.op(op, [x], (PARTS[x.dtype], x.shape, x.facts), Tout=PARTS[x.dtype])
 
 
 @recipe("Complex")
 def from_parts(g: Builder, op: str) -> Value:
-    x, y, shape = pair(g, [F32], FINITE, FINITE)
-    return g.op(op, [x, y], (C64, shape, x.facts | y.facts), Tout=C64)
+    dtype = g.dtype(COMPLEX)
+    x, y, shape = pair(g, [PARTS[dtype]], FINITE, FINITE)
+    return g.op(op, [x, y], (dtype, shape, x.facts | y.facts), Tout=dtype)
 
 
 @recipe("AddV2 Sub", 14)
@@ -142,13 +143,13 @@ def divisor(g: Builder, dtype: DType, grain: float) -> Need:
 
 @recipe("Div RealDiv DivNoNan Xdivy", 2)
 def divide(g: Builder, op: str) -> Value:
-    dtype = g.dtype(types_of(op) if op == "Div" else [*FLOAT, C64])
+    dtype = g.dtype(types_of(op) if op == "Div" else [*FLOAT, *COMPLEX])
     x, y, shape = pair(g, [dtype], FINITE, divisor(g, dtype, 0))
     if dtype.is_integer:
         return g.op(op, [x, y], (dtype, shape, x.facts.symmetric().rounded(dtype)))
-    if op == "DivNoNan" and dtype is not C64:
+    if op == "DivNoNan" and dtype not in COMPLEX:
         y = g.like(y, Need(-2, 2, grain=1))
-    bound = 2 * x.facts.bound if dtype is C64 else x.facts.bound
+    bound = 2 * x.facts.bound if dtype in COMPLEX else x.facts.bound
     return g.op(
         op, [x, y], (dtype, shape, smooth(dtype, -bound, bound, 2 * (x.facts.error + bound * y.facts.error), 4))
     )

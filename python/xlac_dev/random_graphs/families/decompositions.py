@@ -3,13 +3,13 @@
 import numpy as np
 
 from ..builder import Builder
-from ..dtypes import C64, F32, F64, INDEX, DType
+from ..dtypes import COMPLEX, F32, F64, INDEX, PARTS, DType
 from ..facts import SMALL, Facts, smooth
 from ..graph import Shape, Value
 from .linear import well_conditioned
 from .registry import recipe
 
-TYPES = (F32, F64, C64)
+TYPES = (F32, F64, *COMPLEX)
 
 
 def graded(g: Builder, dtype: DType, batch: Shape, rows: int, columns: int) -> Value:
@@ -24,7 +24,8 @@ def magnitudes(g: Builder, vectors: Value) -> Value:
     """The sign of a vector is open."""
     if vectors.dtype in (F32, F64):
         return g.move("Abs", [vectors], vectors.shape)
-    return g.op("ComplexAbs", [vectors], (F32, vectors.shape, vectors.facts), Tout=F32)
+    part = PARTS[vectors.dtype]
+    return g.op("ComplexAbs", [vectors], (part, vectors.shape, vectors.facts), Tout=part)
 
 
 @recipe("Lu", 0.5)

@@ -2,7 +2,7 @@
 
 from .. import require
 from ..builder import Builder
-from ..dtypes import C64, F32, F64
+from ..dtypes import COMPLEX, F32, F64, PARTS
 from ..facts import Facts, Need, smooth
 from ..graph import Value
 from ..signatures import types_of
@@ -77,7 +77,7 @@ COMPLEX_DOMAIN, COMPLEX_RANGE, COMPLEX_SLOPE = (0.375, 0.75), (-4, 4), 16
 def function(g: Builder, op: str) -> Value:
     domains, (low, high), slope = FUNCTIONS[op]
     x = g.pick(types_of(op), need=Need(*domains[0]))
-    if x.dtype is C64:
+    if x.dtype in COMPLEX:
         domains, (low, high), slope = [COMPLEX_DOMAIN] * len(domains), COMPLEX_RANGE, COMPLEX_SLOPE
         x = g.like(x, Need(*COMPLEX_DOMAIN))
     shape = g.broadcastable(x.shape) if op in BROADCASTING else x.shape
@@ -98,7 +98,7 @@ def power(g: Builder, op: str) -> Value:
     if dtype.is_integer:
         x, y, shape = pair(g, [dtype], Need(), Need(0, 5))
         return g.op(op, [x, y], (dtype, shape, x.facts.multiplied(5, dtype)))
-    if dtype is C64:
+    if dtype in COMPLEX:
         x, y, shape = pair(g, [dtype], Need(*COMPLEX_DOMAIN), Need(*COMPLEX_DOMAIN))
     else:
         x, y, shape = pair(g, [dtype], Need(0.5, 2), Need(-3, 3))
@@ -123,7 +123,8 @@ def betainc(g: Builder, op: str) -> Value:
 
 @recipe("ComplexAbs Angle")
 def polar(g: Builder, op: str) -> Value:
-    x = g.pick([C64], need=Need(exact=True) if op == "ComplexAbs" else Need(*MODEST))
+    x = g.pick(COMPLEX, need=Need(exact=True) if op == "ComplexAbs" else Need(*MODEST))
     require(x.facts.bound < 1000)
     facts = Facts(0, 1.5 * x.facts.bound) if op == "ComplexAbs" else Facts(0, 2)
-    return g.op(op, [x], (F32, x.shape, smooth(F32, facts.low, facts.high, 4 * x.facts.error)), Tout=F32)
+    part = PARTS[x.dtype]
+    return g.op(op, [x], (part, x.shape, smooth(part, facts.low, facts.high, 4 * x.facts.error)), Tout=part)

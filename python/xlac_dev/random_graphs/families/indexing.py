@@ -7,7 +7,7 @@ import numpy as np
 
 from .. import require
 from ..builder import Builder
-from ..dtypes import ANY, C64, I32, I64, INDEX, NUMBER, REAL, U8, DType
+from ..dtypes import ANY, COMPLEX, I32, I64, INDEX, NUMBER, REAL, U8, DType
 from ..facts import ANYTHING, ONE, ZERO, Facts, Need, smooth, whole
 from ..graph import Value
 from ..signatures import types_of
@@ -33,7 +33,7 @@ def combined(kind: str, old: Facts, new: Facts, count: int, dtype: DType) -> Fac
         return (old | new).symmetric().summed(count + 1, dtype)
     if "Mul" in kind or "Prod" in kind:
         # xlac refuses to scatter complex numbers by multiplying.
-        require(dtype is not C64)
+        require(dtype not in COMPLEX)
         return (old | new).multiplied(count + 1, dtype)
     return old | new
 
@@ -120,7 +120,7 @@ def bincount(g: Builder, op: str) -> Value:
     dense, size = op == "DenseBincount", g.length(17)
     x = g.pick(INDEX if dense else [I32], 1, 1 + dense, Need(0, size + 1), empty=False)
     binary = dense and g.draw.chance(0.3)
-    dtype = g.dtype([t for t in NUMBER if t is not C64])
+    dtype = g.dtype([t for t in NUMBER if t not in COMPLEX])
     weights = g.operand(dtype, x.shape if not binary and g.draw.chance() else [0])
     result = (dtype, (*x.shape[:-1], size), (weights.facts | ONE).summed(x.shape[-1], dtype))
     return g.op(op, [x, g.constant(size, x.dtype), weights], result, binary_output=binary if dense else None)

@@ -7,7 +7,7 @@ import numpy as np
 from ...compare import Array
 from .. import require
 from ..builder import Builder
-from ..dtypes import C64, F32, F64, I32, NUMBER, DType
+from ..dtypes import COMPLEX, F32, F64, I32, NUMBER, PARTS, DType
 from ..facts import EXACT, SMALL, ZERO, Facts, smooth
 from ..graph import Value
 from .registry import recipe
@@ -84,7 +84,7 @@ def well_conditioned(g: Builder, dtype: DType, shape: tuple[int, ...], symmetric
 
 @recipe("Cholesky MatrixInverse MatrixSolve MatrixTriangularSolve MatrixDeterminant LogMatrixDeterminant", 0.5)
 def solver(g: Builder, op: str) -> list[Value]:
-    dtype, batch, size = g.dtype([F32, F64, C64]), g.shape(0, 2, room=6), g.size(5 if "Det" in op else 13)
+    dtype, batch, size = g.dtype([F32, F64, *COMPLEX]), g.shape(0, 2, room=6), g.size(5 if "Det" in op else 13)
     array = well_conditioned(g, dtype, (*batch, size, size), op == "Cholesky")
     if op in ("MatrixInverse", "MatrixSolve", "MatrixDeterminant"):
         array = array[..., g.generator().permutation(size), :]
@@ -103,9 +103,12 @@ def solver(g: Builder, op: str) -> list[Value]:
 @recipe([f"{kind}FFT{rank}" for kind in ("", "I", "R", "IR") for rank in ("", "2D", "3D")], 0.4)
 def fourier(g: Builder, op: str) -> Value:
     rank = int(op[-2]) if op.endswith("D") else 1
-    x = g.pick([F32] if op[0] == "R" else [C64], rank, rank + 2, empty=False)
+    dtype = g.dtype(COMPLEX)
+    part = PARTS[dtype]
+    types = {"Tcomplex": dtype, "Treal": part if "R" in op else None}
+    x = g.pick([part if op[0] == "R" else dtype], rank, rank + 2, empty=False)
     lengths = list(x.shape[-rank:])
-    inputs, shape, dtype = [x], list(x.shape), C64
+    inputs, shape = [x], list(x.shape)
     if op.startswith("R"):
         lengths[-1] = g.draw.between(1, lengths[-1])
         shape[-1] = lengths[-1] // 2 + 1
@@ -113,14 +116,13 @@ def fourier(g: Builder, op: str) -> Value:
     elif op.startswith("IR"):
         # Only the transform of a real signal has one inverse on which all libraries agree.
         lengths = list(map(int, lengths))
-        signal = np.fft.rfftn(g.array(F32, x.shape, Facts(-4, 4)), axes=range(-rank, 0))
-        spectrum = g.given(signal, C64, (*x.shape[:-rank], *signal.shape[-rank:]))
-        facts = smooth(F32, -4, 4, 0, 16 * math.sqrt(math.prod(lengths)))
-        return g.op(op, [spectrum, g.constant(lengths)], (F32, (*x.shape[:-rank], *lengths), facts))
+        signal = np.fft.rfftn(g.array(part, x.shape, Facts(-4, 4)), axes=range(-rank, 0))
+        spectrum = g.given(signal, dtype, (*x.shape[:-rank], *signal.shape[-rank:]))
+        facts = smooth(part, -4, 4, 0, 16 * math.sqrt(math.prod(lengths)))
+        return g.op(op, [spectrum, g.constant(lengths)], (part, (*x.shape[:-rank], *lengths), facts), **types)
     scale = 1.5 * (1 if op.startswith("I") else math.prod(lengths))
-    return g.op(
-        op, inputs, (dtype, shape, smooth(dtype, -scale * x.facts.bound, scale * x.facts.bound, scale * x.facts.error))
-    )
+    facts = smooth(dtype, -scale * x.facts.bound, scale * x.facts.bound, scale * x.facts.error)
+    return g.op(op, inputs, (dtype, shape, facts), **types)
 
 
 @recipe("AudioSpectrogram", 0.5)

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from .. import require
 from ..builder import Builder
-from ..dtypes import BOOL, C64, F32, F64, FLOAT, NUMBER
+from ..dtypes import BOOL, COMPLEX, F32, F64, FLOAT, NUMBER
 from ..facts import ANYTHING, FINITE, SMALL, TRUTH, Facts, Need, smooth, whole
 from ..graph import Value
 from ..signatures import types_of
@@ -39,7 +39,7 @@ def reduced(op: str, x: Value, count: int) -> Facts:
 @recipe("Max Min Mean", 6)
 @recipe("Prod All Any EuclideanNorm", 1.5)
 def reduction(g: Builder, op: str) -> Value:
-    types = [BOOL] if op in ("All", "Any") else [*FLOAT, C64] if op == "EuclideanNorm" else types_of(op)
+    types = [BOOL] if op in ("All", "Any") else [*FLOAT, *COMPLEX] if op == "EuclideanNorm" else types_of(op)
     x = g.pick(types, int(g.draw.chance(0.95)), need=ANYTHING if op in ("Sum", "Max", "Min") else FINITE)
     axes = g.draw.some(range(x.rank)) or list(range(x.rank))[-1:] * g.draw.chance(0.9)
     keep = g.draw.chance()
@@ -52,7 +52,7 @@ def reduction(g: Builder, op: str) -> Value:
 @recipe("Sum Max", 7)
 def rows(g: Builder, op: str) -> list[Value]:
     """Reductions of one tensor whose results spread over it again, as in layer norm. They fuse into one kernel."""
-    x = g.pick([t for t in NUMBER if t is not C64], 1, 6, empty=False)
+    x = g.pick([t for t in NUMBER if t not in COMPLEX], 1, 6, empty=False)
     axis = x.rank - 1 if not g.draw.chance(0.3) else g.axis(x.rank)[0]
     shape, results = [1 if i == axis else size for i, size in enumerate(x.shape)], []
     for kind in [op, *g.draw.some(["Min", "Sum"])]:

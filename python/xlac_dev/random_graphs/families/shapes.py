@@ -5,7 +5,7 @@ import numpy as np
 from ...graphdef.graph import Dims
 from .. import require
 from ..builder import Builder
-from ..dtypes import ANY, C64, F32, F64, FLOAT, I32, I64, INDEX
+from ..dtypes import ANY, COMPLEX, F32, F64, FLOAT, I32, I64, INDEX
 from ..facts import ANYTHING, SMALL, Facts, smooth
 from ..graph import Value
 from ..signatures import types_of
@@ -87,7 +87,7 @@ def squeeze(g: Builder, op: str) -> Value:
 def transpose(g: Builder, op: str) -> Value:
     x = anything(g, 2 * g.draw.chance(0.9))
     order = g.draw.shuffled(range(x.rank))
-    facts = x.facts.symmetric() if x.dtype is C64 else x.facts
+    facts = x.facts.symmetric() if x.dtype in COMPLEX else x.facts
     return g.op(op, [x, g.ints(order)], (x.dtype, [x.shape[axis] for axis in order], facts))
 
 

@@ -17,6 +17,7 @@ class DataType:
 
 BOOL, INT32, INT64 = DataType("DT_BOOL"), DataType("DT_INT32"), DataType("DT_INT64")
 FLOAT, DOUBLE, VARIANT = DataType("DT_FLOAT"), DataType("DT_DOUBLE"), DataType("DT_VARIANT")
+STRING = DataType("DT_STRING")
 
 
 @dataclass(frozen=True)
@@ -32,8 +33,8 @@ class Tensor:
 
     dtype: DataType
     shape: Sequence[int]
-    # Either the bytes of all elements, or a list of numbers whose last one repeats to fill the shape.
-    content: bytes | Sequence[float]
+    # Either the bytes of all elements, or a list of elements whose last one repeats to fill the shape.
+    content: bytes | Sequence[float] | Sequence[bytes]
 
 
 @dataclass(frozen=True)

@@ -10,11 +10,11 @@ from typing import Any
 from google.protobuf import descriptor_pb2, message_factory, text_format
 
 from .. import ROOT
-from .graph import DOUBLE, FLOAT, INT64, Attribute, Callee, DataType, Dims, Function, Graph, Node, Tensor
+from .graph import DOUBLE, FLOAT, INT64, STRING, Attribute, Callee, DataType, Dims, Function, Graph, Node, Tensor
 
 DEFINITIONS = ROOT / "lib/TensorFlow/Proto/TensorFlow.proto"
 # The field of a TensorProto that lists the elements of each type. Narrower integers go into int_val.
-ELEMENT_FIELDS = {FLOAT: "float_val", DOUBLE: "double_val", INT64: "int64_val"}
+ELEMENT_FIELDS = {FLOAT: "float_val", DOUBLE: "double_val", INT64: "int64_val", STRING: "string_val"}
 
 # The fields of a message, as its constructor takes them. The definitions declare every string as bytes.
 Fields = dict[str, Any]

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from .builder import Plan
 from .check import Checker, Failure
+from .dtypes import STRING
 from .generate import Sample
 from .optimisations import Census
 from .sized_model import SizedModel
@@ -50,7 +51,7 @@ class Campaign:
 
 def has_strings(sample: Sample) -> bool:
     """Only a CPU takes those."""
-    return any(array.dtype.kind == "S" for array in sample.feeds.values())
+    return any(x.dtype is STRING for node in sample.all_nodes for x in node.inputs)
 
 
 def describe(failure: Failure) -> str:

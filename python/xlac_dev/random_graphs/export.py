@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from ..graphdef import graph as graphdef
-from .dtypes import BF16, F32, I32, DType
+from .dtypes import BF16, F32, I32, STRING, DType
 from .graph import Function, Graph, Node, Tensor, Value
 from .sizes import is_fixed
 
@@ -29,7 +29,8 @@ def export_tensor(tensor: Tensor) -> graphdef.Tensor:
     array = tensor.array.ravel()
     if tensor.dtype is BF16:
         array = (array.view(np.uint32) >> 16).astype(np.uint16)
-    content: Any = array.tolist() if tensor.dtype in (I32, F32) and array.size <= 8 else array.tobytes()
+    is_listed = tensor.dtype is STRING or (tensor.dtype in (I32, F32) and array.size <= 8)
+    content: Any = array.tolist() if is_listed else array.tobytes()
     return graphdef.Tensor(export_type(tensor.dtype), tensor.array.shape, content)
 
 

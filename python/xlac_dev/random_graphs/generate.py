@@ -44,9 +44,8 @@ class Sample(Graph):
         # What TensorFlow's kernels make of a NaN can depend on its place in a vector.
         if not plan.for_tensorflow and not self.is_network and draw.chance(OUTLIER_CHANCE):
             fetches = add_outliers(draw, fetches)
-        super().__init__(fetches)
+        super().__init__(fetches, builder.bound)
         self.ranges = Ranges(self, Choices(plan.seed, (0, 1), {})) if plan.has_sizes else None
-        self.bound = builder.bound
         names = {node.name.rpartition("_")[0] for node in self.all_nodes}
         self.choices = {
             step: draw.made

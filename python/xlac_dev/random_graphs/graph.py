@@ -76,10 +76,10 @@ class Tensor:
 
 
 class Graph:
-    """What some fetches need."""
+    """What some fetches need, and the `--bound` that they need, or 0."""
 
-    def __init__(self, fetches: list[Value]) -> None:
-        self.fetches = fetches
+    def __init__(self, fetches: list[Value], bound: int = 0) -> None:
+        self.fetches, self.bound = fetches, bound
         self.nodes = reachable(value.node for value in fetches)
         self.feeds = {node.name: node.feed for node in self.nodes if node.feed is not None}
         self.functions: list[Function] = []

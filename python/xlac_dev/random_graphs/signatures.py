@@ -6,7 +6,7 @@ import subprocess
 from dataclasses import dataclass
 from typing import Any
 
-from .dtypes import ANY, DType
+from .dtypes import ANY, STRING, DType
 
 COMMAND = ("xlac-opt", "--print-supported-ops=format=json", "/dev/null", "-o", "/dev/null")
 FORMAT_VERSION = 1
@@ -20,13 +20,17 @@ class Signature:
     """For each attribute that is a type, those of its values that the generator can make."""
     count: str
     """The attribute that counts the tensors of a variadic input, or ""."""
+    for_strings: set[str]
+    """The attributes among `types` that may also be the type of strings."""
 
 
 def parse(op: dict[str, Any]) -> Signature:
     attributes = op["attributes"]
     types = {a["name"]: tuple(t for t in ANY if t.name in a["types"]) for a in attributes if a["kind"] == "type"}
     inputs = [(x["type_attribute"] if x["type_attribute"] in types else "", x["variadic"]) for x in op["inputs"]]
-    return Signature(inputs, types, next((a["name"] for a in attributes if a["kind"] == "count"), ""))
+    count = next((a["name"] for a in attributes if a["kind"] == "count"), "")
+    for_strings = {a["name"] for a in attributes if a["name"] in types and STRING.name in a["types"]}
+    return Signature(inputs, types, count, for_strings)
 
 
 @functools.cache

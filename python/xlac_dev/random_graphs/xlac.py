@@ -82,6 +82,8 @@ class Model:
             np.save(self.folder / f"in{i}.npy", array)
             self.arguments.append(f"--feed={name}=in{i}.npy")
         self.arguments += [f"--fetch={x.name}" for graph in self.graphs for x in graph.fetches]
+        if bound := max(graph.bound for graph in self.graphs):
+            self.arguments.append(f"--bound={bound}")
 
     def commands(self, options: str) -> list[str]:
         """For a script: a run in the interpreter, and then one with `options`."""

@@ -371,7 +371,8 @@ void legalize::registerCudnnOps(OpRegistry &ops) {
                     "const input_size: {i32}[0]";
   ops.addSized("CudnnRNNParamsSize", sizes, projected + ", S: {index}",
                lowerParamsSize);
-  auto addConversion = [&](StringRef name, StringRef input, Lowering lower) {
+  auto addConversion = [&](StringRef name, StringRef input,
+                           const Lowering &lower) {
     ops.addSized(name, sizes + input, attrs + ", num_params: int", lower);
     ops.addSized(
         name + "V2", sizes + input,

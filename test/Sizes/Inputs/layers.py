@@ -10,7 +10,7 @@ def resize_with_antialiasing(x, size):
 
 @case("f32[n,h,4,2]", "f32[m,8] in -0.1..0.1", n="1..3", m="1..3", h="1..5")
 def warp(x, change):
-    transforms = change + [1, 0.5, -2, -0.5, 1, 1, 0.2, 0.2]
+    transforms = change + tf.constant([1, 0.5, -2, -0.5, 1, 1, 0.2, 0.2])
     return tf.raw_ops.ImageProjectiveTransformV2(
         images=x, transforms=transforms, output_shape=tf.shape(x)[1:3], interpolation="BILINEAR", fill_mode="REFLECT"
     )

@@ -95,7 +95,7 @@ def layers_on_codes(b: Builder) -> Outputs:
     x, row, low, high = codes(2, 3, 5, 7), codes(7), b.feed(-1.3, np.float32), b.feed(2.9, np.float32)
     ranges = {"min_x": low, "max_x": high, "min_y": -0.4, "max_y": 5.1}
     wide = raw.QuantizedAdd(x=x, y=row, **ranges)
-    statistics = {}
+    statistics: dict[str, object] = {}
     for name in ("m", "v", "beta", "gamma"):
         statistics |= {name: codes(7), f"{name}_min": 0.1, f"{name}_max": high}
     layers = [

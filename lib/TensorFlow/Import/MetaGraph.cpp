@@ -70,6 +70,25 @@ static DictionaryAttr convertTensorInfo(const proto::TensorInfo &info,
   return fields.getDictionary(builder.getContext());
 }
 
+/// A sparse or ragged tensor gets a key for each tensor that it consists of.
+static void addKeys(NamedAttrList &keys, const std::string &key,
+                    const proto::TensorInfo &info, Builder &builder) {
+  auto addPart = [&](const char *suffix, const std::string &name) {
+    NamedAttribute field("name", builder.getStringAttr(name));
+    keys.set(key + suffix, builder.getDictionaryAttr(field));
+  };
+  const auto &components = info.composite_tensor().components();
+  if (info.has_coo_sparse()) {
+    addPart(".indices", info.coo_sparse().indices_tensor_name());
+    addPart(".values", info.coo_sparse().values_tensor_name());
+    addPart(".dense_shape", info.coo_sparse().dense_shape_tensor_name());
+  } else if (components.empty()) {
+    keys.set(key, convertTensorInfo(info, builder));
+  }
+  for (auto [number, component] : llvm::enumerate(components))
+    addKeys(keys, key + "." + std::to_string(number), component, builder);
+}
+
 /// A tensor without a key makes its signature null, which is an error only if
 /// that one is chosen.
 template <typename Entries>
@@ -78,7 +97,7 @@ static DictionaryAttr convertTensors(const Entries &tensors, Builder &builder) {
   for (const auto &tensor : tensors) {
     if (tensor.key().empty())
       return nullptr;
-    keys.set(tensor.key(), convertTensorInfo(tensor.value(), builder));
+    addKeys(keys, tensor.key(), tensor.value(), builder);
   }
   return keys.getDictionary(builder.getContext());
 }

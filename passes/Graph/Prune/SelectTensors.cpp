@@ -139,9 +139,8 @@ FailureOr<NamedTensor> Selector::find(StringRef option, StringRef text,
     auto target = info.getAs<StringAttr>("name");
     if (!target || target.empty())
       return emitError(func.getLoc())
-             << "the signature's '" << text
-             << "' is a sparse or ragged tensor; " << option
-             << " the tensors that it consists of";
+             << "the signature's '" << text << "' names no tensor; " << option
+             << " a node in its place";
     text = target;
   }
   TensorName name = TensorName::parse(text);

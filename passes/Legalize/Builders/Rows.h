@@ -37,8 +37,8 @@ Size findLongest(Expr lengths, Size most);
 
 /// Makes `size` fit to be a size of the node's result, of which each step
 /// takes `weight` elements. It is for a size whose bound in the graph is that
-/// of a worst case, such as one row that has all elements. Where that would make
-/// the result huge, `--bound` takes over if there is one.
+/// of a worst case, such as one row that has all elements. Where that would
+/// make the result huge, `--bound` takes over if there is one.
 FailureOr<Size> checkLooseSize(Node &node, Size size, Size weight = 1);
 
 /// The elements of rows whose lengths have been computed.

@@ -72,11 +72,11 @@ FailureOr<Expr> legalize::findOrder(Node &node, ArrayRef<Expr> keys,
     return known->front() ? given : foldIndices(sort(given));
   Size rounds = 1 - node.getLegalizer().getSizes().getSpace().addElement(
                         isSorted.to(DType::I64), 0, {0, 1});
-  Values sorted = XLAC_TRY(node.buildLoop(
-      rounds, Value(given),
-      [&](Value, ArrayRef<Value> current) -> FailureOr<Values> {
-        return Values{sort({node, current.front()})};
-      }));
+  Values sorted = XLAC_TRY(
+      node.buildLoop(rounds, Value(given),
+                     [&](Value, ArrayRef<Value> current) -> FailureOr<Values> {
+                       return Values{sort({node, current.front()})};
+                     }));
   return Expr(node, sorted.front());
 }
 

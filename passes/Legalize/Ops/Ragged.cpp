@@ -36,8 +36,9 @@ static Size countItems(ArrayRef<Expr> nested, size_t level, Expr values) {
 /// The splits of each ragged dimension, however the node states them.
 static FailureOr<Columns> readPartitions(Node &node) {
   Columns tensors = getNestedSplits(node, "row_partition_tensors"), nested;
-  auto kinds = llvm::to_vector(cast<ArrayAttr>(node.getAttr("row_partition_types"))
-                                   .getAsValueRange<StringAttr>());
+  auto kinds =
+      llvm::to_vector(cast<ArrayAttr>(node.getAttr("row_partition_types"))
+                          .getAsValueRange<StringAttr>());
   if (kinds.size() != tensors.size())
     return node.refuse("has {0} row_partition_types for {1} tensor(s)",
                        kinds.size(), tensors.size());
@@ -219,8 +220,8 @@ static Outputs lowerRange(Node &node) {
   Expr deltas = spread({node, operands[2]}, rows);
   node.checkAtRunTime(deltas != 0, "a delta is zero");
 
-  Expansion ranges =
-      XLAC_TRY(expandRows(max(countSteps(starts, limits, deltas), 0), unbounded));
+  Expansion ranges = XLAC_TRY(
+      expandRows(max(countSteps(starts, limits, deltas), 0), unbounded));
   Expr steps = ranges.places.to(starts.getDType());
   return Values{ranges.splits.to(node.getType("Tsplits")),
                 take(starts, ranges.rows) + steps * take(deltas, ranges.rows)};

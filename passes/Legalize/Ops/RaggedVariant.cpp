@@ -37,16 +37,16 @@ static Outputs lowerToVariant(Node &node) {
 }
 
 static Size countVariants(Node &node, const Ragged &batch) {
-  return batch.partitions.empty()
-             ? node.getDim(batch.values, 0)
-             : node.getCount(batch.partitions.front()) - 1;
+  return batch.partitions.empty() ? node.getDim(batch.values, 0)
+                                  : node.getCount(batch.partitions.front()) - 1;
 }
 
 Outputs legalize::lowerRaggedShape(Node &node) {
   Ragged ragged = XLAC_TRY(
       getAs<Ragged>(node, node.getInput(0), "a tensor, or a ragged one"));
   return node.integers(node.getType("out_type"),
-                       ragged.isBatch ? Dims(countVariants(node, ragged)) : Dims());
+                       ragged.isBatch ? Dims(countVariants(node, ragged))
+                                      : Dims());
 }
 
 Outputs legalize::lowerRaggedRow(Node &node) {

@@ -2,7 +2,8 @@
 
 #include "Bincount.h"
 
-#include "Builders/Positions.h"
+#include "Builders/SparseTensor.h"
+#include "Builders/Text.h"
 
 using namespace mlir;
 using namespace xlac;
@@ -21,6 +22,27 @@ static FailureOr<int64_t> getDepth(Node &node, Value input, Value indices,
   return depth;
 }
 
+/// TensorFlow adds strings by joining them. Gives a tensor of `shape`, whose
+/// first `depth` dimensions `rows` index.
+static Outputs joinAtRows(Expr rows, Expr updates, const Dims &shape,
+                          int64_t depth) {
+  Node &node = rows.getNode();
+  Dims table = {node.getCount(rows), shape.dropFront(depth).getCount()};
+  Expr starts = broadcastAlong(node, flatten(rows), table, 1);
+  Expr targets = flatten(starts * starts.splatSize(table[1]) +
+                         getPositions(node, table, 1));
+  Expr order = XLAC_TRY(findOrder(node, targets, table.getCount()));
+  // Those that are ignored are negative, and so come first.
+  Expr ignored(node,
+               node.reduce(Combiner::Sum, (targets < 0).to(DType::I64), 0));
+  Expr counts = countPerRow(targets, shape.getCount());
+  Expr ends = Expr(node, node.scan(Combiner::Sum, counts, 0)) +
+              Expr(node, node.broadcastTo(ignored, counts.getDims()));
+  Expr joined = XLAC_TRY(joinRuns(take(flatten(updates), order), ends - counts,
+                                  counts, makeString(node, "")));
+  return node.reshape(joined, shape);
+}
+
 static Outputs buildScatterNd(Node &node, Combiner combiner, Value input,
                               Value updates) {
   Expr indices(node, node.getInput("indices"));
@@ -32,9 +54,10 @@ static Outputs buildScatterNd(Node &node, Combiner combiner, Value input,
                        expected, input, updates);
   if (combiner == Combiner::Sum && getDType(input) == DType::Bool)
     combiner = Combiner::Max;
-  return scatterRows(
-      node, combiner, input, depth,
-      flattenIndices(indices, node.getDims(input).takeFront(depth)), updates);
+  Expr rows = flattenIndices(indices, node.getDims(input).takeFront(depth));
+  if (combiner == Combiner::Sum && isString(getDType(input)))
+    return joinAtRows(rows, {node, updates}, node.getDims(input), depth);
+  return scatterRows(node, combiner, input, depth, rows, updates);
 }
 
 static Outputs lowerScatterNd(Node &node) {
@@ -112,7 +135,7 @@ void legalize::registerScatterOps(OpRegistry &ops) {
   };
   ops.addSized("ScatterNd",
                "indices: Tindices[1+], updates: T, sizes shape: Tindices[1]",
-               getAttrs("any"), lowerScatterNd);
+               getAttrs("any string"), lowerScatterNd);
 
   StringRef inputs = "tensor: T[1+], indices: Tindices[1+], updates: T";
   auto add = [&](StringRef names, StringRef types, Combiner combiner) {
@@ -120,7 +143,7 @@ void legalize::registerScatterOps(OpRegistry &ops) {
       return buildScatterNd(node, combiner, node.getInput(0), node.getInput(2));
     });
   };
-  add("TensorScatterUpdate", "any", Combiner::Replace);
+  add("TensorScatterUpdate", "any string", Combiner::Replace);
   add("TensorScatterAdd ScatterNdNonAliasingAdd", "any", Combiner::Sum);
   add("TensorScatterMin", "real", Combiner::Min);
   add("TensorScatterMax", "real", Combiner::Max);
@@ -133,9 +156,9 @@ void legalize::registerScatterOps(OpRegistry &ops) {
       "SparseToDense",
       "sparse_indices: Tindices[0-2], sizes output_shape: Tindices[1], "
       "sparse_values: T[0-1], default_value: T[0]",
-      "T: {any}, Tindices: {index}, validate_indices: bool = true",
+      "T: {any string}, Tindices: {index}, validate_indices: bool = true",
       lowerSparseToDense);
-  ops.addSized("DynamicStitch ParallelDynamicStitch", "inputs: {any}...",
-               "T?: {any}, N: int", lowerDynamicStitch);
+  ops.addSized("DynamicStitch ParallelDynamicStitch", "inputs: {any string}...",
+               "T?: {any string}, N: int", lowerDynamicStitch);
   registerBincountOps(ops);
 }

@@ -1,8 +1,8 @@
 //===- Search.cpp - Searches and selections by value ----------------------===//
 
 #include "Builders/BinarySearch.h"
-#include "Builders/Positions.h"
-#include "Builders/Spread.h"
+#include "Builders/SparseTensor.h"
+#include "Builders/Text.h"
 
 using namespace mlir;
 using namespace xlac;
@@ -34,26 +34,17 @@ static Outputs lowerBucketize(Node &node) {
 // Ops whose operands' values decide the size of the result
 //===----------------------------------------------------------------------===//
 
-/// [positions, dimensions]: the coordinates in `shape` of row-major positions.
-static Expr unravel(Expr positions, const Dims &shape) {
-  Node &node = positions.getNode();
-  Dims table = positions.getDims().join(std::ssize(shape)), strides;
-  for (size_t axis : llvm::seq(shape.size()))
-    strides.push_back(shape.dropFront(axis + 1).getCount());
-  auto perColumn = [&](const Dims &sizes) {
-    return spread({node, node.integers(positions.getDType(), sizes)}, table);
-  };
-  Expr coordinates = broadcastAlong(node, positions, table, 1);
-  if (shape.size() <= 1)
-    return coordinates;
-  coordinates = coordinates / perColumn(strides);
-  return coordinates % perColumn(shape);
-}
-
 static Outputs lowerWhere(Node &node) {
   Expr flags = Expr(node, node.getInput(0)).to(DType::Bool);
   Expr positions = XLAC_TRY(findPositions(flags));
-  return foldIndices(unravel(positions, flags.getDims()).to(DType::I64));
+  Dims shape = flags.getDims();
+  Columns columns = unravelColumns(positions, shape);
+  // The minimum changes nothing, but shows the range of the coordinate.
+  if (!shape.empty() && !shape.isFixed())
+    columns[0] = min(columns[0], positions.splatSize(shape[0] - 1));
+  for (Expr &column : columns)
+    column = column.to(DType::I64);
+  return SparseTensor{columns, positions, shape}.getIndices();
 }
 
 /// An order of the columns of `keys` in which equal ones are neighbours, the
@@ -81,6 +72,8 @@ static FailureOr<Expr> orderColumns(Expr keys) {
 /// of 16 bits is hashed by those if it is a key on its own.
 static Expr getKeys(Expr x, Size width) {
   Node &node = x.getNode();
+  if (isString(x.getDType()))
+    return rankStrings(x);
   if (!isHalf(x.getDType()) || width != 1)
     return x.getDType() == DType::Bool ? x.to(DType::U8) : x.widen();
   Expr bits = Expr(node, node.bitcast(x, DType::U16)).to(DType::F32);
@@ -227,14 +220,14 @@ void legalize::registerSearchOps(OpRegistry &ops) {
   ops.addSized("Bucketize", "input: T",
                "T: {index f32 f64}, boundaries: floats", lowerBucketize);
 
-  StringRef setAttrs = "T: {real bool}, out_idx: {index} = i32";
+  StringRef setAttrs = "T: {real bool string}, out_idx: {index} = i32";
   ops.addSized("Where", "input: T", "T: {any}", lowerWhere);
   ops.addSized("Unique UniqueWithCounts", "x: T[1]", setAttrs, lowerUnique);
   ops.addSized("UniqueV2 UniqueWithCountsV2", "x: T[1+], const axis: Taxis[1]",
                setAttrs + ", Taxis: {index}", lowerUnique);
   ops.addSized("ListDiff", "x: T[1], y: T[1]", setAttrs, lowerListDiff);
   ops.addSized("DynamicPartition", "data: T, partitions: {i32}",
-               "T: {any}, num_partitions: int", lowerDynamicPartition);
+               "T: {any string}, num_partitions: int", lowerDynamicPartition);
   ops.addSized(
       "CTCGreedyDecoder", "inputs: T[3], sequence_length: {i32}[1]",
       "T: {f32 f64}, merge_repeated: bool = false, blank_index: int = -1",

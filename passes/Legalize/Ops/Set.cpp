@@ -7,6 +7,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "Builders/SparseTensor.h"
+#include "Builders/Text.h"
 
 using namespace mlir;
 using namespace xlac;
@@ -49,7 +50,8 @@ static FailureOr<Members> sortMembers(const SparseTensor &tensor) {
   Size count = tensor.getCount();
   Expr sets = ravel(node, ArrayRef(tensor.indices).drop_back(),
                     tensor.shape.dropBack(), count);
-  Expr keys = tensor.values.to(DType::I64);
+  Expr keys = tensor.values;
+  keys = (isString(keys.getDType()) ? rankStrings(keys) : keys).to(DType::I64);
   Expr order = XLAC_TRY(findOrder(node, {sets, keys}, count));
   sets = take(sets, order);
   return Members{order, sets,
@@ -100,7 +102,7 @@ static Outputs lowerSetSize(Node &node) {
 }
 
 void legalize::registerSetOps(OpRegistry &ops) {
-  StringRef attrs = "T: {signed u8 u16}, validate_indices: bool = true";
+  StringRef attrs = "T: {signed u8 u16 string}, validate_indices: bool = true";
   auto describe = [](const std::string &name, bool isSparse) {
     return isSparse ? name + "_indices: {i64}[2], " + name + "_values: T[1], " +
                           name + "_shape: {i64}[1]"

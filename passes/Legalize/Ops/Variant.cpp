@@ -187,11 +187,12 @@ const OpDefinition *legalize::findVariantOverload(graph::NodeOp op) {
              "element_shape: shape_type[0-1], sizes num_elements: {i32}[0], "
              "any items: element_dtype...",
              "element_dtype: {any}, shape_type: {index}", lowerReserve),
-      define("TensorListSetItem",
-             "any list: element_dtype, index: {i32}[0], any item: "
-             "element_dtype",
-             "element_dtype: {any}, resize_if_index_out_of_bounds: bool = false",
-             lowerSetItem),
+      define(
+          "TensorListSetItem",
+          "any list: element_dtype, index: {i32}[0], any item: "
+          "element_dtype",
+          "element_dtype: {any}, resize_if_index_out_of_bounds: bool = false",
+          lowerSetItem),
       define("TensorListFromTensor",
              "any tensor: element_dtype, element_shape: shape_type[0-1]",
              "element_dtype: {any}, shape_type: {index}", lowerUnchanged),

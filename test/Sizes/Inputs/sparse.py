@@ -71,7 +71,9 @@ def complex_product(indices, values, b):
 @case("f32[n,m,2]", "f32[k,1]", n="0..2", m="1..3", k="1..3")
 def with_dense(x, dense):
     sparse = thin(x)
-    added = raw.SparseDenseCwiseAdd(sp_indices=sparse.indices, sp_values=sparse.values, sp_shape=sparse.dense_shape, dense=2.0)
+    added = raw.SparseDenseCwiseAdd(
+        sp_indices=sparse.indices, sp_values=sparse.values, sp_shape=sparse.dense_shape, dense=2.0
+    )
     return (sparse * dense).values, (sparse / dense).values, added
 
 
@@ -122,6 +124,34 @@ def crosses(a, b, lengths):
     ragged = tf.ragged.cross_hashed([a, tf.RaggedTensor.from_tensor(b, lengths), thin(b), b], 100, 5)
     sparse = tf.sparse.cross_hashed([thin(a), b, thin(b)]), tf.sparse.cross_hashed([a, b], 7)
     return ragged.values, ragged.row_splits, [triple(result) for result in sparse]
+
+
+def thin_text(x):
+    indices = tf.where(tf.strings.length(x) > 1)
+    return tf.SparseTensor(indices, tf.gather_nd(x, indices), tf.shape(x, tf.int64))
+
+
+@case("text[n,m]", "i32[n,m] in 0..2", n="1..3", m="0..3", options="--bound 200")
+def moved_strings(x, ids):
+    words = thin_text(x)
+    filled, _ = tf.sparse.fill_empty_rows(words, "none")
+    return [
+        tf.RaggedTensor.from_sparse(tf.sets.union(x, filled)).to_tensor("-"),
+        tf.sparse.to_dense(tf.sparse.transpose(words), "?"),
+        tf.unique_with_counts(tf.concat([words.values, filled.values], 0)),
+        tf.dynamic_partition(x, ids, 3),
+        tf.scatter_nd(ids[..., None], tf.stack([x, x[::-1]], -1), [3, 2]),
+    ]
+
+
+@case("text[n,m]", "i64[n,2] in -9..9", n="0..3", m="0..3", options="--bound 400")
+def crossed_strings(x, y):
+    a, b = thin_text(x), thin(y * 10**9)
+    inputs = {"indices": [a.indices, b.indices], "values": [a.values, b.values]}
+    inputs |= {"shapes": [a.dense_shape, b.dense_shape], "num_buckets": 1000, "salt": [137, -5]}
+    # TensorFlow crashes on a strong hash of dense integers.
+    salted = [raw.SparseCrossHashed(**inputs, dense_inputs=[z], strong_hash=z is x) for z in (x, y)]
+    return salted, tf.sparse.cross([a, y], separator="|").values, tf.ragged.cross([b, x]).values
 
 
 main()

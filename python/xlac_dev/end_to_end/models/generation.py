@@ -63,7 +63,6 @@ def xla_ops(b: Builder) -> Outputs:
     gather.operand_batching_dims.append(0)
     gather.start_indices_batching_dims.append(1)
 
-    @tf.function
     def greater(value: tf.Tensor, place: tf.Tensor, other: tf.Tensor, other_place: tf.Tensor) -> list[tf.Tensor]:
         return [tf.maximum(value, other), tf.where(value > other, place, other_place)]
 
@@ -77,5 +76,5 @@ def xla_ops(b: Builder) -> Outputs:
         xla.gather(x, b.integers(-2, 9, 5, 3), gather, [1, 2, 1]),
         xla.pad(x, 5.0, [0, -2, 1], [1, 1, -1], [0, 1, 0]),
         tf.bitcast(xla.sort(b.feed([0.0, np.nan, -0.0, -np.inf, 2, -np.nan, -3], np.float32)), tf.int32),
-        *xla.variadic_reduce([x, places], [-np.inf, 0], [1], greater.get_concrete_function(*pair, *pair)),
+        *xla.variadic_reduce([x, places], [-np.inf, 0], [1], tf.function(greater).get_concrete_function(*pair, *pair)),
     ]

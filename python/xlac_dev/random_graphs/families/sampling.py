@@ -42,4 +42,4 @@ def skip(g: Builder, op: str) -> list[Value]:
     if op == "RngSkip":
         state.apply(op, [g.constant(1, I64), g.operand(I64, (), Need(0, 99))])
         return [state.read()]
-    return [state.apply(op, [g.constant(1), g.operand(U64, ())], (3,)), state.read()]
+    return [state.apply(op, [g.constant(1), g.operand(U64, (), Need(0, 99))], (3,)), state.read()]

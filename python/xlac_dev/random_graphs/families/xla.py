@@ -144,8 +144,8 @@ def slide(g: Builder, sizes: Shape) -> tuple[list[int], Shape, list[Value]]:
         in_each_run(lambda room: max(room, 0), (size - (count - 1) * dilation - 1) // stride + 1)
         for size, count, dilation, stride in zip(padded, taps, dilations, strides, strict=True)
     )
-    lists = [strides, list(zip(low, high, strict=True)), [gap + 1 for gap in gaps], dilations]
-    return taps, positions, [g.constant(each) for each in lists]
+    padding, spread = g.constant(list(zip(low, high, strict=True))), g.constant([gap + 1 for gap in gaps])
+    return taps, positions, [g.constant(strides), padding, spread, g.constant(dilations)]
 
 
 @recipe("XlaReduceWindow", 0.3)

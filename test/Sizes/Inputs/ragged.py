@@ -82,7 +82,7 @@ def map_rows(x, lengths):
     return tf.map_fn(tf.reduce_sum, rows, fn_output_signature=tf.float32), tf.map_fn(tf.cumsum, rows).row_splits
 
 
-@case("f32[18]", "i64[n] in 0..2", "i64[6] in 0..3", n="1..3", runs=3)
+@case("f32[18]", "i64[n] in 0..2", "i64[6] in 0..3", n="1..3", options="--bound 18", runs=3)
 def map_nested_rows(x, outer, inner):
     return parts(tf.map_fn(lambda row: row[::-1] + 1, nest(x, outer, inner)))
 

@@ -10,6 +10,7 @@
 #include "xlac/Dialect/Core/Seed.h"
 #include "xlac/Dialect/Core/Target.h"
 #include "xlac/Dialect/Graph/Cuts.h"
+#include "xlac/Dialect/Graph/TableAttributes.h"
 #include "xlac/Driver/Pipeline/KeptGraph.h"
 #include "xlac/Driver/Pipeline/Samples.h"
 #include "xlac/Driver/Support/OutputFiles.h"
@@ -22,6 +23,7 @@
 #include "xlac/Support/FastMath.h"
 
 #include "llvm/Support/BuryPointer.h"
+#include "llvm/Support/FileSystem.h"
 
 using namespace mlir;
 using namespace xlac;
@@ -203,8 +205,23 @@ static void applySeed(ModuleOp module, const Options &options) {
     core::fixSeed(seed, *options.seed);
 }
 
+/// Only the graph phase finds out which files beside the model's own it needs.
+static void takeVocabularies(ModuleOp module, std::vector<std::string> &files) {
+  auto listed = dyn_cast_if_present<ArrayAttr>(
+      module->removeAttr(vocabulariesAttrName));
+  if (!listed)
+    return;
+  for (Attribute entry : listed)
+    if (auto path = dyn_cast<StringAttr>(entry);
+        path && llvm::none_of(files, [&](StringRef known) {
+          return llvm::sys::fs::equivalent(known, path.getValue());
+        }))
+      files.push_back(path.str());
+}
+
 Error Compilation::finishPhase(Phase phase) {
   finished = phase;
+  takeVocabularies(getModule(), model.files);
   applySeed(getModule(), options);
   setFinishedPhase(getModule(), phase);
   if (phase == Phase::Graph &&

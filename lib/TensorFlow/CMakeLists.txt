@@ -24,6 +24,7 @@ add_xlac_library(XlacTensorFlowFormats
   Import/MetaGraph.cpp
   Import/OutputArguments.cpp
   Import/SignatureChoice.cpp
+  Import/Vocabulary.cpp
   Proto/FileKind.cpp
   Proto/Loader.cpp
   Proto/Messages.cpp

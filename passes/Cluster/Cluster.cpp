@@ -6,6 +6,7 @@
 #include "xlac/Dialect/Core/CoreOps.h"
 #include "xlac/Passes/Cluster/Passes.h"
 #include "xlac/Passes/Cluster/Unsupported.h"
+#include "xlac/Passes/Graph/TableUses.h"
 #include "xlac/Support/Location.h"
 
 #include "mlir/Dialect/Func/IR/FuncOps.h"
@@ -58,6 +59,8 @@ static LogicalResult checkSupported(ModuleOp module) {
 
   Culprits culprits(module, isUnsupported);
   (void)checkMustCompile(module, culprits);
+  if (auto entry = module.lookupSymbol<graph::FuncOp>(graph::entryName))
+    reportWrittenTables(entry);
   if (graph::NodeOp call =
           unsupported
               .lookup(StringAttr::get(module.getContext(), "XlaCallModule"))

@@ -11,6 +11,8 @@
 #include "xlac/Dialect/Graph/Clusters.h"
 #include "xlac/Formats/GivenShape.h"
 #include "xlac/Formats/Input.h"
+#include "xlac/Passes/Graph/Reachability.h"
+#include "xlac/Passes/Graph/TableUses.h"
 #include "xlac/Support/Location.h"
 
 #include "llvm/Support/DebugLog.h"
@@ -153,11 +155,21 @@ static void recordInterfaces(TrialLegalization &trial, ClusterPlan &plan) {
   plan.sizes = llvm::to_vector(trial.getSizes());
 }
 
+/// A partition does not load tables, since `xlac/init` fills them.
+static void excludeTables(graph::FuncOp entry, Findings &findings) {
+  Culprits users(entry->getParentOfType<ModuleOp>(), isTableOp);
+  for (graph::NodeOp node : entry.getOps<graph::NodeOp>())
+    if (users.find(node))
+      findings.excluded.try_emplace(
+          node, "a partition leaves lookup tables to TensorFlow");
+}
+
 FailureOr<ClusterPlan>
 xlac::findCompilableClusters(graph::FuncOp entry,
                              const PartitionOptions &options) {
   Findings findings;
   recordFeeds(entry, findings);
+  excludeTables(entry, findings);
   FailureOr<std::vector<GivenTensor>> givenTensors =
       recordShapes(entry, options, findings);
   if (failed(givenTensors))

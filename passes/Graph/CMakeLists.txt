@@ -20,6 +20,10 @@ add_xlac_library(XlacGraph
   Prune/Replacer.cpp
   Prune/SelectTensors.cpp
   Prune/Selection.cpp
+  Tables/ContentCopier.cpp
+  Tables/LoadTables.cpp
+  Tables/TableUses.cpp
+  Tables/VocabularyFiles.cpp
   Utils/Calls.cpp
   Utils/Demand.cpp
   Utils/Nodes.cpp

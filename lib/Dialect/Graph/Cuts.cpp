@@ -36,12 +36,10 @@ bool graph::isCuttable(Value tensor) {
   if (!node || !isNameable(node) || getNodeName(node.getLoc()).empty())
     return false;
   if (Type stated =
-          getPassedType(node, cast<OpResult>(tensor).getResultNumber())) {
-    std::optional<DType> type = toDType(stated);
-    return type && !isString(*type);
-  }
+          getPassedType(node, cast<OpResult>(tensor).getResultNumber()))
+    return toDType(stated).has_value();
   return hasTrait(node, Trait::JoinsList) ||
-         !hasTrait(node, Trait::List | Trait::ResourceVariable);
+         !hasTrait(node, Trait::List | Trait::ResourceVariable | Trait::Table);
 }
 
 std::string graph::getCutName(Value tensor) {

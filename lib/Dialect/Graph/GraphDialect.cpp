@@ -1,10 +1,12 @@
 //===- GraphDialect.cpp - TensorFlow's graph, as it is --------------------===//
 
 #include "xlac/Dialect/Graph/GraphOps.h"
+#include "xlac/Dialect/Graph/TableAttributes.h"
 
 #include "xlac/Dialect/Graph/AttributeNames.h"
 
 #include "mlir/IR/Builders.h"
+#include "mlir/IR/BuiltinOps.h"
 #include "mlir/IR/DialectImplementation.h"
 #include "llvm/ADT/StringSwitch.h"
 #include "llvm/ADT/TypeSwitch.h"
@@ -99,10 +101,13 @@ graph::GraphDialect::verifyOperationAttribute(Operation *op,
           .Case(defectAttrName, verifyAttribute<StringAttr, NodeOp, FuncOp>)
           .Cases({inputsAttrName, outputsAttrName},
                  verifyAttribute<DictionaryAttr, FuncOp>)
-          .Cases({checkpointAttrName, initOpAttrName, restoreAttrName},
+          .Cases({checkpointAttrName, folderAttrName, initOpAttrName,
+                  restoreAttrName},
                  verifyAttribute<StringAttr, FuncOp>)
           .Case(initializeAttrName, verifyAttribute<UnitAttr, FuncOp>)
-          .Case(declaredFeedsAttrName, verifyAttribute<ArrayAttr, FuncOp>)
+          .Cases({declaredFeedsAttrName, tableFillersAttrName},
+                 verifyAttribute<ArrayAttr, FuncOp>)
+          .Case(vocabulariesAttrName, verifyAttribute<ArrayAttr, ModuleOp>)
           .Default(nullptr);
   if (!verify)
     return op->emitOpError() << "has the unknown attribute " << attr.getName();

@@ -92,8 +92,8 @@ static constexpr Row rows[] = {
     {"Resource*", UsesState},
 
     // Lookup tables.
-    {"HashTable*", Table | ImmutableTable | OnlyObserves},
-    {"Mutable*HashTable*", Table | MutableTable},
+    {"{,Anonymous}HashTable*", Table | ImmutableTable | OnlyObserves},
+    {"{,Anonymous}Mutable*HashTable*", Table | MutableTable},
     {"LookupTable{Export,Find,Size}{,V2}", ReadsTable | OnlyObserves},
     {"InitializeTable*", FillsTable | HasEffect | Auxiliary},
     {"LookupTableImport*", FillsTable | ImportsTable | HasEffect},

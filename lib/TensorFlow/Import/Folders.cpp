@@ -117,6 +117,20 @@ std::string xlac::getVariablesPrefix(StringRef path) {
   return inFolder(parent_path(path), "variables/variables");
 }
 
+Paths xlac::listAssetFiles(StringRef path) {
+  Paths files;
+  std::error_code error;
+  for (fs::recursive_directory_iterator
+           next(inFolder(parent_path(path), "assets"), error,
+                /*follow_symlinks=*/false),
+       end;
+       !error && next != end; next.increment(error))
+    if (fs::is_regular_file(next->path()))
+      files.push_back(next->path());
+  llvm::sort(files);
+  return files;
+}
+
 Paths xlac::listSavedModelParts(StringRef path) {
   if (!filename(path).starts_with("saved_model.pb"))
     return {};

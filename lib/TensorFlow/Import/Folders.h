@@ -15,6 +15,9 @@ Expected<std::string> findModelFile(StringRef path);
 /// The prefix of the checkpoint of the SavedModel whose file is at `path`.
 std::string getVariablesPrefix(StringRef path);
 
+/// The files in and below the folder `assets` of the same SavedModel, sorted.
+std::vector<std::string> listAssetFiles(StringRef path);
+
 struct FoundCheckpoint {
   std::string prefix;
   /// The file `checkpoint` of a training folder, if that gave the prefix.

@@ -11,6 +11,7 @@
 #include "Proto/Loader.h"
 #include "Proto/Messages.h"
 #include "xlac/Dialect/Graph/GraphOps.h"
+#include "xlac/Dialect/Graph/TableAttributes.h"
 #include "xlac/Formats/Input.h"
 #include "xlac/Support/Error.h"
 #include "xlac/TensorFlow/Checkpoint.h"
@@ -20,6 +21,7 @@
 #include "mlir/Parser/Parser.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/FormatVariadic.h"
+#include "llvm/Support/Path.h"
 
 using namespace mlir;
 using namespace xlac;
@@ -72,6 +74,20 @@ static void dropIgnoredMessages(protobuf::Message &root) {
   }
 }
 
+/// Gives `entry` what `load-tables` needs to know besides the graph.
+static void describeTables(const proto::MetaGraphDef &meta, StringRef path,
+                           Operation *entry) {
+  Builder builder(entry);
+  if (SmallVector<StringRef> names = listTableFillers(meta); !names.empty())
+    entry->setAttr(tableFillersAttrName, builder.getStrArrayAttr(names));
+  StringRef folder = llvm::sys::path::parent_path(path);
+  entry->getParentOp()->walk([&](graph::NodeOp node) {
+    if (node.getOp().starts_with("InitializeTableFromTextFile"))
+      entry->setAttr(folderAttrName,
+                     builder.getStringAttr(folder.empty() ? "." : folder));
+  });
+}
+
 /// Converts the graph that `options` choose, after the changes they ask for.
 static Expected<ImportedModel> convertModel(proto::SavedModel &saved,
                                             StringRef path, FileKind kind,
@@ -81,9 +97,12 @@ static Expected<ImportedModel> convertModel(proto::SavedModel &saved,
   if (!meta)
     return meta.takeError();
   std::string initOp;
-  if (kind == FileKind::SavedModel)
+  if (kind == FileKind::SavedModel) {
     if (Error error = findInitOp(**meta).moveInto(initOp))
       return std::move(error);
+    if (Error error = bindAssets(**meta, path))
+      return std::move(error);
+  }
   FunctionKeys keys;
   if (!options.function.empty())
     if (Error error = callFunction(**meta, options.function).moveInto(keys))
@@ -91,9 +110,6 @@ static Expected<ImportedModel> convertModel(proto::SavedModel &saved,
   completeControlOutputs(*(*meta)->mutable_graph_def());
   std::shared_ptr<const proto::GraphDef> source;
   if (options.isKnownOp) {
-    if (kind == FileKind::SavedModel)
-      if (Error error = bindAssets(**meta, path))
-        return std::move(error);
     inlineCalls(**meta, options.isKnownOp);
     source = std::make_shared<proto::GraphDef>((*meta)->graph_def());
   }
@@ -109,6 +125,8 @@ static Expected<ImportedModel> convertModel(proto::SavedModel &saved,
     entry->walk([&](graph::NodeOp node) {
       node->setAttr(originalAttrName, UnitAttr::get(context));
     });
+  else
+    describeTables(**meta, path, entry);
   return model;
 }
 
@@ -250,6 +268,8 @@ Expected<ImportedModel> xlac::importModel(StringRef path,
     entry->setAttr(initializeAttrName, UnitAttr::get(context));
   if (Error error = addCheckpoint(*model, kind, options.checkpoint))
     return std::move(error);
+  if (kind == FileKind::SavedModel)
+    llvm::append_range(model->files, listAssetFiles(path));
   return model;
 }
 
@@ -262,9 +282,11 @@ Expected<std::vector<std::string>> xlac::findModelFiles(StringRef path,
   if (!file)
     return file.takeError();
   std::vector<std::string> files = {*found};
-  std::string usual =
-      getUsualCheckpoint(*found, identify((*file)->getBuffer()));
+  FileKind kind = identify((*file)->getBuffer());
+  std::string usual = getUsualCheckpoint(*found, kind);
   if (Error error = addCheckpointFiles(checkpoint, usual, files).takeError())
     return error;
+  if (kind == FileKind::SavedModel)
+    llvm::append_range(files, listAssetFiles(*found));
   return files;
 }

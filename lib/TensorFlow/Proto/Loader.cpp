@@ -42,6 +42,14 @@ Expected<std::string> xlac::findInitOp(const proto::MetaGraphDef &meta) {
   return "";
 }
 
+SmallVector<StringRef> xlac::listTableFillers(const proto::MetaGraphDef &meta) {
+  SmallVector<StringRef> names;
+  if (const auto *collection = findCollection(meta, "table_initializer"))
+    for (StringRef name : collection->node_list().value())
+      names.push_back(TensorName::parse(name).node);
+  return names;
+}
+
 /// TensorFlow 1 may list them in a collection instead of their own field.
 static Expected<std::vector<proto::AssetFileDef>>
 listAssets(const proto::MetaGraphDef &meta) {

@@ -12,6 +12,9 @@ namespace xlac {
 /// there is none.
 Expected<std::string> findInitOp(const proto::MetaGraphDef &meta);
 
+/// The names of the nodes that `tables_initializer()` would run.
+SmallVector<StringRef> listTableFillers(const proto::MetaGraphDef &meta);
+
 /// On a Const node that `bindAssets` has made.
 inline constexpr llvm::StringLiteral assetAttrKey = "_xlac_asset";
 

@@ -26,6 +26,8 @@ struct PruneOptions : PassPipelineOptions<PruneOptions> {
 static void addPasses(OpPassManager &passes, std::unique_ptr<Pass> select,
                       bool hasFeeds, bool isForPartition) {
   passes.addPass(std::move(select));
+  if (!isForPartition)
+    passes.addPass(createLoadTablesPass());
   passes.addPass(createLoadVariablesPass({.partition = isForPartition}));
   passes.addPass(createRemoveUnneededPass(
       {.addsFeeds = !hasFeeds, .partition = isForPartition}));
@@ -39,7 +41,8 @@ void xlac::buildPrunePipeline(OpPassManager &passes,
 
 void xlac::registerPrunePipeline() {
   PassPipelineRegistration<PruneOptions>(
-      "prune", "Run select-tensors, load-variables and remove-unneeded",
+      "prune",
+      "Run select-tensors, load-tables, load-variables and remove-unneeded",
       [](OpPassManager &passes, const PruneOptions &given) {
         SelectTensorsPassOptions options;
         llvm::append_range(options.feeds, given.feeds);

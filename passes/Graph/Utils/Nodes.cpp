@@ -3,6 +3,7 @@
 #include "xlac/Passes/Graph/Nodes.h"
 
 #include "xlac/Dialect/Graph/Traits.h"
+#include "xlac/Support/DType.h"
 
 using namespace mlir;
 using namespace xlac;
@@ -53,9 +54,11 @@ graph::NodeOp xlac::createNode(OpBuilder &builder, Location loc, StringRef op,
 
 Value xlac::createConstant(OpBuilder &builder, Location loc,
                            ElementsAttr value) {
+  Type type = isa<DenseStringElementsAttr>(value)
+                  ? getMlirType(builder.getContext(), DType::String)
+                  : value.getElementType();
   return createNode(builder, loc, "Const", {}, {}, 1,
-                    {{"dtype", TypeAttr::get(value.getElementType())},
-                     {"value", value}})
+                    {{"dtype", TypeAttr::get(type)}, {"value", value}})
       .getOutputs()
       .front();
 }

@@ -2,10 +2,11 @@
 
 #include "SavedValues.h"
 
+#include "../Utils/NodeValue.h"
+#include "xlac/Dialect/Graph/Traits.h"
 #include "xlac/Formats/Input.h"
 #include "xlac/Passes/Graph/Feeds.h"
 #include "xlac/Passes/Graph/Nodes.h"
-#include "xlac/Support/Constants.h"
 #include "xlac/Support/Error.h"
 #include "xlac/Support/Location.h"
 #include "xlac/TensorFlow/Import.h"
@@ -21,6 +22,11 @@ SavedValues::SavedValues(graph::FuncOp entry)
       for (const SavedTensor &saved : restore.tensors)
         if (saved.slice.empty())
           takenKeys.insert(saved.key);
+}
+
+Error SavedValues::open() {
+  return checkpoint ? Error::success()
+                    : Checkpoint::open(prefix).moveInto(checkpoint);
 }
 
 /// The keys under which a saver stores `variable` unless it is told otherwise.
@@ -70,9 +76,8 @@ Expected<Restore> SavedValues::chooseRestore(graph::NodeOp variable,
 }
 
 Expected<std::optional<Restore>> SavedValues::find(graph::NodeOp variable) {
-  if (!checkpoint)
-    if (Error error = Checkpoint::open(prefix).moveInto(checkpoint))
-      return std::move(error);
+  if (Error error = open())
+    return std::move(error);
   if (auto found = restores.find(variable); found != restores.end())
     return chooseRestore(variable, found->second);
 
@@ -123,16 +128,6 @@ static bool fit(graph::NodeOp variable, const Restore &restore, Tensor &value) {
                                });
 }
 
-/// `tensor` as the value of a Const node, where strings are no pointers and
-/// sizes as in the core dialect.
-static ElementsAttr toNodeValue(MLIRContext *context, const Tensor &tensor) {
-  if (!isString(tensor.getDType()))
-    return toAttribute(context, tensor);
-  auto type = RankedTensorType::get(
-      tensor.getShape(), graph::OpaqueType::get(context, "DT_STRING"));
-  return DenseStringElementsAttr::get(type, tensor.getElements<StringRef>());
-}
-
 std::string SavedValues::explainLack(graph::NodeOp variable) const {
   if (!prefix && restores.contains(variable))
     return "the graph restores this variable, but without --checkpoint PREFIX "
@@ -174,4 +169,38 @@ FailureOr<Value> SavedValues::read(graph::NodeOp variable, OpBuilder &builder) {
                 .getOutputs()
                 .front();
   return value;
+}
+
+Expected<std::optional<std::array<ElementsAttr, 2>>>
+SavedValues::readTable(graph::NodeOp table) {
+  auto found = restores.find(table);
+  if (!prefix ||
+      (found == restores.end() && !hasTrait(table, Trait::MutableTable)))
+    return std::nullopt;
+  if (Error error = open())
+    return std::move(error);
+
+  // A saver calls them so, if the graph has lost it.
+  StringRef name = getNodeName(table.getLoc());
+  std::string keys = (name + "-keys").str(), values = (name + "-values").str();
+  Restore restore;
+  if (found == restores.end()) {
+    if (!checkpoint->contains(keys))
+      return std::nullopt;
+    restore.tensors = {{keys, {}}, {values, {}}};
+  } else if (Error error =
+                 chooseRestore(table, found->second).moveInto(restore)) {
+    return std::move(error);
+  }
+  if (!restore.isPlain() || restore.tensors.size() != 2)
+    return refusal("the graph does not restore it as a saver does");
+
+  std::array<ElementsAttr, 2> contents;
+  for (auto [content, part] : llvm::zip_equal(contents, restore.tensors)) {
+    Expected<Tensor> tensor = checkpoint->read(part.key, part.slice);
+    if (!tensor)
+      return tensor.takeError();
+    content = toNodeValue(table.getContext(), *tensor);
+  }
+  return contents;
 }

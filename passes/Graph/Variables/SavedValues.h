@@ -9,7 +9,8 @@
 
 namespace xlac {
 
-/// Matches the variables of a graph with the tensors of its checkpoint.
+/// Matches the variables and tables of a graph with the tensors of its
+/// checkpoint.
 class SavedValues {
 public:
   explicit SavedValues(graph::FuncOp entry);
@@ -18,11 +19,16 @@ public:
   /// is not meant to hold the variable.
   FailureOr<mlir::Value> read(graph::NodeOp variable, mlir::OpBuilder &builder);
 
+  /// The keys and the values of `table`; nothing in the same cases.
+  Expected<std::optional<std::array<mlir::ElementsAttr, 2>>>
+  readTable(graph::NodeOp table);
+
   /// Why it looks like a mistake that `variable` has no saved value; empty if
   /// it does not.
   std::string explainLack(graph::NodeOp variable) const;
 
 private:
+  Error open();
   Expected<Restore> chooseRestore(graph::NodeOp variable,
                                   ArrayRef<Restore> choices);
   Expected<std::optional<Restore>> find(graph::NodeOp variable);

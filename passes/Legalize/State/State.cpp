@@ -71,6 +71,8 @@ std::string State::describe(Value value) const {
   if (const auto *constant = getIf<Unreadable>(value))
     return llvm::formatv("the constant '{0}', of the unsupported type {1}",
                          constant->name, constant->type);
+  if (const auto *table = getIf<TableHandle>(value))
+    return llvm::formatv("the table '{0}'", table->name);
   if (getIf<Stack>(value))
     return "a list of variants";
   if (getIf<Ragged>(value))

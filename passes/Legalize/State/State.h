@@ -148,6 +148,14 @@ struct Optional {
   SmallVector<Choice, 1> choices;
 };
 
+struct Table;
+
+/// A lookup table, whose contents never change.
+struct TableHandle {
+  StringRef name;
+  std::shared_ptr<const Table> table;
+};
+
 /// A constant of a type that the core dialect lacks.
 struct Unreadable {
   StringRef name, type;
@@ -189,7 +197,8 @@ public:
 
   //===--- Values that are not tensors ------------------------------------===//
 
-  using Object = std::variant<Handle, List, Stack, Ragged, Optional, Unreadable>;
+  using Object = std::variant<Handle, List, Stack, Ragged, Optional,
+                              TableHandle, Unreadable>;
 
   Value wrap(Object object);
 

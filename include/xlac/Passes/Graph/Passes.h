@@ -17,12 +17,12 @@ namespace xlac {
 
 std::unique_ptr<mlir::Pass> createSelectTensorsPass(const Selection &selection);
 
-/// Adds `select-tensors`, `load-variables` and `remove-unneeded`, which take a
-/// module from its import to a pruned one.
+/// Adds `select-tensors`, `load-tables`, `load-variables` and `remove-unneeded`,
+/// which take a module from its import to a pruned one.
 void buildPrunePipeline(mlir::OpPassManager &passes,
                         const Selection &selection);
 
-/// Makes those three known to the pipeline parser as `prune`.
+/// Makes those four known to the pipeline parser as `prune`.
 void registerPrunePipeline();
 
 } // namespace xlac

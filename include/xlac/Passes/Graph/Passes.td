@@ -5,7 +5,7 @@
 
 include "mlir/Pass/PassBase.td"
 
-// The first three passes together are the pipeline `prune`, which takes the
+// The first four passes together are the pipeline `prune`, which takes the
 // options of `select-tensors`. A module that has been through them is *pruned*.
 
 def SelectTensorsPass : Pass<"select-tensors", "::mlir::ModuleOp"> {
@@ -64,6 +64,31 @@ def SelectTensorsPass : Pass<"select-tensors", "::mlir::ModuleOp"> {
            "TensorFlow runs some of the graph">,
   ];
   let dependentDialects = ["::xlac::core::CoreDialect"];
+}
+
+def LoadTablesPass : Pass<"load-tables", "::mlir::ModuleOp"> {
+  let summary = "Give each lookup table that the fetches need its contents";
+  let description = [{
+    Expects a module after `select-tensors`; a partition leaves this pass out.
+    Afterwards a needed table, in any function, takes keys and values as further
+    inputs: those in the checkpoint, and then those that the init op or another
+    node puts into it. A vocabulary file becomes two `Const` nodes, and the
+    module lists it in `graph.vocabularies`. Each insertion adds a pair.
+
+    A table that cannot be filled gets the reason in `_unfilled`. That is an
+    error only if it reaches legalization.
+
+    ```mlir
+    %t, %0 = graph.node "HashTableV2"() {} -> 1
+    %1 = graph.node "LookupTableImportV2"(%t, %keys, %values) {} -> 0
+    ```
+
+    gives the table copies of the two constants:
+
+    ```mlir
+    %t, %0 = graph.node "HashTableV2"(%sameKeys, %sameValues) {} -> 1
+    ```
+  }];
 }
 
 def LoadVariablesPass : Pass<"load-variables", "::mlir::ModuleOp"> {

@@ -2,10 +2,13 @@
 
 #include "Advice.h"
 
+#include "ParsedFeeds.h"
 #include "xlac/Dialect/Graph/Cuts.h"
+#include "xlac/Dialect/Graph/Traits.h"
 #include "xlac/Passes/Graph/Calls.h"
 #include "xlac/Passes/Graph/Feeds.h"
 #include "xlac/Passes/Graph/Nodes.h"
+#include "xlac/Passes/Graph/Parsers.h"
 #include "xlac/Passes/Graph/Reachability.h"
 #include "xlac/Support/DType.h"
 #include "xlac/Support/Location.h"
@@ -49,16 +52,13 @@ static DictionaryAttr describeOutput(Value output) {
       {getSource(output), cast<OpResult>(output).getResultNumber(), {}}, {});
 }
 
-/// Whether `tensor` is known to be a string, a handle or the like, which
-/// compiled code neither takes nor gives.
+/// Whether `tensor` is known to be a handle or the like, which compiled code
+/// neither takes nor gives.
 static bool isOpaque(Value tensor) {
   if (!getSource(tensor))
     return false;
   auto stated = describeOutput(tensor).getAs<TypeAttr>("dtype");
-  if (!stated)
-    return false;
-  std::optional<DType> type = toDType(stated.getValue());
-  return !type || isString(*type);
+  return stated && !toDType(stated.getValue());
 }
 
 /// The `--fetch` options for the results of `entry` that need no culprit.
@@ -131,14 +131,33 @@ static std::string suggestFeedFor(graph::FuncOp entry, Value tensor) {
                          (name + "=" + llvm::join(sizes, "x") + type).str());
 }
 
-/// The `--feed` options that compile the part of `entry` after `culprits`. They
-/// include those of its own feeds that are still needed. Empty if one of
-/// `culprits` would run all the same, if a result cannot be given, or if there
-/// are too many to show.
-static std::string suggestFeeds(graph::FuncOp entry, const Culprits &culprits) {
+/// Whether `tensor` is what a loop has left of a list. The flow of a
+/// TensorArray looks like a number.
+static bool isListOfLoop(Value tensor) {
+  graph::NodeOp source = getSource(tensor);
+  while (hasTrait(source, Trait::Identity) && source.getInputs().size() == 1)
+    source = getSource(source.getInputs().front());
+  if (!hasTrait(source, Trait::While))
+    return false;
+  SmallVector<Operation *> users(tensor.getUsers());
+  while (!users.empty()) {
+    auto user = dyn_cast<graph::NodeOp>(users.pop_back_val());
+    if (hasTrait(user, Trait::List))
+      return true;
+    if (hasTrait(user, Trait::Identity))
+      llvm::append_range(users, user.getOutputs().getUsers());
+  }
+  return false;
+}
+
+/// The tensors to feed for the part of `entry` after `culprits`. They include
+/// those of its own feeds that are still needed. Empty if one of `culprits`
+/// would run all the same, or if a result cannot be given.
+static SmallVector<Value> findCutAfter(graph::FuncOp entry,
+                                       const Culprits &culprits) {
   if (!entry.getFeeds() || !entry.getFeedTypes() ||
       llvm::any_of(getReturn(entry).getValues(), isOpaque))
-    return "";
+    return {};
   // The culprits, and the nodes after them up to a tensor that can be fed.
   DenseSet<Operation *> tainted;
   DenseSet<Value> cuts;
@@ -150,11 +169,12 @@ static std::string suggestFeeds(graph::FuncOp entry, const Culprits &culprits) {
       continue;
     tainted.insert(node);
     for (Value output : node.getOutputs())
-      if (graph::isCuttable(output) && !isOpaque(output))
+      if (graph::isCuttable(output) && !isOpaque(output) &&
+          !isListOfLoop(output))
         cuts.insert(output);
   }
 
-  SmallVector<std::string> options;
+  SmallVector<Value> tensors;
   DenseSet<Operation *> fed;
   SmallVector<graph::NodeOp> awaited;
   llvm::SetVector<Value> edges(llvm::from_range,
@@ -162,7 +182,7 @@ static std::string suggestFeeds(graph::FuncOp entry, const Culprits &culprits) {
   for (size_t i = 0; i < edges.size(); ++i) {
     graph::NodeOp source = getSource(edges[i]);
     if (!source || cuts.contains(edges[i])) {
-      options.push_back(suggestFeedFor(entry, edges[i]));
+      tensors.push_back(edges[i]);
       fed.insert(source);
     } else if (culprits.find(source)) {
       awaited.push_back(source);
@@ -170,13 +190,42 @@ static std::string suggestFeeds(graph::FuncOp entry, const Culprits &culprits) {
       edges.insert_range(source->getOperands());
     }
   }
-  constexpr size_t maxOptions = 16;
-  if (options.size() > maxOptions ||
-      llvm::any_of(awaited, [&](graph::NodeOp node) {
+  if (llvm::any_of(awaited, [&](graph::NodeOp node) {
         return !fed.contains(node) || !node->hasAttr(addedAttrName);
       }))
-    return "";
-  return llvm::join(options, " ");
+    return {};
+  return tensors;
+}
+
+/// Adds the notes on the part of `entry` after `culprits`.
+static void suggestFeeds(InFlightDiagnostic &error, graph::FuncOp entry,
+                         const Culprits &culprits) {
+  SmallVector<Value> tensors = findCutAfter(entry, culprits);
+  if (tensors.empty())
+    return;
+  auto module = entry->getParentOfType<ModuleOp>();
+  Location loc = module.getLoc();
+  Culprits parsers(module, isParser);
+  if (llvm::all_of(entry.getOps<graph::NodeOp>(), [&](graph::NodeOp node) {
+        return !culprits.find(node) || parsers.find(node);
+      })) {
+    ParsedFeeds feeds = suggestParsedFeeds(entry, tensors);
+    error.attachNote(loc) << "to compile the part after it, use "
+                          << feeds.options;
+    if (!feeds.legend.empty())
+      error.attachNote(loc) << "those feeds are " << feeds.legend;
+    if (StringRef(feeds.options).contains(".."))
+      error.attachNote(loc) << "those options replace your --feed and --size; "
+                               "fit their ranges to your data";
+    return;
+  }
+  constexpr size_t maxOptions = 16;
+  if (tensors.size() > maxOptions)
+    return;
+  auto options = llvm::map_to_vector(
+      tensors, [&](Value tensor) { return suggestFeedFor(entry, tensor); });
+  error.attachNote(loc) << "to compile the part after it, use "
+                        << llvm::join(options, " ");
 }
 
 void xlac::advise(InFlightDiagnostic &error, ModuleOp module,
@@ -205,7 +254,5 @@ void xlac::advise(InFlightDiagnostic &error, ModuleOp module,
       !fetches.empty())
     error.attachNote(loc) << "to compile the part before '"
                           << getHolderName(first) << "', use " << fetches;
-  if (std::string feeds = suggestFeeds(first.getParentOp(), unsupported);
-      !feeds.empty())
-    error.attachNote(loc) << "to compile the part after it, use " << feeds;
+  suggestFeeds(error, first.getParentOp(), unsupported);
 }

@@ -7,6 +7,7 @@ add_xlac_library(XlacCluster
   FindClusters.cpp
   FindCompilableClusters.cpp
   OutlineClusters.cpp
+  ParsedFeeds.cpp
   PartialShapes.cpp
   Phase.cpp
   TrialLegalization.cpp

@@ -15,6 +15,7 @@ add_xlac_library(XlacGraph
   Prune/DefaultFetches.cpp
   Prune/DropMessages.cpp
   Prune/Feeds.cpp
+  Prune/Parsers.cpp
   Prune/Pipeline.cpp
   Prune/RemoveUnneeded.cpp
   Prune/Replacer.cpp

@@ -8,6 +8,7 @@
 #include "xlac/Formats/Input.h"
 #include "xlac/Formats/Values.h"
 #include "xlac/Passes/Graph/Nodes.h"
+#include "xlac/Passes/Graph/Parsers.h"
 #include "xlac/Support/Constants.h"
 #include "xlac/Support/Location.h"
 
@@ -73,8 +74,14 @@ static Type guessType(graph::NodeOp node, unsigned output) {
   StringRef op = node.getOp();
   if (hasTrait(node, Trait::GivesBool))
     return IntegerType::get(node.getContext(), 1);
+  if (std::vector<ParsedTensor> parsed = describeParser(node);
+      output < parsed.size() && parsed[output].type)
+    return getMlirType(node.getContext(), *parsed[output].type);
   Value tensor =
       output < node.getOutputs().size() ? node.getOutputs()[output] : Value();
+  if (auto type = getForOutput<TypeAttr>(node, "element_dtype", output);
+      type && hasTrait(node, Trait::JoinsList))
+    return type.getValue();
   if (llvm::is_contained<StringRef>({"Split", "SplitV", "Switch", "Unpack"},
                                     op))
     output = 0;

@@ -10,6 +10,7 @@ import shutil
 import zlib
 from collections.abc import Iterator
 from pathlib import Path
+from typing import Any
 
 # TensorFlow reads this as it loads. Its own kernels define the ops; oneDNN's treat NaN differently.
 os.environ["TF_ENABLE_ONEDNN_OPTS"] = "0"
@@ -70,6 +71,8 @@ def record(name: str, model: Model) -> None:
 
     tolerance = max(TOLERANCES.get(value.dtype.name, 0.0) for value in [*builder.feeds.values(), *values])
     nodes = [*graph_def.node, *(node for function in graph_def.library.function for node in function.node_def)]
+    has_strings = any(output.dtype == tf.string for output in outputs)
+    optional: dict[str, Any] = {"precisions": builder.precisions, "bound": builder.bound, "strings": has_strings}
     shutil.rmtree(CASES / name, ignore_errors=True)
     write_case(
         CASES / name,
@@ -78,9 +81,7 @@ def record(name: str, model: Model) -> None:
         [(output.name, value) for output, value in zip(outputs, values, strict=True)],
         tolerance=tolerance if builder.tolerance is None else builder.tolerance,
         parallel=builder.parallel,
-        **({"precisions": builder.precisions} if builder.precisions else {}),
-        **({"bound": builder.bound} if builder.bound else {}),
-        **({"strings": True} if any(output.dtype == tf.string for output in outputs) else {}),
+        **{key: value for key, value in optional.items() if value},
         ops=sorted({node.op for node in nodes}),
     )
 

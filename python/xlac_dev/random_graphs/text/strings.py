@@ -38,7 +38,7 @@ def replace(g: TextBuilder, op: str, x: Value) -> Value:
 
 
 def transform(g: TextBuilder, op: str, x: Value) -> Value:
-    """Applies one of UNARY, which makes a string at most four times as long, and two bytes more."""
+    """Applies one of UNARY, which needs nothing of the shape of `x`."""
     if "Replace" in op:
         return replace(g, op, x)
     if op == "UnicodeTranscode":

@@ -61,19 +61,32 @@ def ngrams_of_rows(g: TextBuilder, op: str) -> list[Value]:
     return [splits, *unforeseen(g, grams), to_rows(g, grams, x.shape[0], splits)]
 
 
-@text_recipe("StringSplit StringSplitV2", 1.5)
-def split(g: TextBuilder, op: str) -> list[Value]:
-    x = g.few(1, 40)
+def tokenize(g: TextBuilder, op: str, x: Value) -> list[Value]:
+    """The indices, the values and the shape of a sparse matrix."""
     rows, most = x.shape[0], int(x.facts.high) + 1
     g.allow(most)
     attributes = {"skip_empty": g.draw.chance()} if op == "StringSplit" else {"maxsplit": g.draw.one_of([-1, -1, 1, 2])}
     count, places = highest(rows) * most, Facts(0, max(highest(rows), most))
     results = [(I64, (count, 2), places), (STRING, (count,), x.facts), (I64, (2,), places)]
-    indices, tokens, shape = g.ops(op, [x, g.word(separator(g)[0])], results, **attributes)
+    return g.ops(op, [x, g.word(separator(g)[0])], results, **attributes)
+
+
+def row_ids(g: TextBuilder, indices: Value) -> Value:
+    return g.move("GatherV2", [indices, g.constant(0), g.constant(1)], indices.shape[:1])
+
+
+@text_recipe("StringSplit StringSplitV2", 1.5)
+def split(g: TextBuilder, op: str) -> list[Value]:
+    x = g.few(1, 40)
+    rows, most = x.shape[0], int(x.facts.high) + 1
+    indices, tokens, shape = tokenize(g, op, x)
     if g.draw.chance():
         tokens = transform(g, g.draw.one_of(UNARY.split()), tokens)
-    ids = g.move("GatherV2", [indices, g.constant(0), g.constant(1)], tokens.shape)
+    ids = row_ids(g, indices)
     if g.draw.chance(0.3):
+        inputs = [indices, g.constant([rows, most], I64), tokens, g.constant(b"", STRING)]
+        whole = g.op("SparseToDense", inputs, (STRING, (rows, most), tokens.facts))
+    elif g.draw.chance(0.4):
         result = (STRING, (rows,), up_to(most * 4))
         whole = g.op("UnsortedSegmentJoin", [g.cut(tokens, 3), ids, g.constant(rows)], result, separator="|")
     else:

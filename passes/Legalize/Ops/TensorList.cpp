@@ -50,8 +50,16 @@ static Outputs buildFromItems(Node &node, List list) {
 }
 
 static Outputs lowerSplit(Node &node) {
-  return buildFromItems(
-      node, XLAC_TRY(splitIntoItems(node, node.getInput("tensor"))));
+  Value tensor = node.getInput("tensor");
+  List list = XLAC_TRY(splitIntoItems(node, tensor));
+  // Without any pieces, their length is whatever the element shape says.
+  std::optional<Dims> stated = getElementShape(node);
+  if (getNumElements(node.getInput("lengths")) == 0 && stated &&
+      !stated->empty() && stated->front() != -1) {
+    Dims piece = node.getDims(tensor).with(0, stated->front());
+    list = XLAC_TRY(createList(node, getDType(tensor), piece, 0));
+  }
+  return buildFromItems(node, list);
 }
 
 static Outputs lowerScatter(Node &node) {

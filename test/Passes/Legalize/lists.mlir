@@ -150,3 +150,16 @@ graph.func @main attributes {feeds = ["x"], feed_types = [tensor<2xf32>], fetche
   %y, %y.ran = graph.node "TensorListLength"(%x) {} -> 1
   graph.return(%y)
 }
+
+// -----
+
+// A split into no pieces agrees with any length that the element shape states.
+// CHECK-LABEL: func.func @main
+// CHECK-SAME: -> {{.*}}tensor<0x3x2xf32>
+graph.func @main attributes {feeds = ["x", "lengths"], feed_types = [tensor<0x2xf32>, tensor<0xi64>], fetches = ["out0"]} {
+^bb0(%x: !graph.tensor, %lengths: !graph.tensor):
+  %shape, %shape.ran = graph.node "Const"() {value = dense<[3, 2]> : tensor<2xi32>} -> 1
+  %list, %list.ran = graph.node "TensorListSplit"(%x, %shape, %lengths) {element_dtype = f32} -> 1
+  %y, %y.ran = graph.node "TensorListStack"(%list, %shape) {element_dtype = f32} -> 1
+  graph.return(%y)
+}

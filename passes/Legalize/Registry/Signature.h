@@ -15,7 +15,8 @@
 // Attributes:
 //
 //   T: {float i32}     one of a set of element types: their names, or any,
-//                      number, real, float, int, signed, unsigned, index
+//                      number, real, float, complex, int, signed, unsigned,
+//                      index
 //   mode: (SAME VALID) one of some strings; "" is the empty one
 //   N: count           the number of tensors in the variadic input, not zero
 //   axis: int          also bool, float, string, shape, tensor, function, and
@@ -52,7 +53,7 @@ public:
   std::string format() const;
 
 private:
-  std::bitset<llvm::to_underlying(DType::String) + 1> members;
+  std::bitset<llvm::to_underlying(DType::C128) + 1> members;
 };
 
 enum class InputKind : uint8_t { Tensor, Any, List, Array, Variable };

@@ -86,7 +86,7 @@ def PrintSupportedOpsPass : Pass<"print-supported-ops", "::mlir::ModuleOp"> {
     docs/reference/ops.md, one for each family, with rows such as:
 
     ```
-    | Tanh | `x: T` | `T: {float c64}` |
+    | Tanh | `x: T` | `T: {float complex}` |
     ```
 
     As JSON, they are `{"version": 1, "ops": [...]}`. Each op has its `name`,

@@ -2,27 +2,13 @@
 
 #include "Tokens.h"
 
-#include "Positions.h"
-
 using namespace mlir;
 using namespace xlac;
 using namespace xlac::legalize;
 
-Expr legalize::toSplits(Expr counts) {
-  Node &node = counts.getNode();
-  Value ends = node.scan(Combiner::Sum, counts, 0);
-  return {node, node.pad(ends, node.splat(counts.getDType(), {}, 0), 1, 0)};
-}
-
 Expr legalize::dropLast(Expr splits) {
   Node &node = splits.getNode();
   return {node, node.sliceAxis(splits, 0, 0, node.getCount(splits) - 1)};
-}
-
-Expr legalize::getCounts(Expr splits) {
-  Node &node = splits.getNode();
-  return Expr(node, node.sliceAxis(splits, 0, 1, node.getCount(splits) - 1)) -
-         dropLast(splits);
 }
 
 Expr legalize::lookUp(Expr vector, Expr indices) {
@@ -42,31 +28,6 @@ FailureOr<Size> legalize::sumCounts(Expr counts, int64_t most) {
   if (!isWithinLimits(most))
     return node.refuse("may give {0} strings, which are too many", most);
   return total;
-}
-
-FailureOr<Expr> legalize::checkSplits(Node &node, StringRef name,
-                                      Value values) {
-  Value given = node.getInput(name);
-  if (!node.requireAtMost(1, node.getCount(given)))
-    return node.refuse("needs at least one element in {0}", name);
-  Expr splits =
-      Expr(node, node.resize(given, node.getDims(given))).to(DType::I64);
-  Expr first(node, node.sliceAxis(splits, 0, 0, 1));
-  Expr last(node, node.sliceAxis(splits, 0, node.getCount(splits) - 1, 1));
-  node.checkAtRunTime((first == 0) &
-                          (last == last.splatSize(node.getCount(values))),
-                      "the splits do not run from 0 to the number of values");
-  checkOrder(splits, Predicate::Le, "the splits are not in order");
-  return splits;
-}
-
-Expr Tokens::getRows() const {
-  Node &node = values.getNode();
-  Expr ends = dropLast(splits) + counts;
-  Value marks = scatterRows(node, Combiner::Sum,
-                            node.splat(DType::I64, values.getDims(), 0), 1,
-                            ends, ends.splat(1));
-  return {node, node.scan(Combiner::Sum, marks, 0)};
 }
 
 /// The most tokens that one of `texts` can have.
@@ -104,5 +65,5 @@ FailureOr<Tokens> legalize::splitTexts(Expr texts, Value separator,
       llvm::SaturatingMultiply<uint64_t>(getNumElements(texts), most);
   Size total = XLAC_TRY(sumCounts(counts, std::min<uint64_t>(all, unbounded)));
   call.function = "split";
-  return Tokens{readText(node, call, total), counts, most, toSplits(counts)};
+  return Tokens{readText(node, call, total), counts, most, getSplits(counts)};
 }

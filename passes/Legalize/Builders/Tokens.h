@@ -3,19 +3,15 @@
 #ifndef XLAC_PASSES_LEGALIZE_BUILDERS_TOKENS_H
 #define XLAC_PASSES_LEGALIZE_BUILDERS_TOKENS_H
 
+#include "Rows.h"
 #include "Text.h"
 
 #include "xlac/Text/Call.h"
 
 namespace xlac::legalize {
 
-/// The splits of rows of `counts`: where each starts, and where the last ends.
-Expr toSplits(Expr counts);
+/// Where each row starts.
 Expr dropLast(Expr splits);
-Expr getCounts(Expr splits);
-
-/// The input `name` as i64. The run fails unless it has the splits of `values`.
-FailureOr<Expr> checkSplits(Node &node, StringRef name, Value values);
 
 /// The elements of `vector` at `indices`, which need not be in range.
 Expr lookUp(Expr vector, Expr indices);
@@ -32,7 +28,7 @@ struct Tokens {
   Expr splits;
 
   /// The text that each token is from.
-  Expr getRows() const;
+  Expr getRows() const { return findRows(splits, values.getDims().front()); }
 };
 
 /// Splits each of a vector of `texts`, at most `splits` times unless that is

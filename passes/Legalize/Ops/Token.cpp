@@ -1,6 +1,5 @@
 //===- Token.cpp - Splitting and joining strings --------------------------===//
 
-#include "Builders/Positions.h"
 #include "Builders/Tokens.h"
 
 using namespace mlir;
@@ -22,8 +21,7 @@ static Values toSparse(const Tokens &tokens) {
   Value indices = node.concat(
       {node.reshape(rows, count.join(1)), node.reshape(columns, count.join(1))},
       1);
-  Expr longest(node, node.reduce(Combiner::Max, tokens.counts, 0));
-  Size width = node.evaluateSize(max(longest, 0)).assume({0, tokens.most});
+  Size width = findLongest(tokens.counts, tokens.most);
   return {indices, tokens.values,
           node.integers(DType::I64, {node.getCount(tokens.counts), width})};
 }
@@ -97,9 +95,7 @@ static Outputs lowerSegmentJoin(Node &node) {
   Expr order(node, node.sort(-ids, rows));
   Expr sorted = take({node, node.reshape(input, {rows, columns})}, order);
   Expr parts = flatten({node, node.transpose(sorted, {1, 0})});
-  Value counts =
-      scatterRows(node, Combiner::Sum, node.splat(DType::I64, shape.front(), 0),
-                  1, ids, ids.splat(1));
+  Value counts = countPerRow(ids, shape.front());
   Dims grid = {shape.front(), columns};
   Expr ends =
       broadcastAlong(node, node.scan(Combiner::Sum, counts, 0), grid, 1);
@@ -130,8 +126,9 @@ static Outputs lowerNGrams(Node &node) {
                        maxWidth, widths, padding);
   if (keepsShort && padding < 0 && widths.empty())
     return node.refuse("needs a width, or a padding, to keep short sequences");
-  Expr splits = XLAC_TRY(checkSplits(node, "data_splits", tokens));
-  Expr lengths = getCounts(splits), counts = lengths.splat(0);
+  Expr splits = Expr(node, node.getInput(1)).to(DType::I64);
+  XLAC_TRY(checkCompleteSplits(splits, node.getCount(tokens)));
+  Expr lengths = getLengths(splits), counts = lengths.splat(0);
 
   std::array<StringRef, 3> texts = {node.getString("separator"),
                                     node.getString("left_pad"),
@@ -169,7 +166,7 @@ static Outputs lowerNGrams(Node &node) {
   call.options.append(widths.begin(), widths.end());
   Size total = XLAC_TRY(sumCounts(counts, most));
   return Values{XLAC_TRY(writeText(node, call, size, total)),
-                toSplits(counts).to(getDType(node.getInput(1)))};
+                getSplits(counts).to(getDType(node.getInput(1)))};
 }
 
 void legalize::registerTokenOps(OpRegistry &ops) {

@@ -1,6 +1,5 @@
 //===- Unicode.cpp - Between UTF-8 and code points ------------------------===//
 
-#include "Builders/Positions.h"
 #include "Builders/Tokens.h"
 
 using namespace mlir;
@@ -31,7 +30,7 @@ static FailureOr<Characters> drop(const Characters &all, Expr unwanted) {
   Expr wanted = unwanted.apply(UnaryKind::Not);
   Expr kept = XLAC_TRY(findPositions(wanted));
   return Characters{lookUp(all.values, kept),
-                    lookUp(toSplits(wanted.to(DType::I64)), all.splits),
+                    lookUp(getSplits(wanted.to(DType::I64)), all.splits),
                     lookUp(all.offsets, kept)};
 }
 
@@ -58,8 +57,8 @@ static FailureOr<Characters> decode(Node &node, bool areControlsFatal) {
       XLAC_TRY(splitTexts(flatten({node, node.getInput(0)}),
                           makeString(node, ""), XLAC_SPLIT_CHARACTERS));
   Expr values = readText(node, {"decode", {tokens.values}});
-  Expr bytes =
-      toSplits(readText(node, {"length", {tokens.values}, {0}}).to(DType::I64));
+  Expr bytes = getSplits(
+      readText(node, {"length", {tokens.values}, {0}}).to(DType::I64));
   Expr offsets =
       dropLast(bytes) - lookUp(bytes, lookUp(tokens.splits, tokens.getRows()));
   Expr bad = values < (node.getBool("replace_control_characters") ? ' ' : 0);
@@ -94,7 +93,7 @@ static FailureOr<Expr> encode(const Characters &characters) {
       writeText(node, {"encode", {characters.values}},
                 TextSize::each(getNumElements(characters.values), longest)));
   return joinRuns(parts, dropLast(characters.splits),
-                  getCounts(characters.splits), makeString(node, ""));
+                  getLengths(characters.splits), makeString(node, ""));
 }
 
 static Outputs lowerDecode(Node &node) {
@@ -105,7 +104,8 @@ static Outputs lowerDecode(Node &node) {
 
 static Outputs lowerEncode(Node &node) {
   Expr values(node, node.getInput(0));
-  Expr splits = XLAC_TRY(checkSplits(node, "input_splits", values));
+  Expr splits = Expr(node, node.getInput(1)).to(DType::I64);
+  XLAC_TRY(checkCompleteSplits(splits, node.getCount(values)));
   Expr bad = (values < 0) | (values > lastCode);
   bool ignores = node.getString("errors") == "ignore";
   // The surrogates, and the 66 noncharacters.

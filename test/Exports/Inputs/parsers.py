@@ -92,7 +92,9 @@ class Parsers(unittest.TestCase):
             return {key: sums(x) for key, x in (first | second | {"lengths": lengths["steps"]}).items()}
 
         def sequence(count: int) -> bytes:
-            message = tf.train.SequenceExample.FromString(example(fixed=feature(1, count), ragged=feature(*range(count))))
+            message = tf.train.SequenceExample.FromString(
+                example(fixed=feature(1, count), ragged=feature(*range(count)))
+            )
             for key in lists:
                 steps = [feature(*[step + 1] * (1 if key == "steps" else step)) for step in range(count)]
                 message.feature_lists.feature_list[key].feature.extend(steps)
@@ -106,7 +108,9 @@ class Parsers(unittest.TestCase):
     def test_single_example(self) -> None:
         spec = {"fixed": io.FixedLenFeature([2], tf.float32), "sparse": io.VarLenFeature(tf.float32)}
         data = example(fixed=feature(1, 2), sparse=feature(3, 4, 5))
-        save("single", lambda data: {k: sums(x) for k, x in io.parse_single_example(data, spec).items()}, {"data": data})
+        save(
+            "single", lambda data: {k: sums(x) for k, x in io.parse_single_example(data, spec).items()}, {"data": data}
+        )
         self.check_features("single", data, io.parse_single_example(data, spec))
 
     def test_image_in_function(self) -> None:

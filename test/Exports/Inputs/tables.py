@@ -45,7 +45,9 @@ class Tables(unittest.TestCase):
 
     def test_saved_again(self) -> None:
         """A model that has been loaded makes its tables in functions."""
-        words = tf.lookup.StaticVocabularyTable(tf.lookup.TextFileInitializer("words.txt", tf.string, -2, tf.int64, -1), 4)
+        words = tf.lookup.StaticVocabularyTable(
+            tf.lookup.TextFileInitializer("words.txt", tf.string, -2, tf.int64, -1), 4
+        )
         steps = tf.lookup.StaticHashTable(tf.lookup.KeyValueTensorInitializer(i64([12, 7, 0]), i64([7, 0, 3])), -1)
 
         def serve(ids: tf.Tensor, text: tf.Tensor) -> Tensors:
@@ -88,7 +90,9 @@ class Tables(unittest.TestCase):
             words = make.categorical_column_with_vocabulary_file("text", "words.txt", num_oov_buckets=2)
             numbers = make.categorical_column_with_vocabulary_list("ids", NUMBERS)
             deep = [make.embedding_column(words, 3), make.indicator_column(numbers)]
-            return {"y": v1.feature_column.input_layer(features, deep) + v1.feature_column.linear_model(features, [words])}
+            return {
+                "y": v1.feature_column.input_layer(features, deep) + v1.feature_column.linear_model(features, [words])
+            }
 
         save_tf1("columns", serve, INPUTS)
         self.check("columns")

@@ -1,11 +1,15 @@
-"""Crosses and vocabularies, as the feature columns of a model use them."""
+"""Crosses and lookup tables, as the feature columns of a model use them."""
 
-from ..dtypes import BOOL, I64, INDEX, STRING, DType
-from ..facts import Facts, Need
+import numpy as np
+
+from .. import require
+from ..dtypes import BOOL, I64, INDEX, RESOURCE, STRING, DType
+from ..facts import ZERO, Facts, Need
 from ..graph import Value
 from .builder import TextBuilder, up_to
 from .registry import text_recipe
 from .tokens import even_splits, row_ids, separator, to_rows, tokenize
+from .words import PIECES
 
 LONGEST = 24
 BUCKETS = 1000
@@ -72,3 +76,18 @@ def unique(g: TextBuilder, op: str) -> list[Value]:
     results = [(STRING, x.shape, x.facts), *[(dtype, x.shape, Facts(0, x.size))] * (1 if op == "Unique" else 2)]
     different, places, *counts = g.ops(op, [x], results, out_idx=dtype)
     return [places, *(g.move("GatherV2", [y, places, g.constant(0)], x.shape) for y in (*counts, different))]
+
+
+@text_recipe("HashTableV2 MutableHashTableV2")
+def look_up(g: TextBuilder, op: str) -> Value:
+    """The keys are the pieces that strings are made of, or small numbers, so some are found."""
+    require(g.scope is g.top)
+    key, value = g.draw.one_of([(STRING, I64), (I64, STRING), (STRING, STRING)])
+    candidates = np.array(sorted(set(PIECES)) if key is STRING else range(-9, 17))
+    keys = g.generator().permutation(candidates)[: g.draw.between(1, len(candidates))]
+    values = g.constant(g.array(value, keys.shape, Facts(0, 24)), value)
+    handle = g.op(op, [], (RESOURCE, (), ZERO), key_dtype=key, value_dtype=value, shared_name=g.name("shared"))
+    inputs = [handle, g.constant(keys, key), values]
+    handle.node.initializer = g.op("LookupTableImportV2", inputs, (RESOURCE, (), ZERO)).node
+    x, default = g.pick([key]), g.operand(value, (), Need(0, 9))
+    return g.op("LookupTableFindV2", [handle, x, default], (value, x.shape, values.facts | default.facts))

@@ -2,6 +2,7 @@
 
 #include "Inputs.h"
 
+#include "xlac/Dialect/Core/Sizes.h"
 #include "xlac/Support/Error.h"
 #include "xlac/Support/Strings.h"
 
@@ -84,14 +85,18 @@ static uint64_t drawBits(std::mt19937_64 &engine, DType type,
   return llvm::bit_cast<uint32_t>(value);
 }
 
-static Tensor drawStrings(std::mt19937_64 &engine, ArrayRef<int64_t> shape) {
-  constexpr size_t longest = 200;
+/// Words between spaces. They leave room under `bound` for what a model adds.
+static Tensor drawStrings(std::mt19937_64 &engine, ArrayRef<int64_t> shape,
+                          std::optional<int64_t> bound) {
+  constexpr StringRef alphabet = "abcdefghijklmnopqrstuvwxyzABC,.     ";
+  constexpr int64_t usual = 200;
+  size_t longest = bound ? std::clamp<int64_t>(*bound / 4, 1, usual) : usual;
   std::string letters;
-  while (letters.size() < 2 * longest)
-    letters += static_cast<char>('a' + engine() % 26);
+  while (letters.size() < 2 * usual)
+    letters += alphabet[engine() % alphabet.size()];
   std::vector<StringRef> texts(getNumElements(shape));
   for (StringRef &text : texts) {
-    text = StringRef(letters).drop_front(engine() % longest);
+    text = StringRef(letters).drop_front(engine() % usual);
     text = text.take_front(engine() % longest);
   }
   return makeStrings(shape, texts);
@@ -110,7 +115,9 @@ SmallVector<Tensor> xlac::getGivenOrRandomInputs(Compilation &compilation,
     }
     DType type = port.type;
     if (isString(type)) {
-      inputs.push_back(drawStrings(engine, port.getShape(sizes)));
+      inputs.push_back(
+          drawStrings(engine, port.getShape(sizes),
+                      core::SizeBounds::of(compilation.getModule()).all));
       continue;
     }
     DType part = getPartType(type);

@@ -23,8 +23,8 @@ static int32_t classify(const char *argument, xlac_context *context) {
   float probability = 0;
   const void *inputs[] = {&text};
   void *outputs[MODEL_OUTPUT_COUNT];
-  outputs[MODEL_OUTPUT_LANGUAGE] = &language;
-  outputs[MODEL_OUTPUT_PROBABILITY] = &probability;
+  outputs[MODEL_OUTPUT_LANGUAGE_INDEX] = &language;
+  outputs[MODEL_OUTPUT_PROBABILITY_INDEX] = &probability;
   int32_t status = model_run(inputs, outputs, context);
   // The name has no NUL at its end, and lasts only until the next run.
   if (status == 0)

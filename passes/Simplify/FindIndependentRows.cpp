@@ -8,6 +8,7 @@
 
 #include "xlac/Dialect/Core/Ports.h"
 #include "xlac/Dialect/Core/Rows.h"
+#include "xlac/Dialect/Core/Text.h"
 #include "xlac/Passes/Simplify/Folding.h"
 #include "xlac/Passes/Simplify/Passes.h"
 
@@ -264,6 +265,17 @@ bool Proof::prove(Value tensor, const Claim &claim) {
   return true;
 }
 
+/// Whether an output may point into the workspace, which the next piece would
+/// overwrite.
+static bool givesNewText(func::FuncOp entry, const Ports &ports) {
+  auto interruptAtWriter = [](TextOp op) {
+    return makesText(op) ? WalkResult::interrupt() : WalkResult::advance();
+  };
+  return llvm::any_of(ports.outputs,
+                      [](const Port &port) { return isString(port.type); }) &&
+         entry.walk(interruptAtWriter).wasInterrupted();
+}
+
 bool Proof::run() {
   // Each piece would change the state.
   if (!entry.getOps<VariableOp>().empty() ||
@@ -305,6 +317,8 @@ struct FindIndependentRows
         !llvm::all_of(entry.getResultTypes(), isCoreTensor))
       return;
     Ports ports = Ports::of(entry);
+    if (givesNewText(entry, ports))
+      return;
     std::optional<size_t> longest;
     for (size_t number : llvm::seq(ports.givenCount)) {
       const SizeRange &size = ports.sizes[number];

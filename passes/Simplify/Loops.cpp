@@ -1,5 +1,6 @@
 //===- Loops.cpp - Takes needless work out of loops -----------------------===//
 
+#include "xlac/Dialect/Core/Text.h"
 #include "xlac/Passes/Simplify/Passes.h"
 #include "xlac/Passes/Simplify/Rewriting.h"
 
@@ -93,7 +94,11 @@ struct HoistInvariants : xlac::impl::HoistInvariantsPassBase<HoistInvariants> {
           [&](Value value, Region *region) {
             return !region->isAncestor(value.getParentRegion());
           },
-          [](Operation *op, Region *) {
+          [&](Operation *op, Region *) {
+            // Its `repeats` do not count the iterations of the loops outside.
+            if (auto text = dyn_cast<TextOp>(op);
+                text && makesText(text) && !carriesStrings(loop))
+              return false;
             return op->getNumRegions() == 0 && isMemoryEffectFree(op);
           },
           [&](Operation *op, Region *) { op->moveBefore(loop); });

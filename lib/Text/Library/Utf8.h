@@ -20,12 +20,6 @@ static inline bool is_scalar_value(int32_t code) {
   return (code >= 0 && code < 0xd800) || (code > 0xdfff && code <= 0x10ffff);
 }
 
-/// Whether `code` is a scalar value, and none of Unicode's 66 noncharacters.
-static inline bool is_character(int32_t code) {
-  return is_scalar_value(code) && (code < 0xfdd0 || code > 0xfdef) &&
-         (code & 0xfffe) != 0xfffe;
-}
-
 /// Reads the character at `*at`, which is less than the size, and moves past
 /// it. If it is malformed, returns -1 and, like ICU, moves past the longest
 /// start of a well-formed sequence, or else past one byte.
@@ -48,22 +42,6 @@ static inline int32_t decode_utf8(text input, size_t *at) {
     high = 0xbf;
   }
   return code;
-}
-
-/// Where Substr ends the character at `at`, which is less than the size.
-static inline size_t skip_utf8(text input, size_t at) {
-  do
-    ++at;
-  while (at < input.size && is_trail_byte(input.data[at]));
-  return at;
-}
-
-/// Where Substr starts the character that ends at `at`, which is positive.
-static inline size_t skip_utf8_back(text input, size_t at) {
-  do
-    --at;
-  while (at > 0 && is_trail_byte(input.data[at]));
-  return at;
 }
 
 /// Writes U+FFFD if `code` is no scalar value.

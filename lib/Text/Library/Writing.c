@@ -70,17 +70,30 @@ void xlac_text_encode(const struct xlac_text_call *call) {
   write_each(call, write_character);
 }
 
-static void write_ascii_case(const struct xlac_text_call *call, int64_t i,
-                             sink *out) {
-  uint8_t first = get_option(call, 0) ? 'a' : 'A';
+/// Copies `input`, with the other case for the 26 letters from `first`.
+static void put_swapped(sink *out, text input, uint8_t first) {
   uint8_t *byte = out->next;
-  put_text(out, get_text(call, 0, i));
+  put_text(out, input);
   for (const uint8_t *end = out->next; byte != end; ++byte)
     *byte ^= (uint8_t)(*byte - first) < 26 ? 'a' ^ 'A' : 0;
 }
 
-void xlac_text_ascii_case(const struct xlac_text_call *call) {
-  write_each(call, write_ascii_case);
+static void write_lower(const struct xlac_text_call *call, int64_t i,
+                        sink *out) {
+  put_swapped(out, get_text(call, 0, i), 'A');
+}
+
+static void write_upper(const struct xlac_text_call *call, int64_t i,
+                        sink *out) {
+  put_swapped(out, get_text(call, 0, i), 'a');
+}
+
+void xlac_text_lower(const struct xlac_text_call *call) {
+  write_each(call, write_lower);
+}
+
+void xlac_text_upper(const struct xlac_text_call *call) {
+  write_each(call, write_upper);
 }
 
 static void write_unicode_case(const struct xlac_text_call *call, int64_t i,

@@ -45,8 +45,8 @@ LogicalResult legalize::checkOptions(Node &node, const TextCall &call) {
   return success();
 }
 
-static Expr buildText(Node &node, const TextCall &call, const Dims &dims,
-                      int64_t capacity) {
+static Value buildText(Node &node, const TextCall &call, const Dims &dims,
+                       int64_t capacity) {
   const TextFunction &function = *TextFunction::find(call.function);
   Values inputs;
   for (auto [spec, given] :
@@ -58,11 +58,10 @@ static Expr buildText(Node &node, const TextCall &call, const Dims &dims,
     inputs.push_back(input);
   }
   OpBuilder &builder = node.getBuilder();
-  Value result = core::TextOp::create(
+  return core::TextOp::create(
       builder, node.getLoc(),
       getTensorType(builder.getContext(), function.result, dims.getBounds()),
       call.function, inputs, getOptions(builder, call), capacity);
-  return {node, node.resize(result, dims)};
 }
 
 static Dims getResultDims(Node &node, const TextCall &call,
@@ -72,7 +71,8 @@ static Dims getResultDims(Node &node, const TextCall &call,
 
 Expr legalize::readText(Node &node, const TextCall &call,
                         const std::optional<Dims> &dims) {
-  return buildText(node, call, getResultDims(node, call, dims), 0);
+  Dims shape = getResultDims(node, call, dims);
+  return {node, node.resize(buildText(node, call, shape, 0), shape)};
 }
 
 FailureOr<Expr> legalize::writeText(Node &node, const TextCall &call,
@@ -87,13 +87,16 @@ FailureOr<Expr> legalize::writeText(Node &node, const TextCall &call,
     capacity = std::min(
         llvm::SaturatingAdd(capacity, spareBytes),
         TextSize::each(getNumElements(shape.getBounds()), *bound).total);
+    size.longest = std::min<uint64_t>(size.longest, *bound);
+    size.total = std::min(size.total, capacity);
   }
   if (capacity > maxElements)
     return node.refuse("may make more than {0} bytes of text", maxElements);
 
-  Expr text = buildText(node, call, shape, static_cast<int64_t>(capacity));
-  // A loop may have more iterations than its pool has room for.
-  if (bound && (size.isAssumed || node.getState().loopDepth > 0))
+  Value made = buildText(node, call, shape, static_cast<int64_t>(capacity));
+  node.getState().madeText[made] = size;
+  Expr text(node, node.resize(made, shape));
+  if (size.isAssumed)
     node.checkAtRunTime(
         readText(node, {"is_lost", {text}}).apply(UnaryKind::Not),
         "the text is over its bound of " + Twine(*bound) +
@@ -111,11 +114,17 @@ FailureOr<Expr> legalize::formatIntegers(Expr integers) {
 }
 
 FailureOr<Expr> legalize::joinRuns(Expr parts, Expr starts, Expr counts,
-                                   Value separator) {
+                                   Value separator,
+                                   std::optional<int64_t> longestRun) {
   Node &node = parts.getNode();
+  TextSize between = TextSize::of(node, separator);
   TextSize size =
-      TextSize::of(node, parts) +
-      TextSize::of(node, separator).grow(getNumElements(parts), 0, 0);
+      TextSize::of(node, parts).grow(1, getNumElements(parts), between.total);
+  size.longest = std::min(
+      size.total,
+      TextSize::each(longestRun.value_or(getNumElements(parts)), size.longest)
+          .total);
+  size.isAssumed |= between.isAssumed;
   return writeText(
       node,
       {"join",
@@ -131,8 +140,9 @@ FailureOr<Expr> legalize::joinLastAxes(Expr parts, int64_t axes,
   Expr rows = getPositions(node, kept.getCount(), 0);
   Expr counts = rows.splatSize(count);
   Expr flat(node, node.reshape(parts, kept.getCount() * count));
-  Expr joined = XLAC_TRY(
-      joinRuns(flat, rows * counts, counts, makeString(node, separator)));
+  Expr joined =
+      XLAC_TRY(joinRuns(flat, rows * counts, counts,
+                        makeString(node, separator), count.getBound()));
   return Expr(node, node.reshape(joined, kept));
 }
 

@@ -60,8 +60,10 @@ inline Expr sipHash(Expr strings, int64_t key0, int64_t key1) {
 FailureOr<Expr> formatIntegers(Expr integers);
 
 /// For each of `starts`, so many of the vector `parts` from there, with the
-/// scalar `separator` between them. No two runs may overlap.
-FailureOr<Expr> joinRuns(Expr parts, Expr starts, Expr counts, Value separator);
+/// scalar `separator` between them. No two runs may overlap, and no count may
+/// be above `longestRun`.
+FailureOr<Expr> joinRuns(Expr parts, Expr starts, Expr counts, Value separator,
+                         std::optional<int64_t> longestRun = {});
 
 /// Joins the strings along the last `axes` dimensions, and drops those.
 FailureOr<Expr> joinLastAxes(Expr parts, int64_t axes, StringRef separator);

@@ -2,7 +2,10 @@
 
 #include "TextSize.h"
 
+#include "State/State.h"
+
 #include "xlac/Dialect/Core/Text.h"
+#include "xlac/Support/Constants.h"
 
 using namespace mlir;
 using namespace xlac;
@@ -28,102 +31,92 @@ TextSize TextSize::operator+(const TextSize &other) const {
           isAssumed || other.isAssumed};
 }
 
-namespace {
-class Measurer {
-public:
-  explicit Measurer(Node &node) : node(node) {}
+/// The tensors whose strings, or parts of them, make up `tensor`. Nothing if
+/// they are not known.
+static std::optional<SmallVector<Value>> findSources(Value tensor) {
+  SmallVector<Value> sources;
+  if (auto branch = tensor.getDefiningOp<IfOp>()) {
+    for (Region &region : branch->getRegions())
+      sources.push_back(region.front().getTerminator()->getOperand(
+          cast<OpResult>(tensor).getResultNumber()));
+    return sources;
+  }
+  auto op = tensor.getDefiningOp<TensorOpInterface>();
+  if (!op)
+    return std::nullopt;
+  if (isa<TextOp>(op))
+    return SmallVector{op->getOperand(0)};
+  return llvm::filter_to_vector(
+      llvm::to_vector(op->getOperands()),
+      [](Value operand) { return isString(getDType(operand)); });
+}
 
-  TextSize measure(Value tensor);
-
-private:
-  TextSize measure(StringsOp op);
-  TextSize measure(TextOp op);
-  TextSize measureSources(Operation *op);
-
-  Node &node;
-  /// Keeps each query short, and its recursion shallow.
-  int64_t visitsLeft = 256;
-};
-} // namespace
-
-TextSize Measurer::measure(StringsOp op) {
+static TextSize measureConstants(StringsOp op) {
+  Tensor lengths =
+      toTensor(op.getLengths().getDefiningOp<ConstantOp>().getValue());
   TextSize size;
-  for (int64_t length : node.tryEvaluateInts(op.getLengths()).value_or(Shape()))
+  for (int32_t length : lengths.getElements<int32_t>())
     size = size + TextSize::each(1, length);
   return size;
 }
 
-TextSize Measurer::measure(TextOp op) {
-  uint64_t count = getNumElements(op.getResult()), capacity = op.getCapacity();
-  if (!isString(getDType(op.getInputs().front())))
-    return {capacity / std::max<uint64_t>(count, 1), capacity};
-  if (!makesText(op))
-    return measure(op.getInputs().front());
-  TextSize sources = measureSources(op);
-  // An n-gram of one token is that token.
-  if (op.getFunction() == "ngrams")
-    capacity = SaturatingAdd(capacity, sources.total);
-  return {sources.isAssumed
-              ? std::min<uint64_t>(capacity, node.findBound().value_or(0))
-              : capacity,
-          capacity, sources.isAssumed};
-}
-
-TextSize Measurer::measureSources(Operation *op) {
-  TextSize size;
-  for (Value operand : op->getOperands())
-    if (isString(getDType(operand)))
-      size = size + measure(operand);
-  return size;
-}
-
-TextSize Measurer::measure(Value tensor) {
-  uint64_t count = getNumElements(tensor);
-  Operation *op = tensor.getDefiningOp();
-  if (count == 0 || isa_and_present<ConstantOp>(op))
-    return {};
-  if (!isa_and_present<TensorOpInterface>(op) || --visitsLeft < 0) {
-    TextSize size = TextSize::each(count, node.findBound().value_or(0));
-    size.isAssumed = true;
-    return size;
-  }
-  if (auto strings = dyn_cast<StringsOp>(op))
-    return measure(strings);
-  if (auto text = dyn_cast<TextOp>(op))
-    return measure(text);
-  TextSize size = measureSources(op);
-  uint64_t repeated = SaturatingMultiply(count, size.longest);
+/// The size of the result of `op`, which moves the strings of `sources`.
+static TextSize measureMoved(Operation *op, TextSize sources) {
+  uint64_t count = getNumElements(op->getResult(0));
   bool fills = isa<MaskOp, PadOp>(op) &&
                !op->getOperands().back().getDefiningOp<ConstantOp>();
-  if (fills || isa<BroadcastOp, GatherOp>(op))
-    size.total = repeated;
-  return size;
+  if (!fills && !isa<BroadcastOp, GatherOp>(op))
+    return sources;
+  // A gather could repeat the longest token, but that is as long as its whole
+  // text. Where a check follows anyway, the average length serves.
+  uint64_t longest = sources.longest;
+  if (sources.isAssumed && !fills)
+    longest = llvm::divideCeil(
+        sources.total, std::max<int64_t>(getNumElements(op->getOperand(0)), 1));
+  sources.total = SaturatingMultiply(count, longest);
+  return sources;
 }
 
-TextSize TextSize::of(Node &node, Value tensor) {
-  return Measurer(node).measure(tensor);
+TextSize TextSize::of(Node &node, Value root) {
+  DenseMap<Value, TextSize> known;
+  SmallVector<Value> stack = {root};
+  auto finish = [&](TextSize size) { known[stack.pop_back_val()] = size; };
+  const auto &made = node.getState().madeText;
+  while (!stack.empty()) {
+    Value tensor = stack.back();
+    uint64_t count = getNumElements(tensor);
+    std::optional<SmallVector<Value>> sources = findSources(tensor);
+    auto isNew = [&](Value value) { return !known.contains(value); };
+    if (!isNew(tensor) || count == 0) {
+      finish(known.lookup(tensor));
+    } else if (made.contains(tensor)) {
+      finish(made.at(tensor));
+    } else if (auto strings = tensor.getDefiningOp<StringsOp>()) {
+      finish(measureConstants(strings));
+    } else if (!sources) {
+      TextSize size = each(count, node.findBound().value_or(0));
+      size.isAssumed = true;
+      finish(size);
+    } else if (llvm::any_of(*sources, isNew)) {
+      llvm::append_range(stack, *sources);
+    } else {
+      TextSize size;
+      for (Value source : *sources)
+        size = size + known.at(source);
+      finish(measureMoved(tensor.getDefiningOp(), size));
+    }
+  }
+  return known.at(root);
 }
 
-LogicalResult legalize::repeatText(Node &node, WhileOp loop,
-                                   std::optional<int64_t> iterations) {
-  if (!carriesStrings(loop))
-    return success();
+SmallVector<TextOp> legalize::findLastingWriters(WhileOp loop) {
   SmallVector<TextOp> writers;
   loop.walk<WalkOrder::PreOrder>([&](Operation *op) {
     if (auto text = dyn_cast<TextOp>(op); text && makesText(text))
       writers.push_back(text);
-    auto inner = dyn_cast<WhileOp>(op);
-    return inner && !carriesStrings(inner) ? WalkResult::skip()
-                                           : WalkResult::advance();
+    auto around = dyn_cast<WhileOp>(op);
+    return around && !carriesStrings(around) ? WalkResult::skip()
+                                             : WalkResult::advance();
   });
-  if (!iterations || *iterations >= std::numeric_limits<int32_t>::max())
-    iterations = node.findBound();
-  for (TextOp op : writers) {
-    if (!iterations)
-      return node.refuseUnbounded("the number of iterations that make text");
-    op.setRepeats(std::clamp<uint64_t>(
-        SaturatingMultiply<uint64_t>(op.getRepeats(), *iterations), 1,
-        maxElements));
-  }
-  return success();
+  return writers;
 }

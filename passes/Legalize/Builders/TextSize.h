@@ -3,15 +3,17 @@
 #ifndef XLAC_PASSES_LEGALIZE_BUILDERS_TEXTSIZE_H
 #define XLAC_PASSES_LEGALIZE_BUILDERS_TEXTSIZE_H
 
-#include "Legalizer/Node.h"
+#include "xlac/Dialect/Core/CoreOps.h"
 
 namespace xlac::legalize {
+
+class Node;
 
 /// Upper bounds on the bytes in a tensor of strings. They saturate.
 struct TextSize {
   /// What `tensor` can hold, judged by the ops that it comes from. A string of
   /// which nothing is known counts as one of `--bound` bytes.
-  static TextSize of(Node &node, Value tensor);
+  static TextSize of(Node &node, mlir::Value tensor);
 
   /// That of `count` strings of at most `longest` bytes.
   static TextSize each(uint64_t count, uint64_t longest);
@@ -27,9 +29,8 @@ struct TextSize {
   bool isAssumed = false;
 };
 
-/// Gives the ops in a new `loop` room for the text of all its iterations.
-LogicalResult repeatText(Node &node, core::WhileOp loop,
-                         std::optional<int64_t> iterations);
+/// The ops in `loop` whose text may outlast the iteration that makes it.
+SmallVector<core::TextOp> findLastingWriters(core::WhileOp loop);
 
 } // namespace xlac::legalize
 

@@ -63,6 +63,8 @@ FailureOr<Tokens> legalize::splitTexts(Expr texts, Value separator,
   counts = min(counts, counts.splatSize(most));
   uint64_t all =
       llvm::SaturatingMultiply<uint64_t>(getNumElements(texts), most);
+  if (TextSize size = TextSize::of(node, texts); !size.isAssumed)
+    all = std::min(all, size.grow(1, getNumElements(texts), 1).total);
   Size total = XLAC_TRY(sumCounts(counts, std::min<uint64_t>(all, unbounded)));
   call.function = "split";
   return Tokens{readText(node, call, total), counts, most, getSplits(counts)};

@@ -76,6 +76,7 @@ private:
   void noteLast(Value argument);
   LogicalResult planCapacity(const Slot &slot);
   LogicalResult planLimit();
+  LogicalResult planText();
   Value getTensorResult(const Slot &slot, bool isUsed);
   Value getResult(const Slot &slot, bool isUsed);
 

@@ -287,6 +287,27 @@ LogicalResult LoopAttempt::planLimit() {
   return success();
 }
 
+/// Gives the text that the loop makes room for all iterations.
+LogicalResult LoopAttempt::planText() {
+  SmallVector<core::TextOp> writers = findLastingWriters(loop);
+  if (writers.empty())
+    return success();
+  int64_t iterations = counters.getIterations().value_or(unbounded);
+  if (!plan.limit && iterations >= std::numeric_limits<int32_t>::max()) {
+    plan.limit = node.findBound();
+    if (!plan.limit)
+      return node.refuseUnbounded("the number of iterations that make text");
+    forgetSizes(plan, state);
+    isPlanRight = false;
+    return success();
+  }
+  for (core::TextOp op : writers)
+    op.setRepeats(std::clamp<uint64_t>(
+        llvm::SaturatingMultiply<uint64_t>(op.getRepeats(), iterations), 1,
+        maxElements));
+  return success();
+}
+
 /// Tells later nodes what is known of the last value of a counter.
 void LoopAttempt::noteLast(Value argument) {
   Value result = getResultOf(argument);
@@ -373,13 +394,14 @@ FailureOr<std::optional<Values>> LoopAttempt::run(Value entering,
     XLAC_TRY(planCapacity(slot));
   if (endless)
     XLAC_TRY(planLimit());
+  if (isPlanRight)
+    XLAC_TRY(planText());
   if (!isPlanRight) {
     Block *abandoned = state.createBlock();
     loop->moveBefore(abandoned, abandoned->end());
     return std::optional<Values>();
   }
 
-  XLAC_TRY(repeatText(node, loop, counters.getIterations()));
   for (const Slot *slot : guessedLists) {
     const List &list = *state.getIf<List>(slot->current);
     checkBound(*slot, getResultOf(list.demand), list.capacity.getBound());

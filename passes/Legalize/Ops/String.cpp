@@ -63,7 +63,8 @@ static Outputs changeCase(Node &node, bool toUpper) {
   Expr input = getInput(node);
   TextSize size = TextSize::of(node, input);
   if (node.getString("encoding").empty())
-    return XLAC_TRY(writeText(node, {"ascii_case", {input}, {toUpper}}, size));
+    return XLAC_TRY(
+        writeText(node, {toUpper ? "upper" : "lower", {input}}, size));
   // A malformed byte becomes U+FFFD, and a Greek letter up to three.
   return XLAC_TRY(writeText(node, {"unicode_case", {input}, {toUpper}},
                             size.grow(3, 0, 0)));

@@ -52,7 +52,8 @@ static LogicalResult readMarkers(Node &node, Table &table) {
       continue;
     Tensor marker = XLAC_TRY(node.evaluateInput(name));
     if (marker.getNumElements() == 0 ||
-        (!table.markers.empty() && marker.getShape() != ArrayRef(table.keyShape)))
+        (!table.markers.empty() &&
+         marker.getShape() != ArrayRef(table.keyShape)))
       return node.refuse("needs an empty_key and a deleted_key of one shape, "
                          "which is not empty");
     table.keyShape = Shape(marker.getShape());
@@ -70,6 +71,15 @@ static Tensor join(ArrayRef<Tensor> tensors, ArrayRef<int64_t> shape) {
   for (const Tensor &tensor : tensors)
     next = llvm::copy(tensor.getBytes(), next);
   return joined;
+}
+
+/// Whether makeStrings() takes `tensor`, if it holds strings.
+static bool fitsConstant(const Tensor &tensor) {
+  size_t bytes = 0;
+  if (isString(tensor.getDType()))
+    for (StringRef text : tensor.getElements<StringRef>())
+      bytes += text.size();
+  return bytes < std::numeric_limits<int32_t>::max();
 }
 
 /// Sets the keys and values of `table` to all that it is given.
@@ -91,9 +101,10 @@ static LogicalResult readContents(Node &node, Table &table) {
         std::cmp_not_equal(values.getNumElements(),
                            llvm::SaturatingMultiply<uint64_t>(
                                count, getNumElements(table.valueShape))))
-      return node.refuse("maps {0}{1} to {2}{3}, but is filled with {4} and {5}",
-                         keyType, table.keyShape, valueType, table.valueShape,
-                         contents[0], contents[1]);
+      return node.refuse(
+          "maps {0}{1} to {2}{3}, but is filled with {4} and {5}", keyType,
+          table.keyShape, valueType, table.valueShape, contents[0],
+          contents[1]);
     total += count;
     allKeys.push_back(keys);
     allValues.push_back(values);
@@ -102,6 +113,8 @@ static LogicalResult readContents(Node &node, Table &table) {
     return node.refuse("has more than {0} entries", PerfectHash::maxWords);
   table.keys = join(allKeys, {total, parts});
   table.values = join(allValues, concatShapes(total, table.valueShape));
+  if (!fitsConstant(table.keys) || !fitsConstant(table.values))
+    return node.refuse("has 2 GiB of text or more in its keys or its values");
   if (table.kind == Table::Dense && allKeys.size() == 1 &&
       allKeys.front().getRank() == 2)
     table.buckets = {allKeys.front(), allValues.front()};
@@ -288,8 +301,8 @@ void legalize::registerTableOps(OpRegistry &ops) {
            Table::Mutable, "", "value_shape?: shape, ");
   StringRef dense = "value_shape?: shape, initial_num_buckets?: int, "
                     "max_load_factor?: float, ";
-  addTable("MutableDenseHashTable", Table::Dense,
-           "empty_key: key_dtype[0-1], ", dense);
+  addTable("MutableDenseHashTable", Table::Dense, "empty_key: key_dtype[0-1], ",
+           dense);
   addTable("MutableDenseHashTableV2 AnonymousMutableDenseHashTable",
            Table::Dense,
            "empty_key: key_dtype[0-1], deleted_key: key_dtype[0-1], ", dense);

@@ -143,16 +143,19 @@ static Outputs lowerNGrams(Node &node) {
     counts = counts + max(lengths + added, 0);
     int64_t count = getNumElements(tokens) + rows * std::max<int64_t>(added, 0);
     most = std::min(most + count, maxElements + 1);
-    if (width > 1)
-      size = size + given.grow(width, count, width * between);
+    size = size + given.grow(width, count, width > 1 ? width * between : 0);
   }
   if (keepsShort) {
     counts = max(counts, min(lengths, 1));
     most = std::max(most, getNumElements(tokens));
-    size = size + given.grow(1,
-                             getNumElements(tokens) +
-                                 2 * rows * std::max<int64_t>(padding, 0),
-                             between);
+    // A short row has fewer tokens than any width, if there is one.
+    int64_t width = widths.empty() ? getNumElements(tokens) : widths.front();
+    TextSize rest =
+        given.grow(1, getNumElements(tokens), between)
+            .grow(1, rows, 2 * std::max<int64_t>(padding, 0) * between);
+    rest.longest =
+        std::min(rest.total, TextSize::each(width, rest.longest).total);
+    size = size + rest;
   }
   // Without any tokens, not even the padding gives n-grams.
   counts = counts * min(counts.splatSize(node.getCount(tokens)), 1);

@@ -8,6 +8,7 @@
 #ifndef XLAC_PASSES_LEGALIZE_STATE_STATE_H
 #define XLAC_PASSES_LEGALIZE_STATE_STATE_H
 
+#include "Builders/TextSize.h"
 #include "ControlFlow/Growth.h"
 #include "Legalizer/Node.h"
 
@@ -276,6 +277,8 @@ public:
   /// For each result of BroadcastGradientArgs that comes at run time: the shape
   /// of its operand and the shape that this is broadcast to, of one rank.
   DenseMap<Value, std::pair<Dims, Dims>> broadcasts;
+  /// For the result of each op that makes text.
+  DenseMap<Value, TextSize> madeText;
   /// Of the function that is being lowered.
   Site site = 0;
   int64_t loopDepth = 0;

@@ -68,7 +68,7 @@ func.func @pool_of_a_reader(%x: tensor<2xi128>, %pool: tensor<99xui8>) {
 
 func.func @negative_capacity(%x: tensor<2xi128>) {
   // expected-error @+1 {{needs a capacity of at least 0}}
-  %0 = core.text "ascii_case"(%x) options [0] capacity -1 : tensor<2xi128> -> tensor<2xi128>
+  %0 = core.text "lower"(%x) capacity -1 : tensor<2xi128> -> tensor<2xi128>
   return
 }
 

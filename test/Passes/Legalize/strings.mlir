@@ -31,7 +31,7 @@ graph.func @main attributes {feeds = ["x"], feed_types = [tensor<2xi32>], fetche
 // -----
 
 // CHECK-LABEL: func.func @main
-// CHECK: %[[TEXT:.*]] = core.text "ascii_case"(%arg0) options [0] capacity 300
+// CHECK: %[[TEXT:.*]] = core.text "lower"(%arg0) capacity 300
 // CHECK: core.text "is_lost"(%[[TEXT]])
 // CHECK: core.check {{.*}}the text is over its bound of 100 bytes
 module attributes {core.bound = 100 : i64} {

@@ -1,5 +1,6 @@
 """Cases for ops that move, read and make strings."""
 
+import numpy as np
 from compare_sizes import case, main, tf
 
 raw = tf.raw_ops
@@ -151,6 +152,25 @@ def loops(x, rounds):
     grown = tf.while_loop(lambda i, s: i < rounds, lambda i, s: (i + 1, tf.as_string(i) + s), (0, x))[1]
     counted = tf.map_fn(lambda s: tf.strings.length(s + s), x, fn_output_signature=tf.int32)
     return [mapped, grown, counted, tf.cond(rounds > 1, lambda: tf.strings.lower(x), lambda: x + "?")]
+
+
+@case("f32[n,64]", n="1..64")
+def labels_of_many_rows(x):
+    """The rows are independent, but a run in pieces would overwrite the labels of the earlier ones."""
+    for units in (256, 256, 10):
+        x = tf.nn.relu(x @ np.random.RandomState(units).randn(x.shape[1], units).astype(np.float32))
+    return tf.gather("class " + tf.as_string(tf.range(10)), tf.argmax(x, 1))
+
+
+@case("i32[] in 1..3", runs=2)
+def invariant_text_in_an_inner_loop(count):
+    def outer(i, text, total):
+        def inner(j, total):
+            return j + 1, total + tf.strings.length(tf.as_string(i, width=60))
+
+        return i + 1, tf.where(i > 1, "a", text), tf.while_loop(lambda j, _: j < count, inner, [0, total])[1]
+
+    return tf.while_loop(lambda i, *_: i < 5, outer, [0, tf.constant("b"), 0])[1:]
 
 
 main()

@@ -207,8 +207,8 @@ static void applySeed(ModuleOp module, const Options &options) {
 
 /// Only the graph phase finds out which files beside the model's own it needs.
 static void takeVocabularies(ModuleOp module, std::vector<std::string> &files) {
-  auto listed = dyn_cast_if_present<ArrayAttr>(
-      module->removeAttr(vocabulariesAttrName));
+  auto listed =
+      dyn_cast_if_present<ArrayAttr>(module->removeAttr(vocabulariesAttrName));
   if (!listed)
     return;
   for (Attribute entry : listed)

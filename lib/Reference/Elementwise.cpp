@@ -259,8 +259,7 @@ void reference::compare(Predicate predicate, const Tensor &lhs,
 static Tensor copyAs(const Tensor &input, DType type, Denormals denormals) {
   Tensor result = Tensor::allocate(type, input.getShape());
   withWideType(input.getDType(), [&]<typename Wide>(Wide) {
-    map<Wide>(
-        input, result, [](Wide x) { return x; }, denormals);
+    map<Wide>(input, result, [](Wide x) { return x; }, denormals);
   });
   return result;
 }

@@ -101,9 +101,8 @@ static PartialShape findElementShape(graph::NodeOp join) {
   if (auto stated = join.getAttrs().getAs<graph::ShapeAttr>("element_shape"))
     return stated.getDims() ? PartialShape(Shape(stated.getDims().asArrayRef()))
                             : std::nullopt;
-  graph::NodeOp source = join.getInputs().empty()
-                             ? nullptr
-                             : getSource(join.getInputs().back());
+  graph::NodeOp source =
+      join.getInputs().empty() ? nullptr : getSource(join.getInputs().back());
   auto sizes = hasTrait(source, Trait::Constant)
                    ? source.getAttrs().getAs<DenseIntElementsAttr>("value")
                    : nullptr;
@@ -156,9 +155,9 @@ static TypeAttr findType(OpResult output) {
 /// What the graph states overrules what the op suggests.
 ParsedTensor Suggester::describe(OpResult output) const {
   graph::NodeOp node = getSource(output);
-  std::optional<Shape> input =
-      node.getInputs().empty() ? std::nullopt
-                               : findShape(node.getInputs().front());
+  std::optional<Shape> input = node.getInputs().empty()
+                                   ? std::nullopt
+                                   : findShape(node.getInputs().front());
   std::vector<ParsedTensor> all = describeParser(node, input != Shape());
   ParsedTensor tensor;
   if (output.getResultNumber() < all.size())
@@ -179,8 +178,8 @@ ParsedTensor Suggester::describe(OpResult output) const {
   return tensor;
 }
 
-std::string Suggester::nameSize(Owner owner, const Twine &wanted,
-                                int64_t least, int64_t most) {
+std::string Suggester::nameSize(Owner owner, const Twine &wanted, int64_t least,
+                                int64_t most) {
   if (least == most)
     return std::to_string(most);
   auto [found, isNew] = names.try_emplace({owner, wanted.str()});

@@ -9,6 +9,8 @@
 
 #include <stdint.h>
 
+// NOLINTBEGIN(readability-identifier-naming): C++ includes this too.
+
 enum {
   XLAC_TEXT_MAX_INPUTS = 5,
   /// The bytes of a pool that hold no text.
@@ -51,5 +53,7 @@ enum xlac_split_rule {
   /// Between the characters of UTF-8, and the malformed sequences.
   XLAC_SPLIT_CHARACTERS,
 };
+
+// NOLINTEND(readability-identifier-naming)
 
 #endif // XLAC_TEXT_CALL_H

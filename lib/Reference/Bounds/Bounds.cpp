@@ -68,9 +68,8 @@ static BoundedTensor bound(UnpackOp op, Operands in, const Tensor &result) {
 
 /// Where rounding decides a size, it decides what every element is.
 template <typename Op>
-requires llvm::is_one_of<Op, MaskOp, TrimOp, SpreadOp,
-                         CompactOp>::value static BoundedTensor
-bound(Op op, Operands in, const Tensor &result) {
+  requires llvm::is_one_of<Op, MaskOp, TrimOp, SpreadOp, CompactOp>::value
+static BoundedTensor bound(Op op, Operands in, const Tensor &result) {
   for (auto [number, operand] : llvm::enumerate(in))
     if (op.getRole(number) == OperandRole::Selecting &&
         !Numbers(operand)[0].deviation.isZero())
@@ -80,8 +79,8 @@ bound(Op op, Operands in, const Tensor &result) {
 
 /// The least doubt about a number or a string can change all of a text.
 template <typename Op>
-requires llvm::is_one_of<Op, StringsOp, TextOp>::value static BoundedTensor
-bound(Op, Operands in, const Tensor &result) {
+  requires llvm::is_one_of<Op, StringsOp, TextOp>::value
+static BoundedTensor bound(Op, Operands in, const Tensor &result) {
   for (const BoundedTensor &operand : in) {
     Numbers numbers(operand);
     for (int64_t i : llvm::seq(numbers.size()))

@@ -50,8 +50,7 @@ static std::optional<DType> toType(Attribute stated) {
 
 /// A file may leave out a list that is empty.
 ArrayRef<Attribute> ExampleReader::getList(const Twine &name) const {
-  auto list = attrs.getAs<ArrayAttr>(
-      name.str());
+  auto list = attrs.getAs<ArrayAttr>(name.str());
   return list ? list.getValue() : ArrayRef<Attribute>();
 }
 
@@ -120,7 +119,8 @@ void ExampleReader::addFeatures(StringRef prefix, StringRef denseTypes) {
 void ExampleReader::addFeatureLists() {
   addSparse(takeGroup("feature_list_sparse_types", "feature_list_sparse_keys"),
             std::ssize(batch) + 2);
-  Group dense = takeGroup("feature_list_dense_types", "feature_list_dense_keys");
+  Group dense =
+      takeGroup("feature_list_dense_types", "feature_list_dense_keys");
   Shape steps = batch;
   steps.push_back(Steps);
   addDense(dense, "feature_list_dense_shapes", steps);
@@ -195,7 +195,8 @@ std::vector<ParsedTensor> xlac::describeParser(graph::NodeOp node,
     return {{attrs.contains("dtype") ? toType(attrs.get("dtype")) : DType::U8,
              {Height, Width, getSize("channels", Channels)}}};
   std::vector<ParsedTensor> columns;
-  if (auto types = attrs.getAs<ArrayAttr>("OUT_TYPE"); op == "DecodeCSV" && types)
+  if (auto types = attrs.getAs<ArrayAttr>("OUT_TYPE");
+      op == "DecodeCSV" && types)
     for (Attribute type : types)
       columns.push_back({toType(type), isBatched ? Shape{Batch} : Shape()});
   return columns;

@@ -160,8 +160,7 @@ std::vector<TableUse> TableUses::find(ArrayRef<Operation *> roots) {
 void xlac::reportWrittenTables(graph::FuncOp entry) {
   DenseSet<Operation *> reported;
   for (TableUse use : TableUses(entry).find(getReturn(entry).getOperation()))
-    if (insertsOrRemoves(use.node) &&
-        reported.insert(use.table).second)
+    if (insertsOrRemoves(use.node) && reported.insert(use.table).second)
       emitError(use.node.getLoc())
           << "it writes the table '" << getNodeName(use.table.getLoc())
           << "', but a compiled table cannot change; fetch only what reads "

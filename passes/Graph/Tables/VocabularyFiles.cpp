@@ -70,7 +70,8 @@ static Expected<std::string> locate(Value name, StringRef folder) {
   StringRef stated = text.getRawStringData().front();
   if (fs::is_regular_file(stated))
     return stated.str();
-  for (StringRef rest : {stated, path::filename(stated, path::Style::windows)}) {
+  for (StringRef rest :
+       {stated, path::filename(stated, path::Style::windows)}) {
     llvm::SmallString<128> moved(folder);
     path::append(moved, rest);
     if (!folder.empty() && fs::is_regular_file(moved)) {

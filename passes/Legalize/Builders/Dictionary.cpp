@@ -203,11 +203,12 @@ Value Dictionary::find(Node &node, ArrayRef<Value> parts,
   Value result = fallback;
   for (const Layer &layer : layers) {
     // A gather clamps the slot of a key that is out of range.
-    Expr slot = layer.hash
-                    ? layer.hash->findSlot(digest)
-                    : digest.apply(BinaryKind::Sub,
-                                   node.integerSplat(DType::U64, digest.getDims(),
-                                                     layer.least));
+    Expr slot =
+        layer.hash
+            ? layer.hash->findSlot(digest)
+            : digest.apply(
+                  BinaryKind::Sub,
+                  node.integerSplat(DType::U64, digest.getDims(), layer.least));
     Value index = layer.hash ? slot : slot.to(DType::I64);
     auto candidate = llvm::map_to_vector(layer.keys, [&](Value stored) {
       return load(node, stored, index, getDType(parts.front()));

@@ -2,6 +2,8 @@
 
 #include "Rows.h"
 
+#include "State/State.h"
+
 using namespace mlir;
 using namespace xlac;
 using namespace xlac::legalize;
@@ -58,6 +60,34 @@ Size legalize::findLongest(Expr lengths, Size most) {
   return node.evaluateSize(max(longest, 0)).assume({0, most.getBound()});
 }
 
+/// In a model that splits text, the rows of data are mostly its tokens. Their
+/// worst case, one row with the tokens of all texts, would make the workspace
+/// grow with the square of the batch. So `numbers`, each of which counts the
+/// elements of `rows` rows, get the bound of as many texts if that is less than
+/// `most`, but not less than `least`.
+static Size boundByTexts(Expr numbers, int64_t rows, int64_t least, Size most) {
+  Node &node = numbers.getNode();
+  std::optional<int64_t> perText = node.getState().tokensPerText;
+  if (!perText || (!most.dependsOnData() && most != unbounded))
+    return most;
+  Size bound = maximum(Size(rows) * *perText, least);
+  if (most.getBound() <= bound.getBound())
+    return most;
+  node.checkAtRunTime(numbers <= numbers.splatSize(bound),
+                      "a size is over its bound of " + Twine(bound.getBound()) +
+                          "; compile the model with a greater --bound");
+  return bound;
+}
+
+Size legalize::findLongestRow(Expr splits, Size count) {
+  Expr lengths = getLengths(splits);
+  int64_t rows = std::max<int64_t>(getNumElements(lengths), 1);
+  return findLongest(
+      lengths,
+      boundByTexts(lengths, 1, llvm::divideCeilSigned(count.getBound(), rows),
+                   count));
+}
+
 FailureOr<Size> legalize::checkLooseSize(Node &node, Size size, Size weight) {
   constexpr int64_t maxPaddedElements = 1 << 24;
   std::optional<int64_t> bound = node.findBound();
@@ -77,6 +107,7 @@ FailureOr<Expansion> legalize::expandRows(Expr lengths, Size most,
                                           Size weight) {
   Node &node = lengths.getNode();
   Expr splits = foldIndices(getSplits(lengths));
+  most = boundByTexts(getLast(splits), getNumElements(lengths), 0, most);
   Size count = node.evaluateSize(getLast(splits)).assume({0, most.getBound()});
   count = XLAC_TRY(checkLooseSize(node, count, weight));
   Expr rows = findRows(splits, count);

@@ -35,6 +35,9 @@ Expr findPlaces(Expr rows);
 /// The greatest of `lengths` or else 0, which is known to be at most `most`.
 Size findLongest(Expr lengths, Size most);
 
+/// The same for the rows of a ragged tensor of `count` values.
+Size findLongestRow(Expr splits, Size count);
+
 /// Makes `size` fit to be a size of the node's result, of which each step
 /// takes `weight` elements. It is for a size whose bound in the graph is that
 /// of a worst case, such as one row that has all elements. Where that would

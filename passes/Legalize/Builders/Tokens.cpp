@@ -2,6 +2,8 @@
 
 #include "Tokens.h"
 
+#include "State/State.h"
+
 using namespace mlir;
 using namespace xlac;
 using namespace xlac::legalize;
@@ -51,6 +53,8 @@ static FailureOr<int64_t> boundTokens(Expr texts, Expr counts, int64_t splits) {
                       "the tokens of a text are over their bound of " +
                           Twine(*bound) +
                           "; compile the model with a greater --bound");
+  std::optional<int64_t> &perText = node.getState().tokensPerText;
+  perText = std::max(perText, bound);
   return *bound;
 }
 

@@ -122,7 +122,7 @@ static Outputs lowerToTensor(Node &node) {
     node.checkAtRunTime(Expr(node, node.sliceAxis(splits, 0, 0, 1)) == 0,
                         "the row splits do not start at 0");
     shape.push_back(XLAC_TRY(chooseSize(node, stated[level + 1],
-                                        findLongest(getLengths(splits), count),
+                                        findLongestRow(splits, count),
                                         shape.join(inner).getCount())));
     XLAC_TRY(node.checkShape(shape.join(inner)));
     int64_t axis = level + 1;
@@ -150,7 +150,7 @@ static Outputs lowerToSparse(Node &node) {
     Expr rows = take(findRows(splits, shape.front()), indices.front());
     indices.front() = indices.front() - take(splits, rows);
     indices.insert(indices.begin(), rows);
-    shape.front() = findLongest(getLengths(splits), shape.front());
+    shape.front() = findLongestRow(splits, shape.front());
     shape.insert(shape.begin(), node.getCount(splits) - 1);
   }
   return SparseTensor{indices, flat, shape}.getOutputs();

@@ -1,6 +1,7 @@
 //===- Token.cpp - Splitting and joining strings --------------------------===//
 
 #include "Builders/Tokens.h"
+#include "State/State.h"
 
 using namespace mlir;
 using namespace xlac;
@@ -168,6 +169,8 @@ static Outputs lowerNGrams(Node &node) {
     call.inputs.push_back(makeString(node, text));
   call.options.append(widths.begin(), widths.end());
   Size total = XLAC_TRY(sumCounts(counts, most));
+  if (std::optional<int64_t> &perText = node.getState().tokensPerText)
+    perText = std::max(*perText, most / std::max<int64_t>(rows, 1));
   return Values{XLAC_TRY(writeText(node, call, size, total)),
                 getSplits(counts).to(getDType(node.getInput(1)))};
 }

@@ -279,6 +279,8 @@ public:
   DenseMap<Value, std::pair<Dims, Dims>> broadcasts;
   /// For the result of each op that makes text.
   DenseMap<Value, TextSize> madeText;
+  /// The most tokens or n-grams that --bound has allowed one text so far.
+  std::optional<int64_t> tokensPerText;
   /// Of the function that is being lowered.
   Site site = 0;
   int64_t loopDepth = 0;

@@ -60,6 +60,37 @@ graph.func @main attributes {feeds = ["x", "splits"], feed_types = [tensor<1xi12
 
 // -----
 
+// A row has room for the tokens of one text, and not for those of all.
+// CHECK-LABEL: func.func @main
+// CHECK-SAME: -> (tensor<8x100xi128>
+// CHECK: core.check {{.*}}a size is over its bound of 100
+module attributes {core.bound = 100 : i64} {
+graph.func @main attributes {feeds = ["x", "splits"], feed_types = [tensor<8xi128>, tensor<9xi64>], fetches = ["out"]} {
+^bb0(%x: !graph.tensor, %splits: !graph.tensor):
+  %sep:2 = graph.node "Const"() {dtype = i128, value = dense<" "> : tensor<!graph.opaque<"DT_STRING">>} -> 1
+  %any:2 = graph.node "Const"() {dtype = i64, value = dense<-1> : tensor<i64>} -> 1
+  %words:4 = graph.node "StringSplitV2"(%x, %sep#0) {} -> 3
+  %out:2 = graph.node "RaggedTensorToTensor"(%any#0, %words#1, %sep#0, %splits) {row_partition_types = ["ROW_SPLITS"]} -> 1
+  graph.return(%out#0)
+}
+}
+
+// -----
+
+// A gather repeats one string at worst, and not the text of all.
+// CHECK-LABEL: func.func @main
+// CHECK: core.text "upper"({{.*}}) capacity 94000
+graph.func @main attributes {feeds = ["x", "at"], feed_types = [tensor<1000xi32>, tensor<1000xi32>], fetches = ["out"]} {
+^bb0(%x: !graph.tensor, %at: !graph.tensor):
+  %a:2 = graph.node "AsString"(%x) {} -> 1
+  %b:2 = graph.node "Add"(%a#0, %a#0) {} -> 1
+  %c:2 = graph.node "Gather"(%b#0, %at) {} -> 1
+  %out:2 = graph.node "StringUpper"(%c#0) {} -> 1
+  graph.return(%out#0)
+}
+
+// -----
+
 graph.func @main attributes {feeds = ["x"], feed_types = [tensor<3xi128>], fetches = ["out"]} {
 ^bb0(%x: !graph.tensor):
   // expected-error @below {{needs a bound for the bytes of each string that it makes}}

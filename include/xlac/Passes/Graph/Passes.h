@@ -17,8 +17,8 @@ namespace xlac {
 
 std::unique_ptr<mlir::Pass> createSelectTensorsPass(const Selection &selection);
 
-/// Adds `select-tensors`, `load-tables`, `load-variables` and `remove-unneeded`,
-/// which take a module from its import to a pruned one.
+/// Adds `select-tensors`, `load-tables`, `load-variables` and
+/// `remove-unneeded`, which take a module from its import to a pruned one.
 void buildPrunePipeline(mlir::OpPassManager &passes,
                         const Selection &selection);
 

@@ -69,4 +69,8 @@ def bag_of_words(b: Builder) -> Outputs:
     ids = tf.strings.to_hash_bucket_strong(grams.values, 37, [3, -5]) + tf.strings.to_hash_bucket(grams.values, 5)
     scores = tf.math.unsorted_segment_sum(tf.gather(b.normal(41, 3), ids), grams.value_rowids(), 4)
     labels = tf.gather(["first", "second", "third"], tf.argmax(scores, 1))
-    return [grams.values, scores, tf.strings.join([labels, tf.strings.regex_replace(x, r"(\w+), (\w+)", r"\2 \1")], ": ")]
+    return [
+        grams.values,
+        scores,
+        tf.strings.join([labels, tf.strings.regex_replace(x, r"(\w+), (\w+)", r"\2 \1")], ": "),
+    ]

@@ -1,10 +1,33 @@
-file(GLOB lowerings CONFIGURE_DEPENDS Builders/*.cpp Ops/*.cpp State/*.cpp)
 add_xlac_library(XlacLegalize
   Legalize.cpp
   Phase.cpp
   Probe.cpp
   SkipRoundings.cpp
-  ${lowerings}
+
+  Builders/BinarySearch.cpp
+  Builders/Dictionary.cpp
+  Builders/Elementary.cpp
+  Builders/Elimination.cpp
+  Builders/FeatureHashes.cpp
+  Builders/Features.cpp
+  Builders/Fourier.cpp
+  Builders/FusedOps.cpp
+  Builders/Householder.cpp
+  Builders/Indexing.cpp
+  Builders/Jacobi.cpp
+  Builders/Matrices.cpp
+  Builders/PerfectHash.cpp
+  Builders/Philox.cpp
+  Builders/Positions.cpp
+  Builders/Resampling.cpp
+  Builders/Rows.cpp
+  Builders/SparseTensor.cpp
+  Builders/Spatial.cpp
+  Builders/Text.cpp
+  Builders/TextSize.cpp
+  Builders/Tokens.cpp
+  Builders/Windows.cpp
+  Builders/Xla.cpp
 
   ControlFlow/Branches.cpp
   ControlFlow/Counters.cpp
@@ -20,6 +43,70 @@ add_xlac_library(XlacLegalize
   Legalizer/NodeOrder.cpp
   Legalizer/SizeRules.cpp
 
+  Ops/Basic.cpp
+  Ops/Binary.cpp
+  Ops/Bincount.cpp
+  Ops/Block.cpp
+  Ops/Cast.cpp
+  Ops/Color.cpp
+  Ops/CombinedSuppression.cpp
+  Ops/Control.cpp
+  Ops/Cross.cpp
+  Ops/Cudnn.cpp
+  Ops/Decomposition.cpp
+  Ops/Detection.cpp
+  Ops/Diagonal.cpp
+  Ops/EightBit.cpp
+  Ops/EightBitElements.cpp
+  Ops/Einsum.cpp
+  Ops/Gamma.cpp
+  Ops/Gradient.cpp
+  Ops/Image.cpp
+  Ops/Index.cpp
+  Ops/Inplace.cpp
+  Ops/Join.cpp
+  Ops/LinearAlgebra.cpp
+  Ops/MatMul.cpp
+  Ops/Normalization.cpp
+  Ops/Optimizer.cpp
+  Ops/Optional.cpp
+  Ops/Patch.cpp
+  Ops/Quantize.cpp
+  Ops/Ragged.cpp
+  Ops/RaggedVariant.cpp
+  Ops/Random.cpp
+  Ops/Recurrent.cpp
+  Ops/Reduction.cpp
+  Ops/Sampling.cpp
+  Ops/Scatter.cpp
+  Ops/Search.cpp
+  Ops/Segment.cpp
+  Ops/Set.cpp
+  Ops/Shape.cpp
+  Ops/Signal.cpp
+  Ops/Slice.cpp
+  Ops/Sparse.cpp
+  Ops/SparseMath.cpp
+  Ops/Special.cpp
+  Ops/StridedSlice.cpp
+  Ops/String.cpp
+  Ops/Table.cpp
+  Ops/TensorArray.cpp
+  Ops/TensorList.cpp
+  Ops/Token.cpp
+  Ops/TransposedConv.cpp
+  Ops/Unary.cpp
+  Ops/Unicode.cpp
+  Ops/UniformQuantize.cpp
+  Ops/Variable.cpp
+  Ops/Variant.cpp
+  Ops/Warp.cpp
+  Ops/Window.cpp
+  Ops/Xla.cpp
+  Ops/XlaIndex.cpp
+  Ops/XlaProduct.cpp
+  Ops/XlaReduce.cpp
+
   Registry/OpRegistry.cpp
   Registry/PrintSupportedOps.cpp
   Registry/Signature.cpp
@@ -34,6 +121,11 @@ add_xlac_library(XlacLegalize
   Sizes/SizeTable.cpp
   Sizes/SizedBuilder.cpp
 
+  State/ListStorage.cpp
+  State/Lists.cpp
+  State/Scope.cpp
+  State/State.cpp
+  State/Variants.cpp
   LINK XlacAnalysis XlacCoreDialect XlacGraphDialect XlacReference
 )
 target_include_directories(XlacLegalize PRIVATE .)

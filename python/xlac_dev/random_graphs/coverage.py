@@ -11,6 +11,7 @@ LEFT_OUT = {
         *("QuantizedBiasAdd", "Requantize", "QuantizeDownAndShrinkRange")
     ],
     "its readers see whatever a variable holds when they run, which is a race": ["RefIdentity"],
+    "TensorFlow refuses it in any graph of a version after 10": ["SelfAdjointEig"],
 }
 
 

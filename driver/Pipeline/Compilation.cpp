@@ -65,7 +65,7 @@ Compilation::Compilation(const Options &options, Purpose purpose)
 Compilation::Compilation(const Options &options, Purpose purpose,
                          Compilation &sibling)
     : options(options), purpose(std::move(purpose)), context(sibling.context),
-      diagnostics(sibling.diagnostics) {
+      diagnostics(sibling.diagnostics), sibling(&sibling) {
   addDestinations();
 }
 
@@ -221,7 +221,7 @@ static void takeVocabularies(ModuleOp module, std::vector<std::string> &files) {
 
 Error Compilation::finishPhase(Phase phase) {
   finished = phase;
-  takeVocabularies(getModule(), model.files);
+  takeVocabularies(getModule(), (sibling ? sibling : this)->model.files);
   applySeed(getModule(), options);
   setFinishedPhase(getModule(), phase);
   if (phase == Phase::Graph &&

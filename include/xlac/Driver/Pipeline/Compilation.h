@@ -89,7 +89,8 @@ public:
   mlir::ModuleOp getModule() { return *model.module; }
   /// The GraphDef behind the module. Null without `--partition`, and for MLIR.
   const proto::GraphDef *getSource() const { return model.source.get(); }
-  /// The paths of the model, its checkpoint and the files that options name.
+  /// The paths of the model, its checkpoint, its assets and vocabularies, and
+  /// the files that options name.
   ArrayRef<std::string> getInputFiles() const { return model.files; }
   ArrayRef<ImportedSignature> getSignatures() const { return model.signatures; }
   ArrayRef<ImportedSignature> getChosenSignatures() const {
@@ -112,6 +113,9 @@ private:
   Purpose purpose;
   std::shared_ptr<mlir::MLIRContext> context;
   std::shared_ptr<DiagnosticPrinter> diagnostics;
+  /// The compilation whose context this one shares, or null. It also lists the
+  /// vocabularies that this one reads.
+  Compilation *sibling = nullptr;
 
   std::unique_ptr<CodeGenerator> generator;
   Selection selection;

@@ -2,10 +2,13 @@
 
 #include "Dictionary.h"
 
+#include "Remember.h"
 #include "Text.h"
 
 #include "xlac/Reference/Evaluate.h"
 #include "xlac/Support/FarmHash.h"
+
+#include <numeric>
 
 using namespace mlir;
 using namespace xlac;
@@ -35,9 +38,23 @@ Tensor legalize::takeRows(const Tensor &tensor, ArrayRef<int64_t> rows) {
   Shape shape(tensor.getShape());
   int64_t count = std::exchange(shape.front(), std::ssize(rows));
   Tensor taken = Tensor::allocate(tensor.getDType(), shape);
+  if (rows.empty())
+    return taken;
+  const char *first = tensor.getBytes().data();
   char *next = taken.getMutableBytes().data();
-  for (int64_t row : rows)
-    next = llvm::copy(getRow(tensor.getBytes(), count, row), next);
+  // With a constant length, the loads of many rows overlap.
+  auto copy = [&](auto length) {
+    for (int64_t row : rows)
+      std::memcpy(std::exchange(next, next + length), first + row * length,
+                  length);
+  };
+  int64_t length = tensor.getByteSize() / count;
+  if (length == sizeof(int64_t))
+    copy(std::integral_constant<int64_t, sizeof(int64_t)>());
+  else if (length == sizeof(StringRef))
+    copy(std::integral_constant<int64_t, sizeof(StringRef)>());
+  else if (length > 0)
+    copy(length);
   return taken;
 }
 
@@ -73,28 +90,29 @@ static Expr digestParts(Node &node, ArrayRef<Value> parts) {
   return digest;
 }
 
-/// Calls `visit` with the ascending rows of each digest.
-static void forEachDigest(ArrayRef<uint64_t> digests,
-                          function_ref<void(ArrayRef<int64_t>)> visit) {
+/// The ascending rows of each digest that has several.
+static std::vector<Shape> findCollisions(ArrayRef<uint64_t> digests) {
   std::vector<std::pair<uint64_t, int64_t>> sorted;
   sorted.reserve(digests.size());
   for (auto [row, digest] : llvm::enumerate(digests))
     sorted.emplace_back(digest, row);
   std::ranges::sort(sorted);
-  SmallVector<int64_t> rows;
-  for (size_t next = 0; next < sorted.size(); ++next) {
-    rows.push_back(sorted[next].second);
-    if (next + 1 == sorted.size() ||
-        sorted[next + 1].first != sorted[next].first) {
-      visit(rows);
-      rows.clear();
-    }
+  std::vector<Shape> groups;
+  for (size_t next = 1; next < sorted.size(); ++next) {
+    auto [digest, row] = sorted[next - 1];
+    if (sorted[next].first != digest)
+      continue;
+    if (groups.empty() || groups.back().back() != row)
+      groups.push_back({row});
+    groups.back().push_back(sorted[next].second);
   }
+  return groups;
 }
 
 std::vector<int64_t> legalize::findFirstRows(const Tensor &keys) {
   std::vector<int64_t> firsts(keys.getShape().front());
-  forEachDigest(digestRows(keys), [&](ArrayRef<int64_t> rows) {
+  std::iota(firsts.begin(), firsts.end(), 0);
+  for (ArrayRef<int64_t> rows : remember<findCollisions>(digestRows(keys))) {
     SmallVector<int64_t> distinct;
     for (int64_t row : rows) {
       const int64_t *same = llvm::find_if(distinct, [&](int64_t earlier) {
@@ -102,7 +120,7 @@ std::vector<int64_t> legalize::findFirstRows(const Tensor &keys) {
       });
       firsts[row] = same == distinct.end() ? distinct.emplace_back(row) : *same;
     }
-  });
+  }
   return firsts;
 }
 
@@ -187,12 +205,15 @@ void Dictionary::addLayer(Node &node, const Tensor &keys, const Tensor &values,
 
 Dictionary::Dictionary(Node &node, const Tensor &keys, const Tensor &values) {
   std::vector<uint64_t> digests = digestRows(keys);
+  std::vector<size_t> layerOf(digests.size());
+  for (ArrayRef<int64_t> rows : remember<findCollisions>(digests))
+    for (auto [layer, row] : llvm::enumerate(rows))
+      layerOf[row] = layer;
   std::vector<std::vector<int64_t>> layerRows;
-  forEachDigest(digests, [&](ArrayRef<int64_t> rows) {
-    layerRows.resize(std::max(layerRows.size(), rows.size()));
-    for (auto [row, members] : llvm::zip_first(rows, layerRows))
-      members.push_back(row);
-  });
+  for (auto [row, layer] : llvm::enumerate(layerOf)) {
+    layerRows.resize(std::max(layerRows.size(), layer + 1));
+    layerRows[layer].push_back(row);
+  }
   for (ArrayRef<int64_t> rows : layerRows)
     addLayer(node, keys, values, rows, digests);
 }

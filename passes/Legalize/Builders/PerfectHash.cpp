@@ -7,6 +7,8 @@
 
 #include "PerfectHash.h"
 
+#include "Remember.h"
+
 #include "llvm/ADT/BitVector.h"
 
 using namespace mlir;
@@ -51,52 +53,52 @@ static Word displace(Word hash, Word pilot, int64_t slotCount) {
   return choose(moved * splat(hash, firstFactor), slotCount);
 }
 
-/// Returns whether every bucket has a pilot under the current seed.
-bool PerfectHash::findPilots(ArrayRef<uint64_t> words,
-                             MutableArrayRef<uint16_t> found,
-                             std::vector<int64_t> &slots) const {
-  struct Member {
-    uint64_t hash;
-    size_t position;
-  };
-  std::vector<Member> members;
-  members.reserve(words.size());
-  for (auto [position, word] : llvm::enumerate(words))
-    members.push_back({mix(word + seed), position});
-  std::ranges::sort(members, {}, &Member::hash);
+static int64_t countBuckets(ArrayRef<uint64_t> words) {
+  return std::ssize(words) / wordsPerBucket + 1;
+}
 
-  auto getBucket = [&](Member member) {
-    return choose(member.hash, bucketCount);
-  };
-  std::vector<ArrayRef<Member>> buckets;
-  for (ArrayRef<Member> rest = members; !rest.empty();
+static int64_t countSlots(ArrayRef<uint64_t> words) {
+  return std::ssize(words) + std::ssize(words) / wordsPerSpareSlot + 1;
+}
+
+/// Returns whether every bucket has a pilot under `seed`.
+static bool findPilots(ArrayRef<uint64_t> words, uint64_t seed,
+                       MutableArrayRef<uint16_t> found) {
+  int64_t bucketCount = countBuckets(words), slotCount = countSlots(words);
+  std::vector<uint64_t> hashes;
+  hashes.reserve(words.size());
+  for (uint64_t word : words)
+    hashes.push_back(mix(word + seed));
+  std::ranges::sort(hashes);
+
+  auto getBucket = [&](uint64_t hash) { return choose(hash, bucketCount); };
+  std::vector<ArrayRef<uint64_t>> buckets;
+  for (ArrayRef<uint64_t> rest = hashes; !rest.empty();
        rest = rest.drop_front(buckets.back().size()))
-    buckets.push_back(rest.take_while([&](Member member) {
-      return getBucket(member) == getBucket(rest.front());
+    buckets.push_back(rest.take_while([&](uint64_t hash) {
+      return getBucket(hash) == getBucket(rest.front());
     }));
   // The largest go first, while most slots are free.
-  std::ranges::sort(buckets, std::greater(), [](ArrayRef<Member> bucket) {
+  std::ranges::sort(buckets, std::greater(), [](ArrayRef<uint64_t> bucket) {
     return std::pair(bucket.size(), bucket.data());
   });
 
   llvm::BitVector taken(slotCount);
-  auto place = [&](ArrayRef<Member> bucket, uint64_t pilot) {
-    auto getSlot = [&](Member member) {
-      return displace(member.hash, pilot, slotCount);
+  auto place = [&](ArrayRef<uint64_t> bucket, uint64_t pilot) {
+    auto getSlot = [&](uint64_t hash) {
+      return displace(hash, pilot, slotCount);
     };
     for (size_t next = 0; next < bucket.size(); ++next) {
       if (taken.test(getSlot(bucket[next]))) {
-        for (Member member : bucket.take_front(next))
-          taken.reset(getSlot(member));
+        for (uint64_t hash : bucket.take_front(next))
+          taken.reset(getSlot(hash));
         return false;
       }
       taken.set(getSlot(bucket[next]));
     }
-    for (Member member : bucket)
-      slots[member.position] = getSlot(member);
     return true;
   };
-  for (ArrayRef<Member> bucket : buckets) {
+  for (ArrayRef<uint64_t> bucket : buckets) {
     uint16_t &pilot = found[getBucket(bucket.front())];
     for (pilot = 0; !place(bucket, pilot); ++pilot)
       if (pilot == UINT16_MAX)
@@ -105,15 +107,28 @@ bool PerfectHash::findPilots(ArrayRef<uint64_t> words,
   return true;
 }
 
+/// A seed, and the pilots for it.
+static std::pair<uint64_t, std::vector<uint16_t>>
+search(ArrayRef<uint64_t> words) {
+  uint64_t seed = 0;
+  std::vector<uint16_t> pilots(countBuckets(words));
+  while (!findPilots(words, seed, pilots))
+    seed = mix(seed + 1);
+  return {seed, std::move(pilots)};
+}
+
 PerfectHash::PerfectHash(Node &node, ArrayRef<uint64_t> words,
                          std::vector<int64_t> &slots)
-    : bucketCount(std::ssize(words) / wordsPerBucket + 1),
-      slotCount(std::ssize(words) + std::ssize(words) / wordsPerSpareSlot + 1) {
-  Tensor found = Tensor::allocate(DType::U16, {bucketCount});
-  slots.resize(words.size());
-  while (!findPilots(words, found.getMutableElements<uint16_t>(), slots))
-    seed = mix(seed + 1);
-  pilots = node.constant(found);
+    : bucketCount(countBuckets(words)), slotCount(countSlots(words)) {
+  std::vector<uint16_t> found;
+  std::tie(seed, found) = remember<search>(words);
+  pilots =
+      node.constant(Tensor::copyOf<uint16_t>(DType::U16, {bucketCount}, found));
+  slots.reserve(words.size());
+  for (uint64_t word : words) {
+    uint64_t hash = mix(word + seed), pilot = found[choose(hash, bucketCount)];
+    slots.push_back(static_cast<int64_t>(displace(hash, pilot, slotCount)));
+  }
 }
 
 Expr PerfectHash::findSlot(Expr word) const {

@@ -31,9 +31,6 @@ public:
   static constexpr int64_t maxWords = int64_t{1} << 30;
 
 private:
-  bool findPilots(ArrayRef<uint64_t> words, MutableArrayRef<uint16_t> found,
-                  std::vector<int64_t> &slots) const;
-
   uint64_t seed = 0;
   int64_t bucketCount, slotCount;
   Value pilots;

@@ -125,7 +125,7 @@ static LogicalResult readContents(Node &node, Table &table) {
 static LogicalResult dropRepeats(Node &node, Table &table) {
   std::vector<int64_t> firsts = findFirstRows(table.keys), lasts(firsts.size());
   for (auto [row, first] : llvm::enumerate(firsts)) {
-    if (table.kind == Table::Immutable &&
+    if (table.kind == Table::Immutable && std::cmp_not_equal(row, first) &&
         !areRowsEqual(table.values, first, table.values, row))
       return node.refuse("is filled with different values for one key, in its "
                          "entries {0} and {1}, counted from 1",

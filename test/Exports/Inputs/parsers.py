@@ -5,6 +5,7 @@ import shlex
 import subprocess
 import unittest
 from collections.abc import Sequence
+from itertools import pairwise
 from operator import attrgetter
 from typing import Any
 
@@ -49,7 +50,7 @@ class Parsers(unittest.TestCase):
 
     def check(self, folder: str, data: Any, values: Sequence[Any]) -> None:
         options, _ = self.advise(folder, data)
-        names = [word.split("=")[0] for flag, word in zip(options, options[1:], strict=False) if flag == "--feed"]
+        names = [word.split("=")[0] for flag, word in pairwise(options) if flag == "--feed"]
         compare(folder, {"data": data}, dict(zip(names, values, strict=True)), options)
 
     def check_features(self, folder: str, data: Any, features: Tensors, lengths: Tensors | None = None) -> None:

@@ -64,7 +64,7 @@ class Tables(unittest.TestCase):
         mutable, dense = tf.lookup.experimental.MutableHashTable, tf.lookup.experimental.DenseHashTable
         names, vectors = mutable(tf.int64, tf.string, "none"), mutable(tf.string, tf.float32, [1.0, 2.0])
         flags = dense(tf.string, tf.bool, False, "<empty>", "<deleted>", initial_num_buckets=8)
-        rows = dense(tf.int64, tf.int64, -1, i64([-5, 0, 0]), i64([-6, 0, 0]), initial_num_buckets=8)
+        rows = dense(tf.int64, tf.int64, -1, [-5, 0, 0], [-6, 0, 0], initial_num_buckets=8)
         names.insert(i64([12, 42]), ["twelve", ""])
         vectors.insert(["cat", "é"], [[3.0, 4.0], [5.0, 6.0]])
         flags.insert(["cat", "", "bird"], [True, True, True])
@@ -83,6 +83,14 @@ class Tables(unittest.TestCase):
 
         save("mutable", serve, INPUTS, [names, vectors, flags, rows])
         self.check("mutable")
+
+    def test_large_tables(self) -> None:
+        """Their hashes are searched for once, and serve every variant of the code."""
+        keys = [np.arange(-5000, 5000) * step for step in (1, 2, 3)]
+        tables = [tf.lookup.StaticHashTable(tf.lookup.KeyValueTensorInitializer(k, k * k), -1) for k in keys]
+        inputs = {"x": np.arange(-15001, 15001)}
+        save("large", lambda x: {"y": tf.stack([table.lookup(x) for table in tables], 1)}, inputs, tables)
+        compare("large", inputs, inputs, ["--feed=x=1..40000"])
 
     def test_feature_columns(self) -> None:
         def serve(**features: tf.Tensor) -> Tensors:

@@ -3,7 +3,7 @@
 from ...graphdef.graph import Dims
 from .. import require
 from ..builder import Builder
-from ..dtypes import F32, F64, I32, I64, INDEX, RESOURCE, DType
+from ..dtypes import F32, F64, I32, I64, INDEX, RESOURCE
 from ..facts import ZERO, Facts, Need, whole
 from ..graph import Shape, Value
 from .control import counted

@@ -30,7 +30,8 @@ private:
   void add(const Group &group, StringRef part, ArrayRef<int64_t> shape,
            ArrayRef<Attribute> types = {});
   void addSparse(const Group &group, int64_t rank);
-  void addDense(const Group &group, const Twine &shapesName, Shape front);
+  void addDense(const Group &group, const Twine &shapesName,
+                ArrayRef<int64_t> front);
   void addFeatures(StringRef prefix, StringRef denseTypes);
   void addFeatureLists();
 
@@ -92,7 +93,7 @@ void ExampleReader::addSparse(const Group &group, int64_t rank) {
 }
 
 void ExampleReader::addDense(const Group &group, const Twine &shapesName,
-                             Shape front) {
+                             ArrayRef<int64_t> front) {
   add(group, "", front, group.types);
   for (auto [output, stated] :
        llvm::zip(MutableArrayRef(outputs).take_back(group.keys.size()),

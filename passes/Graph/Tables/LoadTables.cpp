@@ -257,8 +257,9 @@ static void loadTables(graph::FuncOp entry) {
     return;
 
   TableLoader loader(entry, uses);
-  for (size_t next = 0; next < tables.size(); ++next) {
-    auto table = cast<graph::NodeOp>(tables[next]);
+  // The list grows as it is walked.
+  for (size_t next = 0; next < tables.size();) {
+    auto table = cast<graph::NodeOp>(tables[next++]);
     if (Expected<Contents> contents = loader.load(table)) {
       table.getInputsMutable().append(*contents);
       // The contents may come from other tables.

@@ -141,8 +141,15 @@ static bool isFree(Operation *op) {
          (!op->use_empty() && llvm::all_of(op->getUses(), isOfShift));
 }
 
+static bool isReadAsSize(OpOperand &use) {
+  return llvm::is_contained(getSizeOperands(use.getOwner()), use.get());
+}
+
 /// Whether `op`, which costs nothing, can be copied into the kernel of `read`.
 static bool admitsView(const Read &read, Operation *op) {
+  // A copy in each kernel would hide that they all have the same size.
+  if (isa<ReshapeOp>(op) && llvm::any_of(op->getUses(), isReadAsSize))
+    return false;
   if (read.admits == Admits::Reshapes)
     return isa<ReshapeOp, TrimOp>(op);
   if (isGenerator(op) || decodesWeights(op) || isLayout(op))

@@ -135,3 +135,19 @@ func.func @empty_depth(%x: tensor<3x1xf32>, %w: tensor<1x2xf32>, %rows: tensor<i
   %y = core.dot %lhs, %rhs : tensor<3x1xf32>, tensor<1x2xf32> -> tensor<3x2xf32>
   return %y : tensor<3x2xf32>
 }
+
+// A size that is the last of some row splits limits the kernels before its mask.
+// CHECK-LABEL: func @reshaped_size
+// CHECK: %[[N:.*]] = core.reshape %{{.*}} : tensor<1xi64> -> tensor<i64>
+// CHECK: core.fusion scan(%arg0, %[[N]])
+// CHECK: %[[SCAN:.*]] = core.scan
+// CHECK-NEXT: core.trim %[[SCAN]]
+func.func @reshaped_size(%x: tensor<12xi32>, %splits: tensor<3xi64>) -> tensor<i32> {
+  %last = core.slice %splits starts [2] strides [1] : tensor<3xi64> -> tensor<1xi64>
+  %n = core.reshape %last : tensor<1xi64> -> tensor<i64>
+  %y = core.scan sum %x axis 0 : tensor<12xi32> -> tensor<12xi32>
+  %zero = core.constant dense<0> : tensor<i32>
+  %masked = core.mask %y, %n, %zero axis 0 : tensor<12xi32>, tensor<i64>, tensor<i32> -> tensor<12xi32>
+  %s = core.reduce sum %masked dims [0] : tensor<12xi32> -> tensor<i32>
+  return %s : tensor<i32>
+}

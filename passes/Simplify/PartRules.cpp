@@ -135,13 +135,19 @@ static Plan planMovement(Operation *op, int64_t axis, Part part,
   };
 }
 
+/// Such a product would lose its type if it were built again.
+static bool widens(DotOp op) {
+  return getDType(op.getResult()) != getDType(op.getLhs());
+}
+
 /// Some rows of a product take only those rows of its left operand.
 static Plan planDot(DotOp op, Part part) {
   int64_t columns = getShape(op).back();
   Value lhs = op.getLhs(), rhs = op.getRhs();
-  if (getRank(op) != 2 || part.inner % columns != 0)
-    return nullptr;
   int64_t depth = getShape(lhs).back();
+  if (getRank(op) != 2 || depth == 0 || columns == 0 || widens(op) ||
+      part.inner % columns != 0)
+    return nullptr;
   part.inner = part.inner / columns * depth;
   return [=](CoreBuilder &b) {
     Value rows = cut(b, lhs, part);
@@ -251,7 +257,7 @@ static Value simplifyOp(DotOp op, CoreBuilder &b) {
   if (!concat || last < 2 || getShape(op)[last - 1] != 1 ||
       concat.getInputs().size() != 2 || !concat->hasOneUse() ||
       !rhs.hasOneUse() || getNumElements(rhs) < minSplitElements ||
-      getByteWidth(getDType(rhs)) < 4)
+      getByteWidth(getDType(rhs)) < 4 || widens(op))
     return nullptr;
   Shape order = transpose ? Shape(transpose.getPermutation())
                           : llvm::to_vector<4>(llvm::seq(last + 1));

@@ -85,3 +85,19 @@ func.func @attention_reads_the_cache(%q: !row, %keys: !long, %k: !row, %values: 
   %d = core.dot %scores, %c : tensor<2x1x64xf32>, !all -> !row
   return %d : !row
 }
+
+// CHECK-LABEL: func @rows_of_no_depth
+// CHECK: return %{{.*}} : tensor<1x4xi32>
+func.func @rows_of_no_depth(%a: tensor<4x0xi32>, %b: tensor<0x4xi32>) -> tensor<1x4xi32> {
+  %0 = core.dot %a, %b : tensor<4x0xi32>, tensor<0x4xi32> -> tensor<4x4xi32>
+  %1 = core.slice %0 starts [1, 0] strides [1, 1] : tensor<4x4xi32> -> tensor<1x4xi32>
+  return %1 : tensor<1x4xi32>
+}
+
+// CHECK-LABEL: func @rows_of_wider_type
+// CHECK: core.dot {{.*}} -> tensor<4x4xi32>
+func.func @rows_of_wider_type(%a: tensor<4x8xi8>, %b: tensor<8x4xi8>) -> tensor<1x4xi32> {
+  %0 = core.dot %a, %b : tensor<4x8xi8>, tensor<8x4xi8> -> tensor<4x4xi32>
+  %1 = core.slice %0 starts [1, 0] strides [1, 1] : tensor<4x4xi32> -> tensor<1x4xi32>
+  return %1 : tensor<1x4xi32>
+}

@@ -185,12 +185,25 @@ static bool isLstm(const Node &node) {
   return node.getString("rnn_mode") == "lstm";
 }
 
+static bool isBatchMajor(Node &node) {
+  return node.has("time_major") && !node.getBool("time_major");
+}
+
 /// Swaps the first two axes unless time comes first, and so also back.
 static Expr swapIfBatchMajor(Expr x) {
   Node &node = x.getNode();
-  if (!node.has("time_major") || node.getBool("time_major"))
+  if (!isBatchMajor(node))
     return x;
   return {node, node.transpose(x, {1, 0, 2})};
+}
+
+/// The same for states, of which TensorFlow swaps only the sizes: cuDNN gets
+/// their elements in the order that they have.
+static Expr reshapeIfBatchMajor(Expr states) {
+  Node &node = states.getNode();
+  if (!isBatchMajor(node))
+    return states;
+  return {node, node.reshape(states, states.getDims().pick({1, 0, 2}))};
 }
 
 /// The next hidden state before any projection, and for an LSTM the next cell.
@@ -286,7 +299,7 @@ static FailureOr<Step> runPass(const Network &network, int64_t pass, Expr x,
 
 /// Finds the sizes of the network in the inputs, and checks those.
 static FailureOr<Network> inferNetwork(Node &node) {
-  bool isBatchMajor = node.has("time_major") && !node.getBool("time_major");
+  int64_t timeAxis = isBatchMajor(node);
   Dims x = node.getDims(node.getInput("input"));
   Dims hidden = node.getDims(node.getInput("input_h")), cell = hidden;
   if (isLstm(node)) {
@@ -296,14 +309,14 @@ static FailureOr<Network> inferNetwork(Node &node) {
                          node.getInput("input_c"));
   }
   int64_t passes =
-      XLAC_TRY(node.checkFixed(hidden[isBatchMajor], "the number of layers"));
+      XLAC_TRY(node.checkFixed(hidden[timeAxis], "the number of layers"));
   int64_t units = XLAC_TRY(node.checkFixed(cell[2], "the number of units"));
   int64_t inputs = XLAC_TRY(node.checkFixed(x[2], "the width of its input"));
   Network network = XLAC_TRY(
       describeNetwork(node, passes / countDirections(node), units, inputs));
 
-  Size batch = x[!isBatchMajor];
-  Dims rows = Dims(2, batch).with(isBatchMajor, network.getPasses());
+  Size batch = x[1 - timeAxis];
+  Dims rows = Dims(2, batch).with(timeAxis, network.getPasses());
   XLAC_TRY(checkInputShape(node, "input_h", rows.join(network.getOutputs())));
   if (isLstm(node))
     XLAC_TRY(checkInputShape(node, "input_c", rows.join(units)));
@@ -320,9 +333,9 @@ static Outputs lowerCudnnRnn(Node &node) {
   Network network = XLAC_TRY(inferNetwork(node));
   Expr x = swapIfBatchMajor(readWidened(node, "input"));
   Value lengths = getSequenceLengths(node, node.getDim(x, 0));
-  Values states = {swapIfBatchMajor(readWidened(node, "input_h"))};
+  Values states = {reshapeIfBatchMajor(readWidened(node, "input_h"))};
   if (isLstm(node))
-    states.push_back(swapIfBatchMajor(readWidened(node, "input_c")));
+    states.push_back(reshapeIfBatchMajor(readWidened(node, "input_c")));
 
   SmallVector<Values, 2> lastStates(states.size());
   Values outputs;
@@ -342,7 +355,8 @@ static Outputs lowerCudnnRnn(Node &node) {
   DType type = getDType(node.getInput("input"));
   Values results = {swapIfBatchMajor(x).to(type)};
   for (const Values &all : lastStates)
-    results.push_back(swapIfBatchMajor({node, node.concat(all, 0)}).to(type));
+    results.push_back(
+        reshapeIfBatchMajor({node, node.concat(all, 0)}).to(type));
   if (!isLstm(node))
     results.push_back(node.splat(type, {}, 0));
   // What remains is scratch for the gradient.

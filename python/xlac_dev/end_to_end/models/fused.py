@@ -53,12 +53,18 @@ def _step(sums: Array, recalled: Array, h: Array, c: Array) -> tuple[Array, Arra
     return gates[3] * np.tanh(c), c
 
 
-def _cudnn_stack(b: Builder, mode: str, projection: int) -> list[tf.Tensor]:
+def _cudnn_stack(b: Builder, mode: str, projection: int, time_major: bool) -> list[tf.Tensor]:
     """Two layers in both directions, over sequences of several lengths."""
     gates, units, lengths = 4 if mode == "lstm" else 3, 5, [4, 1, 3]
     outputs = projection or units
     x, h, c = b.normal(4, 3, 7), b.normal(4, 3, outputs), b.normal(4, 3, units)
-    inputs = {"input": b.feed(x), "input_h": b.feed(h.copy()), "input_c": b.feed(c.copy())}
+
+    def arrange() -> list[Array]:
+        """With the batch first, the sequence is transposed, but the states only change their shape."""
+        arrays = [x, h, c] if time_major else [x.swapaxes(0, 1), h.reshape(3, 4, -1), c.reshape(3, 4, -1)]
+        return [array.copy() for array in arrays]
+
+    inputs = {name: b.feed(array) for name, array in zip(("input", "input_h", "input_c"), arrange(), strict=True)}
     matrices: list[Array] = []
     biases: list[Array] = []
     for layer in range(2):
@@ -80,12 +86,13 @@ def _cudnn_stack(b: Builder, mode: str, projection: int) -> list[tf.Tensor]:
         num_layers=2, num_units=units, input_size=7, weights=matrices, biases=biases, **kind
     )
     count = 3 if mode == "lstm" else 2
-    b.expected += [x, h, c][:count]
-    return list(raw.CudnnRNNV3(**inputs, params=params, sequence_lengths=b.feed(lengths, np.int32), **kind)[:count])
+    b.expected += arrange()[:count]
+    inputs["sequence_lengths"] = b.feed(lengths, np.int32)
+    return list(raw.CudnnRNNV3(**inputs, params=params, time_major=time_major, **kind)[:count])
 
 
 def cudnn_layers(b: Builder) -> Outputs:
-    return [*_cudnn_stack(b, "lstm", 3), *_cudnn_stack(b, "gru", 0)]
+    return [*_cudnn_stack(b, "lstm", 3, time_major=False), *_cudnn_stack(b, "gru", 0, time_major=True)]
 
 
 def layers_on_codes(b: Builder) -> Outputs:

@@ -161,7 +161,7 @@ static Outputs lowerGather(Node &node) {
   Expr values(node, node.getInput("params_dense_values"));
   Expr indices(node, node.getInput("indices"));
   Dims outer = indices.getDims();
-  int64_t depth = outer.size() - 1 + nested.size();
+  int64_t depth = outer.size() + nested.size() - 1;
   if (node.getInt("OUTPUT_RAGGED_RANK") != depth)
     return node.refuse("has OUTPUT_RAGGED_RANK = {0}, but needs {1}",
                        node.getInt("OUTPUT_RAGGED_RANK"), depth);
@@ -171,7 +171,7 @@ static Outputs lowerGather(Node &node) {
 
   DType type = getDType(node.getInput(0));
   Values outputs;
-  for (size_t axis : llvm::seq<size_t>(1, outer.size())) {
+  for (size_t axis = 1; axis < outer.size(); ++axis) {
     Expr rows = getPositions(node, outer.takeFront(axis).getCount() + 1, 0);
     outputs.push_back((rows * rows.splatSize(outer[axis])).to(type));
   }
@@ -183,7 +183,9 @@ static Outputs lowerGather(Node &node) {
     Expansion picked =
         XLAC_TRY(expandRows(take(splits, items + 1) - starts, most,
                             values.getDims().dropFront().getCount()));
-    outputs.push_back(picked.splits.to(type));
+    // A scalar index gives the row itself, and no list of rows.
+    if (level > 0 || !outer.empty())
+      outputs.push_back(picked.splits.to(type));
     items = take(starts, picked.rows) + picked.places;
   }
   XLAC_TRY(node.checkShape(values.getDims().with(0, node.getCount(items))));
@@ -240,7 +242,7 @@ void legalize::registerRaggedOps(OpRegistry &ops) {
                lowerToSparse);
   ops.addSized("RaggedGather",
                "params_nested_splits: Tsplits[1]..., params_dense_values: "
-               "Tvalues[1+], indices: Tindices[1+]",
+               "Tvalues[1+], indices: Tindices",
                "Tvalues: {any string}, Tindices: {index}, Tsplits: {index}, "
                "PARAMS_RAGGED_RANK: count, OUTPUT_RAGGED_RANK: int",
                lowerGather);

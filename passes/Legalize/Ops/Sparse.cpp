@@ -181,6 +181,12 @@ static Outputs lowerSlice(Node &node) {
   if (starts.size() != tensor.shape.size() || sizes.size() != starts.size())
     return node.refuse("cannot take {0} from {1} on of the shape {2}", sizes,
                        starts, tensor.shape);
+  // TensorFlow ignores the size of a slice that starts past the end.
+  for (auto [length, start, size] :
+       llvm::zip_equal(tensor.shape, starts, sizes))
+    if (!node.requireAtMost(0, maximum(size, start - length - 1)))
+      return node.refuse("needs sizes that are not negative, but has {0}",
+                         sizes);
   return XLAC_TRY(slice(tensor, starts, sizes)).getOutputs();
 }
 

@@ -101,3 +101,17 @@ graph.func @main attributes {feeds = ["x0"], feed_types = [tensor<3xf32>], fetch
   %out:2 = graph.node "RaggedTensorFromVariant"(%x0) {Tvalues = f32, input_ragged_rank = 0, output_ragged_rank = 0} -> 1
   graph.return(%out#0)
 }
+
+// -----
+
+// A scalar index drops the outer splits: row 1 of [[[1, 2]], [[3], [4, 5]]].
+// CHECK-LABEL: func.func @main
+// CHECK: return {{.*}} : tensor<3xi64>, tensor<3xf32>
+graph.func @main attributes {feeds = ["x"], feed_types = [tensor<5xf32>], fetches = ["out:0", "out:1"]} {
+^bb0(%x: !graph.tensor):
+  %outer:2 = graph.node "Const"() {value = dense<[0, 1, 3]> : tensor<3xi64>} -> 1
+  %inner:2 = graph.node "Const"() {value = dense<[0, 2, 3, 5]> : tensor<4xi64>} -> 1
+  %index:2 = graph.node "Const"() {value = dense<1> : tensor<i32>} -> 1
+  %out:3 = graph.node "RaggedGather"(%outer#0, %inner#0, %x, %index#0) {OUTPUT_RAGGED_RANK = 1} -> 2
+  graph.return(%out#0, %out#1)
+}

@@ -132,3 +132,15 @@ graph.func @main attributes {feeds = ["x0", "x1"], feed_types = [tensor<4x2xi64>
   %out:2 = graph.node "SparseCross"(%x0, %x1) {N = 0, sparse_types = [], dense_types = [i64, i64], hashed_output = true, num_buckets = 7, hash_key = 1, out_type = i64, internal_type = i64} -> 1
   graph.return(%out#0)
 }
+
+// -----
+
+graph.func @main attributes {feeds = ["x0", "x1"], feed_types = [tensor<5x2xi64>, tensor<5xf32>], fetches = ["out"]} {
+^bb0(%x0: !graph.tensor, %x1: !graph.tensor):
+  %shape:2 = graph.node "Const"() {value = dense<3> : tensor<2xi64>} -> 1
+  %start:2 = graph.node "Const"() {value = dense<0> : tensor<2xi64>} -> 1
+  %size:2 = graph.node "Const"() {value = dense<[-1, 2]> : tensor<2xi64>} -> 1
+  // expected-error @below {{needs sizes that are not negative, but has [-1,2]}}
+  %out:4 = graph.node "SparseSlice"(%x0, %x1, %shape#0, %start#0, %size#0) {} -> 3
+  graph.return(%out#1)
+}

@@ -2,6 +2,8 @@
 
 #include "Xla.h"
 
+#include "State/State.h"
+
 #include "llvm/ADT/SmallVectorExtras.h"
 #include "llvm/Support/DataExtractor.h"
 
@@ -121,9 +123,18 @@ Size legalize::countWindows(Size length, Size taps, int64_t stride,
 
 FailureOr<std::optional<Combiner>>
 legalize::findCombiner(Node &node, Attribute function, DType type) {
-  // The ops of this call are never used, and only show what it does.
-  Values probes = {node.splat(type, {}, 0), node.splat(type, {}, 1)};
+  // The call only shows what the function does, in a block that is then
+  // abandoned. Constants would let it fold a branch.
+  State &state = node.getState();
+  Block *block = state.createBlock();
+  Type scalar = node.splat(type, {}, 0).getType();
+  Values probes = {block->addArgument(scalar, node.getLoc()),
+                   block->addArgument(scalar, node.getLoc())};
+  OpBuilder::InsertionGuard guard(node.getBuilder());
+  node.getBuilder().setInsertionPointToEnd(block);
+  size_t outside = state.mark();
   Values results = XLAC_TRY(node.call(function, probes));
+  state.undo(outside);
   std::optional<Combiner> none;
   if (results.size() != 1)
     return none;

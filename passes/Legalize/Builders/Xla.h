@@ -52,10 +52,6 @@ Size countWindows(Size length, Size taps, int64_t stride, int64_t dilation);
 FailureOr<std::optional<Combiner>>
 findCombiner(Node &node, mlir::Attribute function, DType type);
 
-// Defined in the files of these names in Ops.
-void registerXlaIndexOps(OpRegistry &ops);
-void registerXlaReduceOps(OpRegistry &ops);
-
 } // namespace xlac::legalize
 
 #endif // XLAC_PASSES_LEGALIZE_BUILDERS_XLA_H

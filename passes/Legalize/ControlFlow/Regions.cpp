@@ -55,3 +55,23 @@ Value legalize::fitToRegion(Node &node, Value tensor,
       tensor = b.trim(tensor, axis, node.materialize(size));
   return tensor;
 }
+
+bool legalize::holdsControlFlow(Node &node, Attribute function,
+                                ArrayRef<StringRef> kinds) {
+  llvm::SetVector<SymbolRefAttr> names;
+  names.insert(cast<FlatSymbolRefAttr>(function));
+  for (size_t next = 0; next < names.size(); ++next) {
+    auto callee = SymbolTable::lookupNearestSymbolFrom<graph::FuncOp>(
+        node.getOp(), names[next]);
+    if (!callee)
+      continue;
+    for (graph::NodeOp op : callee.getBody()->getOps<graph::NodeOp>()) {
+      StringRef kind = op.getOp();
+      kind.consume_front("Stateless");
+      if (llvm::is_contained(kinds, kind))
+        return true;
+      op.getAttrs().walk([&](FlatSymbolRefAttr name) { names.insert(name); });
+    }
+  }
+  return false;
+}

@@ -38,6 +38,11 @@ bool mayBeOneList(const List &lhs, const List &rhs);
 /// Whoever takes it there has to give it its sizes again.
 Value fitToRegion(Node &node, Value tensor, ArrayRef<int64_t> bounds);
 
+/// Whether `function`, or any that it calls, has a node of one of `kinds`, such
+/// as "While", or of its stateless form.
+bool holdsControlFlow(Node &node, mlir::Attribute function,
+                      ArrayRef<StringRef> kinds);
+
 } // namespace xlac::legalize
 
 #endif // XLAC_PASSES_LEGALIZE_CONTROLFLOW_REGIONS_H

@@ -1,5 +1,7 @@
 //===- Xla.cpp - XLA's shapes, pads and sorts -----------------------------===//
 
+#include "XlaParts.h"
+
 #include "Builders/Xla.h"
 
 using namespace mlir;

@@ -6,6 +6,8 @@
 //
 //===----------------------------------------------------------------------===//
 
+#include "XlaParts.h"
+
 #include "Builders/Xla.h"
 
 #include "mlir/Dialect/Utils/IndexingUtils.h"
@@ -21,8 +23,8 @@ using namespace xlac::legalize;
 /// [batch..., window...]: the row of each element of some windows into the
 /// leading dimensions of `shape`. `starts` has an i64 tensor of the shape
 /// `batch` for each of those. Rows count the padding too.
-static Expr findRows(Node &node, const Dims &shape, const Dims &batch,
-                     ArrayRef<Expr> starts, const Dims &window) {
+static Expr findWindowRows(Node &node, const Dims &shape, const Dims &batch,
+                           ArrayRef<Expr> starts, const Dims &window) {
   Dims all = batch.join(window);
   Expr rows(node, node.splat(DType::I64, all, 0));
   for (auto [axis, start] : llvm::enumerate(starts)) {
@@ -119,7 +121,7 @@ static Outputs lowerDynamicUpdateSlice(Node &node) {
   for (Size start : origin.takeFront(window.size()))
     starts.emplace_back(node, node.materialize(start));
   return writeRows(node, Combiner::Replace, input, std::ssize(window),
-                   findRows(node, shape, {}, starts, window), update);
+                   findWindowRows(node, shape, {}, starts, window), update);
 }
 
 //===----------------------------------------------------------------------===//
@@ -234,8 +236,8 @@ static Outputs lowerGather(Node &node) {
       node.resize(node.transpose(operand, order), leading.join(row)),
       Dims(leading.getCount()).join(row));
   Value windows = gatherChecked(
-      node, table, findRows(node, leading, batch, starts, window.pick(indexed)),
-      0, 0);
+      node, table,
+      findWindowRows(node, leading, batch, starts, window.pick(indexed)), 0, 0);
   windows = node.transpose(windows,
                            indexing.afterBatch(invertPermutationVector(order)));
   windows = node.reshape(windows, batch.join(window.drop(indexing.dropped)));
@@ -284,8 +286,8 @@ static Outputs lowerScatter(Node &node) {
   while (!starts.empty() &&
          window[starts.size() - 1] == shape[starts.size() - 1])
     starts.pop_back();
-  Expr rows =
-      findRows(node, shape, batch, starts, window.takeFront(starts.size()));
+  Expr rows = findWindowRows(node, shape, batch, starts,
+                             window.takeFront(starts.size()));
   fits = {node,
           node.broadcast(fits, rows.getDims(), getSequence(std::ssize(batch)))};
   updates = node.reshape(node.transpose(updates, indexing.getBatchFirst()),

@@ -1,7 +1,10 @@
 //===- XlaReduce.cpp - XLA's reductions by a function ---------------------===//
 
+#include "XlaParts.h"
+
 #include "Builders/Windows.h"
 #include "Builders/Xla.h"
+#include "ControlFlow/Regions.h"
 #include "State/State.h"
 
 #include "xlac/Reference/Evaluate.h"
@@ -41,6 +44,10 @@ static FailureOr<Values> applyReducer(Node &node, ArrayRef<Value> lhs,
 /// values any number of times, so they fill each row up to a power of two.
 static Outputs reduceInPairs(Node &node, Values inputs, ArrayRef<Value> initial,
                              ArrayRef<int64_t> axes) {
+  // A condition would be taken of the whole tensor, not of each element.
+  if (holdsControlFlow(node, node.getAttr("reducer"), {"If", "Case", "While"}))
+    return node.refuse("needs a 'reducer' without branches and loops; choose "
+                       "with tf.where instead");
   Dims shape = node.getDims(inputs.front()), kept = shape.drop(axes);
   Size count = shape.pick(axes).getCount();
   int64_t length = llvm::PowerOf2Ceil(count.getBound() + 1);

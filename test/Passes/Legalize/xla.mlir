@@ -154,3 +154,55 @@ graph.func @main attributes {feeds = ["x", "i"], feed_types = [tensor<3x5xf32>, 
   %out:2 = graph.node "XlaGather"(%x, %i, %s#0) {dimension_numbers = "\08\01\10\00\18\00\20\01"} -> 1
   graph.return(%out#0)
 }
+
+// -----
+
+// For some arguments this function gives the second, but not for all.
+graph.func @main attributes {feeds = ["x", "i", "u"], feed_types = [tensor<3xf32>, tensor<i32>, tensor<f32>], fetches = ["out"]} {
+^bb0(%x: !graph.tensor, %i: !graph.tensor, %u: !graph.tensor):
+  // expected-error @below {{needs an 'update_computation' that is a sum}}
+  %out:2 = graph.node "XlaScatter"(%x, %i, %u) {dimension_numbers = "\10\00\18\00", update_computation = @larger} -> 1
+  graph.return(%out#0)
+}
+graph.func @larger {
+^bb0(%a: !graph.tensor, %b: !graph.tensor):
+  %less:2 = graph.node "Less"(%a, %b) {} -> 1
+  %out:2 = graph.node "StatelessIf"(%less#0, %a, %b) {then_branch = @second, else_branch = @first} -> 1
+  graph.return(%out#0)
+}
+graph.func @first {
+^bb0(%a: !graph.tensor, %b: !graph.tensor):
+  graph.return(%a)
+}
+graph.func @second {
+^bb0(%a: !graph.tensor, %b: !graph.tensor):
+  graph.return(%b)
+}
+
+// -----
+
+graph.func @main attributes {feeds = ["x", "v"], feed_types = [tensor<3x5xf32>, tensor<f32>], fetches = ["out"]} {
+^bb0(%x: !graph.tensor, %v: !graph.tensor):
+  // expected-error @below {{needs a 'reducer' without branches and loops}}
+  %out:2 = graph.node "XlaReduce"(%x, %v) {dimensions_to_reduce = [1], reducer = @f} -> 1
+  graph.return(%out#0)
+}
+graph.func @f {
+^bb0(%a: !graph.tensor, %b: !graph.tensor):
+  %out:2 = graph.node "PartitionedCall"(%a, %b) {f = @larger} -> 1
+  graph.return(%out#0)
+}
+graph.func @larger {
+^bb0(%a: !graph.tensor, %b: !graph.tensor):
+  %less:2 = graph.node "Less"(%a, %b) {} -> 1
+  %out:2 = graph.node "StatelessIf"(%less#0, %a, %b) {then_branch = @second, else_branch = @first} -> 1
+  graph.return(%out#0)
+}
+graph.func @first {
+^bb0(%a: !graph.tensor, %b: !graph.tensor):
+  graph.return(%a)
+}
+graph.func @second {
+^bb0(%a: !graph.tensor, %b: !graph.tensor):
+  graph.return(%b)
+}

@@ -422,6 +422,7 @@ FailureOr<std::optional<Values>> LoopAttempt::run(Value entering,
 /// Whether the next round is better lowered by itself. The rank of a Squeeze
 /// without axes follows from sizes, which are fixed in a round that starts from
 /// constants, but may depend on data in the loop. `tf.norm` has such a loop.
+/// Only an innermost loop qualifies, since nested ones would multiply rounds.
 static bool needsOwnRound(Node &node, Attribute body,
                           ArrayRef<Value> arguments) {
   auto isKnown = [&](Value leaf) {
@@ -437,6 +438,7 @@ static bool needsOwnRound(Node &node, Attribute body,
   return function &&
          llvm::any_of(function.getBody()->getOps<graph::NodeOp>(),
                       hasOpenRank) &&
+         !holdsControlFlow(node, body, {"While"}) &&
          llvm::all_of(getLeaves(node, arguments), isKnown);
 }
 

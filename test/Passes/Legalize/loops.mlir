@@ -160,3 +160,43 @@ graph.func @negate {
   %y, %y.ran = graph.node "Neg"(%x) {} -> 1
   graph.return(%y)
 }
+
+// -----
+
+// A Squeeze without axes does not unroll a loop that holds another.
+// CHECK-LABEL: func.func @main
+// CHECK-NOT: core.binary mul
+// CHECK-COUNT-2: core.while
+// CHECK: core.binary mul
+// CHECK-NOT: core.binary mul
+graph.func @main attributes {feeds = ["x"], feed_types = [tensor<i32>], fetches = ["out"]} {
+^bb0(%x: !graph.tensor):
+  %zero:2 = graph.node "Const"() {value = dense<0> : tensor<i32>} -> 1
+  %start:2 = graph.node "Const"() {value = dense<3> : tensor<i32>} -> 1
+  %loop:3 = graph.node "While"(%zero#0, %start#0) {cond = @twice, body = @outer} -> 2
+  %out:2 = graph.node "AddV2"(%x, %loop#1) {} -> 1
+  graph.return(%out#0)
+}
+graph.func @twice {
+^bb0(%i: !graph.tensor, %x: !graph.tensor):
+  %two:2 = graph.node "Const"() {value = dense<2> : tensor<i32>} -> 1
+  %less:2 = graph.node "Less"(%i, %two#0) {} -> 1
+  graph.return(%less#0)
+}
+graph.func @outer {
+^bb0(%i: !graph.tensor, %x: !graph.tensor):
+  %zero:2 = graph.node "Const"() {value = dense<0> : tensor<i32>} -> 1
+  %one:2 = graph.node "Const"() {value = dense<1> : tensor<i32>} -> 1
+  %next:2 = graph.node "AddV2"(%i, %one#0) {} -> 1
+  %loop:3 = graph.node "While"(%zero#0, %x) {cond = @twice, body = @inner} -> 2
+  %y:2 = graph.node "Squeeze"(%loop#1) {} -> 1
+  graph.return(%next#0, %y#0)
+}
+graph.func @inner {
+^bb0(%i: !graph.tensor, %x: !graph.tensor):
+  %one:2 = graph.node "Const"() {value = dense<1> : tensor<i32>} -> 1
+  %next:2 = graph.node "AddV2"(%i, %one#0) {} -> 1
+  %square:2 = graph.node "Mul"(%x, %x) {} -> 1
+  %y:2 = graph.node "Squeeze"(%square#0) {} -> 1
+  graph.return(%next#0, %y#0)
+}

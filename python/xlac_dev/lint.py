@@ -24,6 +24,7 @@ from . import ROOT
 
 BUILD = ROOT / "build"
 MODEL_HEADERS = BUILD / "lint"
+C_CONFIG = "--config-file=.clang-tidy-c"
 CACHE = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "xlac" / "lint"
 
 TIDY_OPTIONS = [
@@ -171,7 +172,7 @@ def tidy_alone(file: Path) -> Check:
         flags += ["-xc++", "-std=c++20", f"-isystem{llvm_headers}", f"-isystem{BUILD}/include"]
     else:
         flags += ["-xc", "-std=gnu11"]
-        options.append("--config-file=.clang-tidy-c")
+        options.append(C_CONFIG)
     _, *includes = shlex.split(output_of("clang-22", *flags, "-M", file).replace("\\\n", " "))
     return tidy(file, flags, {Path(name).resolve() for name in includes}, *options)
 
@@ -192,7 +193,8 @@ def c_family_checks(files: list[Path]) -> Iterator[Check]:
             sources.append(users[0] if users else header)
 
     for file in sources:
-        yield tidy(file, units[file].flags, includes[file]) if file in units else tidy_alone(file)
+        options = [C_CONFIG] if file.suffix == ".c" else []
+        yield tidy(file, units[file].flags, includes[file], *options) if file in units else tidy_alone(file)
     for file in files:
         label = f"clang-format {file.relative_to(ROOT)}"
         yield Check(label, ("clang-format-22",), ["--dry-run", "--Werror", file], [file, *named(".clang-format")])

@@ -12,6 +12,14 @@ LEFT_OUT = {
     ],
     "its readers see whatever a variable holds when they run, which is a race": ["RefIdentity"],
     "TensorFlow refuses it in any graph of a version after 10": ["SelfAdjointEig"],
+    "TensorFlow's kernel needs a deleted_key, which this version lacks": ["MutableDenseHashTable"],
+    "it needs a file, which test/Driver/vocabularies.test gives it": [
+        *("InitializeTableFromTextFile", "InitializeTableFromTextFileV2")
+    ],
+    "TensorFlow makes its table anew in each run, so no initialiser can fill it": [
+        *("AnonymousHashTable", "AnonymousMutableHashTable"),
+        *("AnonymousMutableHashTableOfTensors", "AnonymousMutableDenseHashTable"),
+    ],
 }
 
 

@@ -17,8 +17,8 @@ PRINTING = [
     *("--mlir-print-ir-after-all", "--mlir-print-ir-after-change", "--verify-each=false"),
     *("--mlir-elide-elementsattrs-if-larger=1", "--mlir-elide-resource-strings-if-larger=1"),
 ]
-IDLE_BY_DEFAULT = {"hide-weights", "narrow-weights", "reveal-weights", "sequence-reductions"}
-"""Passes that act only under an option, or when another one is disabled."""
+IDLE_BY_DEFAULT = {"hide-weights", "narrow-weights", "refuse-strings", "reveal-weights", "sequence-reductions"}
+"""Passes that only refuse, or act only under an option or when another one is disabled."""
 DEEP = 1 << 15
 """The depth from which a single running sum would lose more digits than TensorFlow's product does."""
 

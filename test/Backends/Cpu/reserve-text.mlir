@@ -4,7 +4,7 @@
 
 // A pool has 64 bytes of its own. Functions that only read get none.
 // CHECK-LABEL: @shared
-// CHECK: %[[POOL:.*]] = core.text "pool"() {{.*}} -> tensor<364xui8>
+// CHECK: %[[POOL:.*]] = core.text "pool"() -> tensor<364xui8>
 // CHECK: "{{lower|upper}}"(%arg0, %[[POOL]])
 // CHECK: "{{lower|upper}}"(%{{[0-9]+}}, %[[POOL]])
 // CHECK: "strip"(%{{[0-9]+}})
@@ -26,11 +26,11 @@ func.func @shared(%x: tensor<2xi128>) -> tensor<2xi128> {
 // -----
 
 // CHECK-LABEL: @loops
-// CHECK: %[[OUTER:.*]] = core.text "pool"() {{.*}} -> tensor<134xui8>
+// CHECK: %[[OUTER:.*]] = core.text "pool"() -> tensor<134xui8>
 // CHECK: core.while
 // CHECK: "lower"(%{{.*}}, %[[OUTER]]) capacity 10 repeats 7
 // CHECK: core.while
-// CHECK: %[[INNER:.*]] = core.text "pool"() {{.*}} -> tensor<84xui8>
+// CHECK: %[[INNER:.*]] = core.text "pool"() -> tensor<84xui8>
 // CHECK: "upper"(%{{.*}}, %[[INNER]]) capacity 20
 func.func @loops(%go: tensor<i1>, %x: tensor<i128>) -> (tensor<i128>, tensor<i1>) {
   %kept:2 = core.while(%go, %x) : (tensor<i1>, tensor<i128>) -> (tensor<i1>, tensor<i128>) {

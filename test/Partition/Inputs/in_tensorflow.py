@@ -44,6 +44,11 @@ class Partitioned:
         self.run("xlac/init")
 
 
+def uncompilable(x):
+    """Whole numbers, by way of ops that only TensorFlow has."""
+    return tf.strings.to_number(tf.io.decode_base64(tf.io.encode_base64(tf.strings.as_string(x))))
+
+
 class Test(unittest.TestCase):
     def assert_close(self, actual, expected):
         for left, right in zip(actual, expected, strict=True):
@@ -92,7 +97,7 @@ class Test(unittest.TestCase):
     def test_branch(self):
         with tf.Graph().as_default() as graph:
             hidden = dense(v1.placeholder(tf.float32, [4, 6], "x"), 32)
-            rounded = tf.strings.to_number(tf.strings.as_string(tf.sign(hidden)))
+            rounded = uncompilable(tf.sign(hidden))
             y = dense(tf.reshape(rounded, tf.shape(hidden)) + dense(hidden, 32), 3)
         runs = [{"x:0": floats(4, 6)} for _ in range(16)]
         model = self.check(graph, [y], runs[:2], text=True)
@@ -126,7 +131,7 @@ class Test(unittest.TestCase):
             x, z = v1.placeholder(tf.float32, [None, None, 4], "x"), v1.placeholder(tf.float32, [None, 1, 1], "z")
             hidden = dense(x, 6)
             flat = tf.reshape(hidden, [-1, 6])
-            rounded = tf.strings.to_number(tf.strings.as_string(tf.sign(flat)))
+            rounded = uncompilable(tf.sign(flat))
             y = tf.reduce_sum(dense(tf.reshape(rounded, tf.shape(hidden)) + hidden, 3) * z, 1)
         runs = [{"x:0": floats(n, length, 4), "z:0": floats(n, 1, 1)} for n, length in [(2, 5), (3, 7), (1, 0), (1, 1)]]
         model = self.check(graph, [y, flat], runs, "--size=n=1..3", "--feed=x=n,0..7,4", "--feed=z=n,1,1")

@@ -17,6 +17,17 @@ func.func @main(%at: tensor<2xi32>) -> tensor<2xi128> {
 
 // -----
 
+// A run over strings that it only reads can be cut into pieces.
+// CHECK-LABEL: @main
+// CHECK-SAME: core.independent_rows = 0
+func.func @main(%x: tensor<64xi128> {core.name = "x", core.axes = array<i64: 0>}, %n: tensor<i64> {core.size = #core.size<"n" 1 to 64>})
+    -> (tensor<64xi1> {core.name = "y", core.axes = array<i64: 0>}) {
+  %0 = core.text "matches"(%x) options ["a+"] : tensor<64xi128> -> tensor<64xi1>
+  return %0 : tensor<64xi1>
+}
+
+// -----
+
 // Folding would hide that a string is lost.
 // CHECK-LABEL: @main
 // CHECK: core.text "encode"

@@ -417,10 +417,7 @@ def Core_StringsOp : Core_TensorOp<"strings",
                        Core_Tensor:$lengths);
 }
 
-def Core_TextOp : Core_HeroOp<"text", [{
-    $function `(` $inputs `)` (`options` $options^)? (`capacity` $capacity^)?
-    (`repeats` $repeats^)?
-  }]> {
+def Core_TextOp : Core_HeroOp<"text", ""> {
   let summary = "A function that reads or writes the bytes of strings";
   let description = [{
     Text/Functions.def lists the functions, with their inputs and `options`.
@@ -438,6 +435,10 @@ def Core_TextOp : Core_HeroOp<"text", [{
                        OptionalAttr<ArrayAttr>:$options,
                        DefaultValuedProp<I64Prop, "0">:$capacity,
                        DefaultValuedProp<I64Prop, "1">:$repeats);
+  let assemblyFormat = [{
+    $function `(` $inputs `)` (`options` $options^)? (`capacity` $capacity^)?
+    (`repeats` $repeats^)? attr-dict (`:` type($inputs)^)? `->` type($result)
+  }];
 }
 
 //===----------------------------------------------------------------------===//

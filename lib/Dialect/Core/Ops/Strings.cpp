@@ -114,7 +114,14 @@ LogicalResult TextOp::verify() {
   return verifyResultType(*this, function->result, getShape(getResult()));
 }
 
-std::optional<DimMap> TextOp::mapDim(unsigned, int64_t) { return std::nullopt; }
+/// The results of a function that makes text share their capacity.
+std::optional<DimMap> TextOp::mapDim(unsigned operand, int64_t dim) {
+  const TextFunction &function = getTextFunction(*this);
+  if (function.kind != TextFunction::Reads ||
+      function.getInputs()[operand].rank)
+    return std::nullopt;
+  return DimMap{dim};
+}
 
 OperandRole TextOp::getRole(unsigned) { return OperandRole::Computed; }
 

@@ -47,7 +47,9 @@ def to_tensor(g: Builder, op: str) -> list[Value]:
         ids = g.op("Sub", [g.reshape(ids, places.shape), g.constant(1, dtype)], (dtype, places.shape, ids.facts - ONE))
         partitions, kinds = [g.constant(splits.size - 1, dtype), ids], ["FIRST_DIM_SIZE", "VALUE_ROWIDS"]
         outer = outer[:2]
-    default, shape = g.operand(x.dtype, g.broadcastable(x.shape[1:])), (*outer, *x.shape[1:])
+    # TensorFlow's check of a default of lower rank aligns its first axes, where the kernel aligns the last.
+    dims = g.broadcastable(x.shape[1:])
+    default, shape = g.operand(x.dtype, dims if len(dims) == x.rank - 1 else ()), (*outer, *x.shape[1:])
     g.allow(*shape, 9)
     if g.plan.has_sizes and g.draw.chance():
         return unforeseen(g, op, [g.ints(-1), x, default, *partitions], [x.dtype], row_partition_types=kinds)

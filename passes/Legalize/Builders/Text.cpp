@@ -52,9 +52,10 @@ static Value buildText(Node &node, const TextCall &call, const Dims &dims,
   for (auto [spec, given] :
        llvm::zip_equal(function.getInputs(), call.inputs)) {
     Value input = spec.rank ? given : node.resize(given, dims);
-    // So the padding takes neither time nor memory.
-    for (int64_t axis : llvm::seq(getRank(input)))
-      input = node.mask(input, axis, node.splat(spec.type, {}, 0));
+    // Where the strings affect each other, if only by the room that they take.
+    if (spec.rank || function.kind != TextFunction::Reads)
+      for (int64_t axis : llvm::seq(getRank(input)))
+        input = node.mask(input, axis, node.splat(spec.type, {}, 0));
     inputs.push_back(input);
   }
   OpBuilder &builder = node.getBuilder();

@@ -229,8 +229,8 @@ static void registerWrites(OpRegistry &ops) {
 }
 
 void legalize::registerVariableOps(OpRegistry &ops) {
-  StringRef attrs =
-      "dtype: {any}, shape?: shape, container: string =, shared_name: string =";
+  StringRef attrs = "dtype: {any string}, shape?: shape, container: string =, "
+                    "shared_name: string =";
   ops.addSized(
       "VarHandleOp", "first_value: dtype...",
       attrs + ", debug_name?: string, allowed_devices?: strings",
@@ -238,9 +238,9 @@ void legalize::registerVariableOps(OpRegistry &ops) {
   ops.addSized(
       "Variable VariableV2", "first_value: dtype...", attrs,
       [](Node &node) { return buildVariable(node, Handle::Reference); });
-  ops.addSized("ReadVariableOp", "var: variable", "dtype?: {any}",
+  ops.addSized("ReadVariableOp", "var: variable", "dtype?: {any string}",
                [](Node &node) -> Outputs { return XLAC_TRY(readTyped(node)); });
-  StringRef types = "dtype?: {any}, Tindices: {index}";
+  StringRef types = "dtype?: {any string}, Tindices: {index}";
   ops.addSized("ResourceGather", "var: variable, indices: Tindices",
                types + ", batch_dims: int = 0, validate_indices?: bool",
                lowerGather);
@@ -249,7 +249,7 @@ void legalize::registerVariableOps(OpRegistry &ops) {
   ops.addSized("VariableShape", "var: variable", "out_type: {index} = i32",
                lowerShape);
   ops.addSized("VarIsInitializedOp IsVariableInitialized", "var: variable",
-               "dtype?: {any}", lowerIsInitialized);
+               "dtype?: {any string}", lowerIsInitialized);
   ops.addSized("DisableCopyOnRead", "var: variable", "",
                [](Node &) { return Values(); });
   registerWrites(ops);

@@ -186,11 +186,6 @@ Value SizedBuilder::iota(DType type, const Dims &dims, int64_t axis) {
 
 Value SizedBuilder::unary(UnaryKind kind, Value input) {
   Dims dims = unify(&input);
-  // Long strings in the padding would take time.
-  if (isString(getDType(input)))
-    for (auto [axis, size] : llvm::enumerate(dims))
-      if (!size.isFixed())
-        input = mask(input, axis, b.splat(DType::String, {}, 0));
   return define(b.unary(kind, input), dims);
 }
 

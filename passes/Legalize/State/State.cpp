@@ -126,16 +126,24 @@ FailureOr<Cell> State::declareVariable(Node &node, const void *key,
     return cell;
   }
 
-  ElementsAttr elements;
-  if (auto constant = first.getDefiningOp<core::ConstantOp>())
-    elements = constant.getValue();
-  else if (std::optional<Tensor> tensor =
-               node.getLegalizer().evaluateInFirstRun(first))
-    elements = toAttribute(first.getContext(), *tensor);
-  else
-    return node.refuse("needs its first value at compile time, but {0}",
-                       node.getLegalizer().explainUnknown(first));
+  auto constant = first.getDefiningOp<core::ConstantOp>();
+  std::optional<Tensor> tensor;
+  if (!constant || isString(getDType(first))) {
+    tensor = node.getLegalizer().evaluateInFirstRun(first);
+    if (!tensor)
+      return node.refuse("needs its first value at compile time, but {0}",
+                         node.getLegalizer().explainUnknown(first));
+  }
+  OpBuilder builder = OpBuilder::atBlockBegin(entry);
+  core::CoreBuilder atEntry(builder, node.getLoc());
+  // No op writes strings, whose bytes would not last until the next run.
+  if (isString(getDType(first))) {
+    cells[cell].value = atEntry.constant(*tensor);
+    return cell;
+  }
 
+  ElementsAttr elements =
+      tensor ? toAttribute(first.getContext(), *tensor) : constant.getValue();
   if (written.contains(key) || (sharedState && sharedState->contains(name))) {
     if (isa<DenseResourceElementsAttr>(elements))
       elements = toAttribute(first.getContext(), toTensor(elements).clone());
@@ -143,9 +151,7 @@ FailureOr<Cell> State::declareVariable(Node &node, const void *key,
     share(cell, name.getValue());
     return cell;
   }
-  OpBuilder builder = OpBuilder::atBlockBegin(entry);
-  cells[cell].value =
-      core::CoreBuilder(builder, node.getLoc()).constant(elements);
+  cells[cell].value = atEntry.constant(elements);
   markWeight(cells[cell].value);
   cells[cell].frozenKey = key;
   return cell;

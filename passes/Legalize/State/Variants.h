@@ -34,7 +34,7 @@ Values getLeaves(Node &node, ArrayRef<Value> values);
 /// A value like `model` with other leaves, of the same types.
 Value replaceLeaves(Node &node, Value model, ArrayRef<Value> leaves);
 
-/// Refuses a value with strings, or with so many leaves that its parts must
+/// Refuses a value with so many leaves that its parts must
 /// nest without bound.
 LogicalResult checkLeaves(Node &node, Value value);
 

@@ -43,6 +43,15 @@ class Tables(unittest.TestCase):
         tf.keras.Model({"ids": ids, "text": text}, outputs).export("keras", verbose=False)
         self.check("keras")
 
+    def test_labels_in_a_variable(self) -> None:
+        labels = tf.Variable(WORDS)
+
+        def serve(ids: tf.Tensor, text: tf.Tensor) -> Tensors:
+            return {"labels": tf.gather(labels, ids % len(WORDS)), "is_first": text == labels[0]}
+
+        save("labels", serve, INPUTS, [labels])
+        self.check("labels")
+
     def test_saved_again(self) -> None:
         """A model that has been loaded makes its tables in functions."""
         words = tf.lookup.StaticVocabularyTable(

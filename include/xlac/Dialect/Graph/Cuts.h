@@ -11,7 +11,8 @@ namespace xlac::graph {
 /// or closed call, and was not copied out of one.
 bool isNameable(NodeOp node);
 
-/// Whether they can name `tensor`, and it holds numbers as far as is known.
+/// Whether they can name `tensor`, and it is no handle or list as far as is
+/// known.
 bool isCuttable(mlir::Value tensor);
 
 /// The name of a node's output as those options take it.

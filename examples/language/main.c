@@ -1,11 +1,11 @@
 //===- main.c - Tells the language of each argument -----------------------===//
 //
-//   xlac exported --feed text=1 --bound 1024 -o classifier.o
-//   cc main.c classifier.o -lm
+//   xlac exported --feed text=1 --bound 1024 -o language.o
+//   cc main.c language.o -lm
 //
 //===----------------------------------------------------------------------===//
 
-#include "classifier.h"
+#include "language.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -22,10 +22,10 @@ static int32_t classify(const char *argument, xlac_context *context) {
   xlac_string text = {argument, strlen(argument)}, language;
   float probability = 0;
   const void *inputs[] = {&text};
-  void *outputs[CLASSIFIER_OUTPUT_COUNT];
-  outputs[CLASSIFIER_OUTPUT_LANGUAGE_INDEX] = &language;
-  outputs[CLASSIFIER_OUTPUT_PROBABILITY_INDEX] = &probability;
-  int32_t status = classifier_run(inputs, outputs, context);
+  void *outputs[LANGUAGE_OUTPUT_COUNT];
+  outputs[LANGUAGE_OUTPUT_LANGUAGE_INDEX] = &language;
+  outputs[LANGUAGE_OUTPUT_PROBABILITY_INDEX] = &probability;
+  int32_t status = language_run(inputs, outputs, context);
   // The name has no NUL at its end, and lasts only until the next run.
   if (status == 0)
     printf("%.*s (%.2f): %s\n", (int)language.size, language.data, probability,
@@ -35,17 +35,17 @@ static int32_t classify(const char *argument, xlac_context *context) {
 
 int main(int argc, char **argv) {
   xlac_context context = {0};
-  context.workspace_bytes = classifier_workspace_bytes(1);
+  context.workspace_bytes = language_workspace_bytes(1);
   context.workspace = allocate(context.workspace_bytes);
-  context.state = allocate(classifier_state_bytes());
+  context.state = allocate(language_state_bytes());
 
-  int32_t status = classifier_init(&context);
+  int32_t status = language_init(&context);
   for (int i = 1; i < argc && status == 0; ++i)
     status = classify(argv[i], &context);
   if (status != 0)
-    fprintf(stderr, "%s\n", classifier_error(status));
+    fprintf(stderr, "%s\n", language_error(status));
 
-  classifier_release(&context);
+  language_release(&context);
   free(context.state);
   free(context.workspace);
   return status == 0 ? EXIT_SUCCESS : EXIT_FAILURE;

@@ -258,12 +258,37 @@ static Expr getExtentsAlong(Node &node, Value extents, int64_t axis) {
                        node.getDims(extents).dropBack())};
 }
 
-/// The shape that the items with these `extents` must share, apart from the
-/// axes before `firstAxis`.
-static Dims checkOneShape(Node &node, const ItemShape &shape, Value extents,
+/// `extent`, unless it is 0 because it is of no item that has been set. The
+/// stated shape then gives it, or else the other items of the list do.
+static Expr completeExtent(Node &node, const List &list, Expr extent,
+                           unsigned axis) {
+  if (isAtMost(1, node.evaluateSize(extent)))
+    return extent;
+  if (list.statedShape && (*list.statedShape)[axis] != -1)
+    return select(extent > 0, extent,
+                  extent.splatSize((*list.statedShape)[axis] + 1));
+
+  // A branch keeps a loop that reads every item from taking quadratic time.
+  OpBuilder &builder = node.getBuilder();
+  auto branch = core::IfOp::create(
+      builder, node.getLoc(), TypeRange(Value(extent).getType()), extent > 0);
+  OpBuilder::InsertionGuard guard(builder);
+  fillRegion(node, branch.getThenRegion(), node.getState().createBlock(),
+             Value(extent));
+  Block *search = node.getState().createBlock();
+  builder.setInsertionPointToEnd(search);
+  Value others = getExtentsAlong(node, getExtents(node, list), axis);
+  fillRegion(node, branch.getElseRegion(), search,
+             node.reduce(Combiner::Max, others, 0));
+  return {node, branch.getResult(0)};
+}
+
+/// The shape that the items of `list` with these `extents` must share, apart
+/// from the axes before `firstAxis`.
+static Dims checkOneShape(Node &node, const List &list, Value extents,
                           unsigned firstAxis = 0) {
-  Dims dims = shape.dims;
-  for (unsigned axis : shape.ragged.set_bits()) {
+  Dims dims = list.shape.dims;
+  for (unsigned axis : list.shape.ragged.set_bits()) {
     if (axis < firstAxis)
       continue;
     Expr own = getExtentsAlong(node, extents, axis);
@@ -271,6 +296,7 @@ static Dims checkOneShape(Node &node, const ItemShape &shape, Value extents,
     if (getRank(own) > 0)
       node.checkAtRunTime((own == spread(most, own)) | (own == 0),
                           "the elements of the list differ in shape");
+    most = completeExtent(node, list, most, axis);
     dims[axis] = node.evaluateSize(
         min(max(most, 1), most.splatSize(dims[axis] + 1)) - 1);
   }
@@ -287,7 +313,7 @@ FailureOr<Value> legalize::readItems(Node &node, const List &list,
     return node.splat(list.type, dims, 0);
   if (list.extents)
     dims = counts.join(checkOneShape(
-        node, list.shape, node.gather(getExtents(node, list), indices, 0)));
+        node, list, node.gather(getExtents(node, list), indices, 0)));
   Value items = getElements(node, list);
   if (counts.isFixed() || !isSequence(node, indices))
     items = node.gather(items, indices, 0);
@@ -468,7 +494,7 @@ FailureOr<Value> legalize::stackItems(Node &node, List list) {
   XLAC_TRY(checkHasElements(node, list));
   XLAC_TRY(dropSpareRoom(node, list));
   if (list.extents)
-    list.shape.dims = checkOneShape(node, list.shape, getExtents(node, list));
+    list.shape.dims = checkOneShape(node, list, getExtents(node, list));
   return getElements(node, list);
 }
 
@@ -499,7 +525,7 @@ FailureOr<Values> legalize::concatItems(Node &node, List list) {
   XLAC_TRY(dropSpareRoom(node, list));
   Value extents = getExtents(node, list);
   if (extents)
-    list.shape.dims = checkOneShape(node, list.shape, extents, 1);
+    list.shape.dims = checkOneShape(node, list, extents, 1);
   Value stack = getElements(node, list);
   Size count = list.capacity, rows = list.shape.dims.front();
   if (!list.shape.ragged[0])

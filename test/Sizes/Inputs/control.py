@@ -150,6 +150,26 @@ def stated_element_shape(x):
     return [tf.raw_ops.TensorListElementShape(input_handle=each, shape_type=tf.int32) for each in (pieces, empty)]
 
 
+@case("f32[n,3]", "i32[] in 0..2", n="0..3", runs=3)
+def unset_element_has_the_shape_of_the_others(x, k):
+    def write(i, items):
+        return i + 1, tf.raw_ops.TensorListSetItem(input_handle=items, index=i, item=x[: k + i // 9])
+
+    reserved = tf.raw_ops.TensorListReserve(element_shape=[-1, 3], num_elements=4, element_dtype=tf.float32)
+    items = tf.while_loop(lambda i, _: i <= k, write, (0, reserved))[1]
+    return tf.raw_ops.TensorListGetItem(input_handle=items, index=3, element_shape=[-1, 3], element_dtype=tf.float32)
+
+
+@case("f32[n,3]", "f32[m,3]", "i32[k] in 0..1", n="1..2", m="1..2", k="0..2")
+def empty_gather_has_the_stated_shape(x, y, indices):
+    items = tf.raw_ops.TensorListReserve(element_shape=[-1, 3], num_elements=2, element_dtype=tf.float32)
+    for index, item in enumerate((x, y)):
+        items = tf.raw_ops.TensorListSetItem(input_handle=items, index=index, item=item)
+    return tf.raw_ops.TensorListGather(
+        input_handle=items, indices=indices * 0, element_shape=tf.shape(x), element_dtype=tf.float32
+    )
+
+
 @case("f32[n]", "f32[m]", n="0..2", m="0..2")
 def stack_of_unequal_elements(x, y):
     return tf.TensorArray(tf.float32, 2, infer_shape=False).write(0, x).write(1, y).stack()

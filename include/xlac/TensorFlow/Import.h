@@ -52,7 +52,7 @@ struct FunctionKeys {
 
 struct ImportedModel {
   mlir::OwningOpRef<mlir::ModuleOp> module;
-  /// The paths of the model's file and of its checkpoint's.
+  /// The paths of the model's file, of its checkpoint's and of its assets.
   std::vector<std::string> files;
   /// Empty unless a function is the model.
   FunctionKeys functionKeys;

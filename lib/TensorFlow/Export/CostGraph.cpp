@@ -3,23 +3,13 @@
 #include "xlac/TensorFlow/CostGraph.h"
 
 #include "CostGraph.pb.h"
+#include "Proto/Tensors.h"
 
 #include "llvm/ADT/StringMap.h"
 
-#include <array>
 #include <cmath>
 
 using namespace xlac;
-
-/// In the order of DType.
-static constexpr std::array dataTypes = {
-    proto::DT_BOOL,      proto::DT_INT8,      proto::DT_INT16,
-    proto::DT_INT32,     proto::DT_INT64,     proto::DT_UINT8,
-    proto::DT_UINT16,    proto::DT_UINT32,    proto::DT_UINT64,
-    proto::DT_HALF,      proto::DT_BFLOAT16,  proto::DT_FLOAT,
-    proto::DT_DOUBLE,    proto::DT_COMPLEX64, proto::DT_STRING,
-    proto::DT_COMPLEX128};
-static_assert(dataTypes.size() == llvm::to_underlying(DType::C128) + 1);
 
 /// To the nearest, so that the errors of many small kernels cancel.
 static int64_t toMicroseconds(double seconds) {
@@ -30,7 +20,7 @@ static void describe(mlir::Value tensor,
                      proto::CostGraphDef::Node::OutputInfo &output) {
   output.set_size(getByteSize(tensor));
   output.set_alias_input_port(-1);
-  output.set_dtype(dataTypes[llvm::to_underlying(getDType(tensor))]);
+  output.set_dtype(toDataType(getDType(tensor)));
   proto::TensorShapeProto &shape = *output.mutable_shape();
   for (int64_t size : getShape(tensor))
     shape.add_dim()->set_size(size);

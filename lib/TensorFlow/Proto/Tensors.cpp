@@ -81,6 +81,7 @@ proto::DataType xlac::toDataType(DType type) {
       proto::DT_HALF,      proto::DT_BFLOAT16,  proto::DT_FLOAT,
       proto::DT_DOUBLE,    proto::DT_COMPLEX64, proto::DT_STRING,
       proto::DT_COMPLEX128};
+  static_assert(types.size() == llvm::to_underlying(DType::C128) + 1);
   return types[llvm::to_underlying(type)];
 }
 

@@ -103,8 +103,7 @@ static LogicalResult readExplicitPadding(Node &node, int64_t rank,
   return success();
 }
 
-/// SAME padding gives a position to each stride that starts in the input.
-static void padToSame(Window &window, size_t dim, Size size) {
+void legalize::padToSame(Window &window, size_t dim, Size size) {
   int64_t stride = window.strides[dim];
   window.positions[dim] = ceilDiv(size, stride);
   Size gap = (window.positions[dim] * stride - size).assume({0, stride - 1});

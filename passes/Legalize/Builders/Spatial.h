@@ -30,6 +30,10 @@ Dims aroundSpatial(const Dims &amounts);
 std::optional<Size> divideEvenly(Node &node, Size size, Size divisor,
                                  const Twine &what);
 
+/// Sets the positions and the padding of dimension `dim` as SAME does, which
+/// gives a position to each stride that starts in an input of `size`.
+void padToSame(Window &window, size_t dim, Size size);
+
 /// How a window of `taps` moves over an input of `shape`, channels last, as the
 /// node's `strides`, `padding`, and any `dilations`, `rates` and
 /// `explicit_paddings` say.

@@ -281,7 +281,7 @@ static FailureOr<Window> placeWindow(Node &node, Value &input,
       return Shape(rank, 1);
     return getPositiveInts(node, name, rank);
   };
-  Window window = Window::plain(taps, {});
+  Window window = Window::plain(taps, Dims(rank, 0));
   window.strides = XLAC_TRY(readSteps("window_strides"));
   window.dilations = XLAC_TRY(readSteps("rhs_dilation"));
   Shape gaps = XLAC_TRY(readSteps("lhs_dilation"));
@@ -302,21 +302,17 @@ static FailureOr<Window> placeWindow(Node &node, Value &input,
                        count, amounts);
   for (int64_t dim : llvm::seq(rank)) {
     Size length = node.getDim(input, dim + 1);
-    int64_t stride = window.strides[dim];
+    if (padding == "SAME") {
+      padToSame(window, dim, length);
+      continue;
+    }
     if (padding == "EXPLICIT") {
       window.low[dim] = amounts[2 * dim];
       window.high[dim] = amounts[2 * dim + 1];
-    } else if (padding == "SAME") {
-      Size last = (ceilDiv(length, stride) - 1) * stride + window.getReach(dim);
-      Size total = maximum(last + 1 - length, 0);
-      window.low[dim] = floorDiv(total, 2);
-      window.high[dim] = ceilDiv(total, 2);
     }
-    window.positions.push_back(
-        padding == "SAME"
-            ? ceilDiv(length, stride)
-            : countWindows(length + window.low[dim] + window.high[dim],
-                           taps[dim], stride, window.dilations[dim]));
+    window.positions[dim] =
+        countWindows(length + window.low[dim] + window.high[dim], taps[dim],
+                     window.strides[dim], window.dilations[dim]);
   }
   return window;
 }

@@ -32,7 +32,9 @@ add_xlac_library(XlacLegalize
   ControlFlow/Branches.cpp
   ControlFlow/Counters.cpp
   ControlFlow/Growth.cpp
+  ControlFlow/LoopResults.cpp
   ControlFlow/LoopReview.cpp
+  ControlFlow/LoopRoom.cpp
   ControlFlow/Loops.cpp
   ControlFlow/Regions.cpp
 

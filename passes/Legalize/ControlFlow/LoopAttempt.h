@@ -17,6 +17,10 @@
 
 namespace xlac::legalize {
 
+/// Drops what `plan` says of sizes. Without sizes at run time, the shapes that
+/// it has found for lists stay right.
+void forgetSizes(LoopPlan &plan, const State &state);
+
 class LoopAttempt {
 public:
   LoopAttempt(Node &node, LoopPlan &plan)

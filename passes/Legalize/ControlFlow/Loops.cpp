@@ -2,12 +2,9 @@
 
 #include "LoopAttempt.h"
 
-#include "Builders/TextSize.h"
 #include "Sizes/SizeEvaluator.h"
 #include "State/ListStorage.h"
 #include "State/Variants.h"
-
-#include "xlac/Support/Location.h"
 
 using namespace mlir;
 using namespace xlac;
@@ -203,169 +200,8 @@ LogicalResult LoopAttempt::lowerRound(Attribute condition, Attribute body) {
 }
 
 //===----------------------------------------------------------------------===//
-// After the loop
+// The whole loop
 //===----------------------------------------------------------------------===//
-
-/// `value` itself if it is no argument of the body.
-Value LoopAttempt::getResultOf(Value value) {
-  auto argument = dyn_cast_if_present<BlockArgument>(value);
-  if (!argument || argument.getOwner() != block)
-    return value;
-  return loop.getResult(argument.getArgNumber());
-}
-
-/// Gives the loop the capacity that a list demands of it.
-LogicalResult LoopAttempt::planCapacity(const Slot &slot) {
-  for (const Slot &column : slot.columns)
-    XLAC_TRY(planCapacity(column));
-  const List *list = slot.initial ? state.getIf<List>(slot.current) : nullptr;
-  Carried &carried = *slot.plan;
-  if (!list || !carried.changesDemand || state.loopDepth > list->loopDepth)
-    return success();
-
-  Size capacity = slot.maxDemand;
-  Size limit = list->maxLength.value_or(-1);
-  if (std::optional<Shape> demand =
-          node.tryEvaluateInts(getResultOf(list->demand))) {
-    capacity = demand->front();
-  } else if (isAtMost(0, limit) && isBounded(limit.getRange())) {
-    capacity = minimum(capacity, limit);
-  } else if (!isBounded(capacity.getRange())) {
-    // Where the iterations are bounded, it is an index that depends on data.
-    std::optional<int64_t> bound = node.findBound();
-    if (!bound || !counters.getIterations()) {
-      endless = &slot;
-      return success();
-    }
-    capacity = state.getIf<List>(slot.initial)->capacity.getBound() + *bound;
-    guessedLists.push_back(&slot);
-  }
-  if (isAtMost(capacity, list->capacity) || capacity == carried.room)
-    return success();
-  // One formula is tried. After that, plans only grow.
-  if (capacity.isFixed() || carried.room != 0)
-    carried.capacity = std::max(capacity.getBound(), list->capacity.getBound());
-  else
-    carried.room = capacity;
-  isPlanRight = false;
-  return success();
-}
-
-/// Drops what a plan says of sizes. Without sizes at run time, the shapes that
-/// it has found for lists stay right.
-static void forgetSizes(Carried &carried, bool hasSizes) {
-  carried.growths.clear();
-  carried.room = 0;
-  if (hasSizes || (carried.itemShape && carried.itemShape->ragged.any())) {
-    carried.capacity = 0;
-    carried.itemShape.reset();
-    carried.common = {};
-    carried.commonChanges = 0;
-  }
-  for (Carried &column : carried.columns)
-    forgetSizes(column, hasSizes);
-}
-
-static void forgetSizes(LoopPlan &plan, const State &state) {
-  for (Carried &carried : plan.values)
-    forgetSizes(carried, state.sizes.hasSizes());
-  for (Carried &carried : llvm::make_second_range(plan.cells))
-    forgetSizes(carried, state.sizes.hasSizes());
-}
-
-/// Bounds the iterations by `--bound`, now that nothing else has.
-LogicalResult LoopAttempt::planLimit() {
-  std::string name = getNodeName(endless->loc).str();
-  if (counters.getIterations())
-    return node.refuseUnbounded("the size to which '" + name + "' grows");
-  plan.limit = node.findBound();
-  if (!plan.limit)
-    return node.refuseUnbounded("the number of iterations in which '" + name +
-                                "' grows");
-  forgetSizes(plan, state);
-  isPlanRight = false;
-  return success();
-}
-
-/// Gives the text that the loop makes room for all iterations.
-LogicalResult LoopAttempt::planText() {
-  SmallVector<core::TextOp> writers = findLastingWriters(loop);
-  if (writers.empty())
-    return success();
-  int64_t iterations = counters.getIterations().value_or(unbounded);
-  if (!plan.limit && iterations >= std::numeric_limits<int32_t>::max()) {
-    plan.limit = node.findBound();
-    if (!plan.limit)
-      return node.refuseUnbounded("the number of iterations that make text");
-    forgetSizes(plan, state);
-    isPlanRight = false;
-    return success();
-  }
-  for (core::TextOp op : writers)
-    op.setRepeats(std::clamp<uint64_t>(
-        llvm::SaturatingMultiply<uint64_t>(op.getRepeats(), iterations), 1,
-        maxElements));
-  return success();
-}
-
-/// Tells later nodes what is known of the last value of a counter.
-void LoopAttempt::noteLast(Value argument) {
-  Value result = getResultOf(argument);
-  if (!counters.getIterations() || node.tryEvaluateInts(result))
-    return;
-  if (std::optional<Size> last = counters.findLast(argument, result))
-    state.sizes.setElements(result, *last);
-}
-
-Value LoopAttempt::getTensorResult(const Slot &slot, bool isUsed) {
-  Value result = getResultOf(slot.argument);
-  Dims dims = node.getDims(slot.argument);
-  if (slot.sizes.empty() && isCounter(node, result) && isUsed)
-    noteLast(slot.argument);
-  for (auto &[axis, growth] : slot.plan->growths) {
-    if (growth.step.getRange().least >= 0)
-      noteLast(slot.sizes[axis]);
-    dims[axis] = node.evaluateSize(getResultOf(slot.sizes[axis]))
-                     .assume(growth.getRange());
-  }
-  if (!slot.plan->growths.empty())
-    return node.resize(result, dims);
-  state.sizes.setDims(result, dims);
-  return result;
-}
-
-Value LoopAttempt::getResult(const Slot &slot, bool isUsed) {
-  if (slot.argument)
-    return getTensorResult(slot, isUsed);
-  if (!slot.initial)
-    return {};
-  if (const auto *current = state.getIf<Stack>(slot.current)) {
-    Stack stack = *current;
-    stack.isModelGuessed = false;
-    for (auto [list, column] : llvm::zip_equal(stack.columns, slot.columns))
-      list = getResult(column, isUsed);
-    return state.wrap(stack);
-  }
-  const auto *current = state.getIf<List>(slot.current);
-  if (!current)
-    return slot.current;
-
-  List list = *current;
-  for (Value *rows : {&list.elements, &list.extents})
-    if (slot.plan->changes && *rows)
-      state.sizes.setDims(getResultOf(*rows), node.getDims(*rows));
-  if (slot.plan->changesLength)
-    noteLast(list.length);
-  for (Value *part : {&list.elements, &list.extents, &list.length})
-    *part = getResultOf(*part);
-  if (state.loopDepth > list.loopDepth) {
-    list.demand = getResultOf(list.demand);
-    list.maxDemand = slot.maxDemand;
-  } else {
-    list.demand = state.getIf<List>(slot.initial)->demand;
-  }
-  return state.wrap(list);
-}
 
 FailureOr<std::optional<Values>> LoopAttempt::run(Value entering,
                                                   Attribute condition,

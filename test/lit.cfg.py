@@ -68,6 +68,8 @@ if shutil.which("dpkg-shlibdeps") and shutil.which("file"):
 if python := lit_config.params.get("tensorflow"):
     config.available_features.add("tensorflow")
     config.substitutions.append(("%tensorflow-python", python))
+    # On some CPUs TensorFlow prefers oneDNN's kernels, which quantise otherwise and crash on empty windows.
+    config.environment["TF_ENABLE_ONEDNN_OPTS"] = "0"
 
 if lit_config.params.get("large"):
     config.available_features.add("large")

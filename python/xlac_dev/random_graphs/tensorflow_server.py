@@ -14,7 +14,16 @@ GAP = re.compile(
     r"No OpKernel was registered|No registered '|not in (the )?list of allowed values|has constraint on attr"
     r"|only support(s|ed for)?( the)? ND?HWC|dilation rates larger than 1|only supports dilated rates of 1"
     r"|lists with uninitialized tensors is not supported|Op type not registered 'ImageProjectiveTransform'"
+    r"|concat list with only uninitialized tensors"
 )
+
+
+def needs_gpu(graph: bytes) -> bool:
+    """For these ops, TensorFlow can infer a wrong shape and refuse the graph before it looks for a kernel."""
+    return any(
+        node.op.startswith("Cudnn") or (node.op.startswith("Conv3D") and node.attr["data_format"].s == b"NCDHW")
+        for node in tf.compat.v1.GraphDef.FromString(graph).node
+    )
 
 
 def run(graph: bytes, feeds: dict[str, Any], fetches: list[str], initializers: list[str]) -> list[Any]:
@@ -34,11 +43,12 @@ def run(graph: bytes, feeds: dict[str, Any], fetches: list[str], initializers: l
 def serve(answers: BinaryIO) -> None:
     while sys.stdin.buffer.peek(1):  # type: ignore[union-attr]
         answer: tuple[str, object]
+        graph, *request = pickle.load(sys.stdin.buffer)
         try:
-            answer = "results", run(*pickle.load(sys.stdin.buffer))
+            answer = "results", run(graph, *request)
         except (tf.errors.OpError, ValueError, TypeError) as error:
             message = getattr(error, "message", str(error))
-            gap = isinstance(error, tf.errors.UnimplementedError) or GAP.search(message)
+            gap = isinstance(error, tf.errors.UnimplementedError) or GAP.search(message) or needs_gpu(graph)
             answer = "gap" if gap else "error", message[:500]
         pickle.dump(answer, answers)
         answers.flush()

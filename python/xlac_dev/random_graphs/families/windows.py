@@ -98,6 +98,9 @@ def convolution(g: Builder, op: str) -> Value:
     options = "layouts" + " explicit" * (x.rank == 4) + " equal" * depthwise
     # TensorFlow's kernels for the gradients of a depthwise convolution ignore a dilation.
     window = slide(g, x.shape, options + " dilated" * (not depthwise or "Backprop" not in op))
+    if op == "Conv3D" and window.padding == "SAME":
+        # Beyond this, TensorFlow's own kernel disagrees with oneDNN and XLA.
+        require(all(stride <= taps + 1 for stride, taps in zip(window.strides, window.taps, strict=True)))
     # If the channels of both the input and the filter come at run time, xlac takes them for one group.
     may_group = op == "Conv2D" and is_fixed(window.channels)
     groups = g.draw.one_of([n for n in (1, 1, 1, 1, 2, 3) if window.channels % n == 0]) if may_group else 1

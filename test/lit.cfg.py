@@ -68,7 +68,7 @@ if shutil.which("dpkg-shlibdeps") and shutil.which("file"):
 if python := lit_config.params.get("tensorflow"):
     config.available_features.add("tensorflow")
     config.substitutions.append(("%tensorflow-python", python))
-    # On some CPUs TensorFlow prefers oneDNN's kernels, which quantise otherwise and crash on empty windows.
+    # On some CPUs TensorFlow switches to oneDNN, which changes eight-bit results and crashes in Sizes/windows.test.
     config.environment["TF_ENABLE_ONEDNN_OPTS"] = "0"
 
 if lit_config.params.get("large"):

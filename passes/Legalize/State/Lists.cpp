@@ -258,8 +258,9 @@ static Expr getExtentsAlong(Node &node, Value extents, int64_t axis) {
                        node.getDims(extents).dropBack())};
 }
 
-/// `extent`, unless it is 0 because it is of no item that has been set. The
-/// stated shape then gives it, or else the other items of the list do.
+/// An extent is an item's size along `axis` plus one, or 0 if the item has not
+/// been set. Replaces a 0 with the extent that the list's stated shape gives,
+/// or else with the greatest extent of its other items.
 static Expr completeExtent(Node &node, const List &list, Expr extent,
                            unsigned axis) {
   if (isAtMost(1, node.evaluateSize(extent)))
@@ -268,7 +269,8 @@ static Expr completeExtent(Node &node, const List &list, Expr extent,
     return select(extent > 0, extent,
                   extent.splatSize((*list.statedShape)[axis] + 1));
 
-  // A branch keeps a loop that reads every item from taking quadratic time.
+  // Search the list only for an unset item. A search on every read would make
+  // a loop over the items take quadratic time.
   OpBuilder &builder = node.getBuilder();
   auto branch = core::IfOp::create(
       builder, node.getLoc(), TypeRange(Value(extent).getType()), extent > 0);

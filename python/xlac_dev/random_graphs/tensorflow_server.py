@@ -14,12 +14,16 @@ GAP = re.compile(
     r"No OpKernel was registered|No registered '|not in (the )?list of allowed values|has constraint on attr"
     r"|only support(s|ed for)?( the)? ND?HWC|dilation rates larger than 1|only supports dilated rates of 1"
     r"|lists with uninitialized tensors is not supported|Op type not registered 'ImageProjectiveTransform'"
+    # TensorListConcat can say this of a list with set items, if its `element_shape` has unknown sizes.
     r"|concat list with only uninitialized tensors"
 )
 
 
 def needs_gpu(graph: bytes) -> bool:
-    """For these ops, TensorFlow can infer a wrong shape and refuse the graph before it looks for a kernel."""
+    """Whether the graph has an op that TensorFlow runs only on a GPU.
+
+    Shape inference can wrongly refuse such a graph first, and the error then does not mention the missing kernel.
+    """
     return any(
         node.op.startswith("Cudnn") or (node.op.startswith("Conv3D") and node.attr["data_format"].s == b"NCDHW")
         for node in tf.compat.v1.GraphDef.FromString(graph).node

@@ -99,7 +99,7 @@ def convolution(g: Builder, op: str) -> Value:
     # TensorFlow's kernels for the gradients of a depthwise convolution ignore a dilation.
     window = slide(g, x.shape, options + " dilated" * (not depthwise or "Backprop" not in op))
     if op == "Conv3D" and window.padding == "SAME":
-        # Beyond this, TensorFlow's own kernel disagrees with oneDNN and XLA.
+        # With a longer stride, TensorFlow's own kernel skips the first elements, which oneDNN and XLA do not.
         require(all(stride <= taps + 1 for stride, taps in zip(window.strides, window.taps, strict=True)))
     # If the channels of both the input and the filter come at run time, xlac takes them for one group.
     may_group = op == "Conv2D" and is_fixed(window.channels)

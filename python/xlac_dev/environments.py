@@ -11,14 +11,15 @@ from . import ROOT
 
 
 def pins(group: str) -> list[str]:
-    """What the package itself needs, and the dependency group, each as NAME==VERSION."""
+    """What the package itself needs, and the dependency group, each as NAME==VERSION. The group's version wins."""
     settings = tomllib.loads((ROOT / "python/pyproject.toml").read_text())
 
     def expand(name: str) -> Iterator[str]:
         for entry in settings["dependency-groups"][name]:
             yield from [entry] if isinstance(entry, str) else expand(entry["include-group"])
 
-    return sorted({*settings["project"]["dependencies"], *expand(group)})
+    by_name = {pin.partition("==")[0]: pin for pin in [*settings["project"]["dependencies"], *expand(group)]}
+    return sorted(by_name.values())
 
 
 def install(folder: Path, group: str) -> Path:

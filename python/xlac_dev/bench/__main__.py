@@ -12,7 +12,7 @@ from pathlib import Path
 
 from .. import ROOT
 from ..cases import find_case_folders
-from . import building, chart, cost, gpu_code, machine, narrow, processes, scale, tables
+from . import building, chart, cost, from_jax, gpu_code, machine, narrow, processes, scale, tables
 from .cache import Cache
 from .cases import Case
 from .models import SETS
@@ -38,6 +38,12 @@ def program(text: str) -> Path:
     if not (path := shutil.which(text)):
         raise argparse.ArgumentTypeError(f"{text} is not a program")
     return Path(path).absolute()
+
+
+def jax_model(text: str) -> str:
+    if text not in from_jax.MODELS:
+        raise argparse.ArgumentTypeError(f"no model is called '{text}'; there are {', '.join(from_jax.MODELS)}")
+    return text
 
 
 def peer_list(peers: Collection[str], text: str) -> list[str]:
@@ -87,6 +93,14 @@ def parse_arguments() -> argparse.Namespace:
     command.add_argument("--xlac", type=program, default=str(ROOT / "build/bin/xlac"))
     command.add_argument("--rounds", type=positive, default=5, help="turns against each runner; default: 5")
     command.set_defaults(action=race_narrow, tfcompile_python=None)
+    command = commands.add_parser("jax", help="time models from JAX beside jax.jit and TensorFlow's exports")
+    add = command.add_argument
+    add("models", nargs="*", type=jax_model, default=from_jax.MODELS, help=f"default: {' '.join(from_jax.MODELS)}")
+    add("--xlac", type=program, default=str(ROOT / "build/bin/xlac"))
+    add("--rounds", type=positive, default=9, help="turns of each runner; default: 9")
+    add("--cache", type=Path, default=ROOT / "build/bench", metavar="DIR", help="the exports are in its models/jax")
+    add("--timeout", type=positive, default=600, metavar="SECONDS", help="to compile, or to load; default: 600")
+    command.set_defaults(action=race_jax)
 
     alone = argparse.ArgumentParser(add_help=False)
     alone.add_argument("models", nargs="*", default=["zoo"], help="as for run")
@@ -173,6 +187,10 @@ def race_narrow(args: argparse.Namespace) -> int:
     cache = open_cache(args)
     cases = [Case(folder) for folder in find_cases(args.models, cache)]
     return int(not narrow.Contest(args.xlac, args.peers, args.threads, args.rounds, cache).run(cases))
+
+
+def race_jax(args: argparse.Namespace) -> int:
+    return int(not from_jax.Contest(args.xlac, args.rounds, args.cache.absolute(), args.timeout).run(args.models))
 
 
 def compare_costs(args: argparse.Namespace) -> int:

@@ -1,4 +1,4 @@
-"""The names of the generated models. The other modules here define them, and need TensorFlow."""
+"""The names of the generated models. The other modules here define them, and need TensorFlow or JAX."""
 
 from ...zoo.models import BENCHMARKS
 
@@ -18,3 +18,11 @@ SETS = {
         *(f"graph_network-{sizes}" for sizes in ("1x0", "5x8", "23x50", "300x1501", "2000x10000")),
     ),
 }
+
+# The models of `bench jax`. Each name is a function in keras_models.py or in jax_programs.py.
+KERAS_MODELS = ("resnet50", "mobilenet_v2", "lstm", "transformer")
+WITH_INPUTS_ONLY = ("training_step", "sampling", "k_means")
+JAX_PROGRAMS = ("gru", "gpt", "nchw_convnet", "graph_network", *WITH_INPUTS_ONLY)
+# What the folder of a Keras model holds: the model itself, and the SavedModel from each back end.
+KERAS_FILE = "model.keras"
+FROM_TENSORFLOW, FROM_JAX = "from_tensorflow", "from_jax"

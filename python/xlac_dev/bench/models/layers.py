@@ -44,7 +44,7 @@ class Layers:
         weights = self.normal(size, size, depth, channels, scale=(size * size * depth / 2) ** -0.5)
         return tf.nn.bias_add(tf.nn.conv2d(x, weights, stride, "SAME"), self.normal(channels, scale=0.1))
 
-    def application(self, name: str, side: int = 224, batch: int = 1, **options: object) -> Model:
+    def classifier(self, name: str, side: int = 224, **options: object) -> keras.Model:
         """A Keras application whose batch-norm statistics are those of a random batch."""
         model = getattr(keras.applications, name)(weights=None, classifier_activation=None, **options)
         for layer in model.layers:
@@ -57,6 +57,10 @@ class Layers:
                 # ConvNeXt starts these at 1e-6, which would hide its blocks from the check of the outputs.
                 layer.gamma.assign(0.5 + self.normal(*layer.gamma.shape, scale=0.05))
         model(self.normal(4, side, side, 3), training=True)
+        return model
+
+    def application(self, name: str, side: int = 224, batch: int = 1, **options: object) -> Model:
+        model = self.classifier(name, side, **options)
         return (lambda x: model(x, training=False)), [self.normal(batch, side, side, 3)]
 
 

@@ -380,6 +380,9 @@ Expected<Inspection> Inspection::of(Compilation &compilation,
                    "' was written after the graph phase; inspect the model "
                    "that it came from");
 
+  runPasses(module, [](OpPassManager &passes) {
+    passes.addPass(createReadStableHloPass());
+  });
   Inspection inspection;
   module.walk(
       [&](graph::NodeOp node) { ++inspection.ops[node.getOp().str()].total; });

@@ -21,6 +21,7 @@ add_xlac_library(XlacTensorFlowFormats
   Import/Graph.cpp
   Import/Import.cpp
   Import/InlineCalls.cpp
+  Import/JaxExport.cpp
   Import/MetaGraph.cpp
   Import/OutputArguments.cpp
   Import/SignatureChoice.cpp
@@ -31,7 +32,7 @@ add_xlac_library(XlacTensorFlowFormats
   Proto/Protos.cpp
   Proto/Tensors.cpp
   ${proto_sources}
-  LINK XlacFormats XlacGraphDialect
+  LINK XlacFormats XlacGraphDialect XlacStableHlo
 )
 target_include_directories(XlacTensorFlowFormats PRIVATE .)
 target_include_directories(XlacTensorFlowFormats SYSTEM PRIVATE

@@ -4,6 +4,7 @@
 #include "FindClusters.h"
 #include "OutlineClusters.h"
 #include "xlac/Dialect/Core/CoreOps.h"
+#include "xlac/Dialect/Graph/AttributeNames.h"
 #include "xlac/Passes/Cluster/Passes.h"
 #include "xlac/Passes/Cluster/Unsupported.h"
 #include "xlac/Passes/Graph/TableUses.h"
@@ -42,7 +43,9 @@ static void describe(InFlightDiagnostic &error, Occurrences found) {
     error << found.count << " nodes, such as '";
   error << getNodeName(found.first.getLoc()) << "'";
   StringRef function = found.first.getParentOp().getSymName();
-  if (function != graph::entryName)
+  if (auto source = found.first.getAttrs().getAs<StringAttr>(sourceKey))
+    error << " at " << source.getValue();
+  else if (function != graph::entryName)
     error << " in function '" << function << "'";
   error << ")";
 }
@@ -61,15 +64,6 @@ static LogicalResult checkSupported(ModuleOp module) {
   (void)checkMustCompile(module, culprits);
   if (auto entry = module.lookupSymbol<graph::FuncOp>(graph::entryName))
     reportWrittenTables(entry);
-  if (graph::NodeOp call =
-          unsupported
-              .lookup(StringAttr::get(module.getContext(), "XlaCallModule"))
-              .first)
-    emitError(
-        call.getLoc(),
-        "XlaCallModule holds a StableHLO program instead of TensorFlow ops, as "
-        "a model exported from JAX does; export it with TensorFlow's own ops, "
-        "in Keras by setting KERAS_BACKEND=tensorflow");
   InFlightDiagnostic error = emitError(module.getLoc());
   error << (unsupported.size() == 1 ? "unsupported op: " : "unsupported ops: ");
   llvm::interleave(

@@ -25,6 +25,7 @@ static void buildPartition(OpPassManager &passes, const Selection &selection,
 }
 
 void xlac::buildGraphPhase(OpPassManager &passes, const Selection &selection) {
+  passes.addPass(createReadStableHloPass());
   if (selection.partition)
     return buildPartition(passes, selection, *selection.partition);
   buildPrunePipeline(passes, selection);

@@ -21,6 +21,7 @@ add_xlac_library(XlacGraph
   Prune/Replacer.cpp
   Prune/SelectTensors.cpp
   Prune/Selection.cpp
+  StableHlo/ReadStableHlo.cpp
   Tables/ContentCopier.cpp
   Tables/LoadTables.cpp
   Tables/TableUses.cpp
@@ -36,5 +37,5 @@ add_xlac_library(XlacGraph
   Variables/RestoreOps.cpp
   Variables/SavedValues.cpp
   Variables/VariableUses.cpp
-  LINK XlacGraphDialect XlacLegalize XlacTensorFlowFormats
+  LINK XlacGraphDialect XlacLegalize XlacStableHlo XlacTensorFlowFormats
 )

@@ -12,6 +12,10 @@ add_xlac_library(XlacLegalize
   Builders/Features.cpp
   Builders/Fourier.cpp
   Builders/FusedOps.cpp
+  Builders/GeneralIndexing.cpp
+  Builders/GeneralProducts.cpp
+  Builders/GeneralReductions.cpp
+  Builders/GeneralWindows.cpp
   Builders/Householder.cpp
   Builders/Indexing.cpp
   Builders/Jacobi.cpp
@@ -21,11 +25,13 @@ add_xlac_library(XlacLegalize
   Builders/Positions.cpp
   Builders/Resampling.cpp
   Builders/Rows.cpp
+  Builders/ScalarFunction.cpp
   Builders/SparseTensor.cpp
   Builders/Spatial.cpp
   Builders/Text.cpp
   Builders/TextSize.cpp
   Builders/Tokens.cpp
+  Builders/TransposedConv.cpp
   Builders/Windows.cpp
   Builders/Xla.cpp
 
@@ -122,6 +128,17 @@ add_xlac_library(XlacLegalize
   Sizes/SizeEvaluator.cpp
   Sizes/SizeTable.cpp
   Sizes/SizedBuilder.cpp
+
+  StableHlo/Control.cpp
+  StableHlo/Elementwise.cpp
+  StableHlo/Index.cpp
+  StableHlo/LinearAlgebra.cpp
+  StableHlo/Product.cpp
+  StableHlo/Random.cpp
+  StableHlo/Reduction.cpp
+  StableHlo/Registrar.cpp
+  StableHlo/Shape.cpp
+  StableHlo/Sort.cpp
 
   State/ListStorage.cpp
   State/Lists.cpp

@@ -85,7 +85,8 @@ def describe_case(
     """The text of a case.json whose tensors are in the files in0.npy, in1.npy, out0.npy and so on."""
     inputs = [{"name": name, "file": f"in{i}.npy"} for i, name in enumerate(feeds)]
     for feed, shape in zip(inputs, shapes, strict=False):
-        feed["shape"] = shape
+        if shape:
+            feed["shape"] = shape
     spec = {
         "model": model,
         "feeds": inputs,
@@ -98,17 +99,18 @@ def describe_case(
 
 def write_case(
     folder: Path,
-    graph_def: bytes,
+    model: bytes,
     feeds: Sequence[tuple[str, Array]],
     fetches: Sequence[tuple[str, Array]],
     shapes: Sequence[str] = (),
+    model_file: str = "model.pb",
     **fields: object,
 ) -> None:
     folder.mkdir(parents=True, exist_ok=True)
-    (folder / "model.pb").write_bytes(graph_def)
+    (folder / model_file).write_bytes(model)
     for prefix, tensors in ("in", feeds), ("out", fetches):
         for i, (_, value) in enumerate(tensors):
             np.save(folder / f"{prefix}{i}.npy", value.copy(order="C"))
     # This file is written last, since it marks the folder as complete.
-    text = describe_case("model.pb", [name for name, _ in feeds], [name for name, _ in fetches], shapes, **fields)
+    text = describe_case(model_file, [name for name, _ in feeds], [name for name, _ in fetches], shapes, **fields)
     (folder / CASE_FILE).write_text(text)

@@ -10,14 +10,15 @@ from pathlib import Path
 
 from . import ROOT
 
-MAX_BYTES = 16384
-# Of the time. A graph has by far the most code behind it.
-SHARES = {"npy": 0.04, "config": 0.04, "device": 0.04, "checkpoint": 0.13, "graph": 0.75}
+MAX_BYTES = 32768
+# Of the time. A model has by far the most code behind it.
+SHARES = {"npy": 0.04, "config": 0.04, "device": 0.04, "checkpoint": 0.08, "stablehlo": 0.3, "graph": 0.5}
 PATTERNS = {
     "npy": ["test/EndToEnd/Cases/**/*.npy"],
     "config": ["test/Tfcompile/Inputs/config.pbtxt", "test/Fuzz/Inputs/config.pb"],
     "device": ["devices/*.json"],
     "checkpoint": ["test/Import/Inputs/**/*.index"],
+    "stablehlo": ["test/**/*.jax", "test/**/*.mlirbc"],
     "graph": ["test/**/*.pb", "test/**/*.pbtxt", "test/**/*.meta", "examples/**/*.pbtxt", "build/seeds/*/graph.pbtxt"],
 }
 

@@ -4,8 +4,10 @@
 add_library(XlacFuzzSupport OBJECT Support.cpp)
 xlac_configure_target(XlacFuzzSupport)
 
-foreach(parser Checkpoint Config Device Graph Npy)
-  add_library(XlacFuzz${parser} OBJECT ${parser}.cpp)
+foreach(parser Checkpoint Config Device Graph Npy StableHlo)
+  # Both are models. Only a graph has a mutator, which knows protobuf.
+  string(REGEX REPLACE "Graph|StableHlo" Model source ${parser})
+  add_library(XlacFuzz${parser} OBJECT ${source}.cpp)
   xlac_configure_target(XlacFuzz${parser})
   if(XLAC_SANITIZE)
     string(TOLOWER xlac-fuzz-${parser} name)
@@ -22,7 +24,7 @@ target_include_directories(XlacFuzzGraph SYSTEM PRIVATE
 
 if(XLAC_SANITIZE)
   foreach(library XlacDevices XlacFormats XlacGraph XlacCluster XlacLegalize
-      XlacTensorFlowFormats)
+      XlacStableHlo XlacTensorFlowFormats)
     target_compile_options(${library} PRIVATE
       -fsanitize-coverage=inline-8bit-counters,pc-table,trace-cmp)
   endforeach()

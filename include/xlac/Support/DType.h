@@ -63,6 +63,13 @@ inline DType getComplexType(DType part) {
   return part == DType::F64 ? DType::C128 : DType::C64;
 }
 
+/// The integer type of 1, 2, 4 or 8 bytes.
+inline DType getIntegerType(int64_t bytes, bool isSigned) {
+  return static_cast<DType>(
+      llvm::to_underlying(isSigned ? DType::I8 : DType::U8) +
+      llvm::Log2_64(bytes));
+}
+
 int64_t getByteWidth(DType type);
 
 /// The name that users read and write: `bool`, `i32`, `u8`, `bf16`, `c64`.

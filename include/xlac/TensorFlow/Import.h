@@ -54,7 +54,7 @@ struct ImportedModel {
   mlir::OwningOpRef<mlir::ModuleOp> module;
   /// The paths of the model's file, of its checkpoint's and of its assets.
   std::vector<std::string> files;
-  /// Empty unless a function is the model.
+  /// Empty unless a function or a StableHLO program is the model.
   FunctionKeys functionKeys;
   /// For a partition, the GraphDef that the module was made from.
   std::shared_ptr<const proto::GraphDef> source;
@@ -66,8 +66,8 @@ struct ImportedModel {
 
 /// Reads the model at `path`, which is recognised by its content: a binary or
 /// text GraphDef, MetaGraphDef or SavedModel, a folder with one SavedModel in
-/// or below it, or MLIR text in dialects that `context` knows. Warnings are
-/// reported as diagnostics.
+/// or below it, a file of jax.export or the artifact within one, or MLIR text
+/// in dialects that `context` knows. Warnings are reported as diagnostics.
 Expected<ImportedModel> importModel(StringRef path,
                                     const ImportOptions &options,
                                     mlir::MLIRContext *context);

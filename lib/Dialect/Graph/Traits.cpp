@@ -31,7 +31,7 @@ static constexpr Trait observer = UsesState | OnlyObserves;
 /// exception comes before the pattern from which it departs.
 static constexpr Row rows[] = {
     // Sources and identities.
-    {"Const", Constant},
+    {"Const stablehlo.constant", Constant},
     {"Placeholder PlaceholderV2", Placeholder | DeclaresFeed},
     {"PlaceholderWithDefault", DeclaresFeed | KeepsElements},
     {"Identity", identity | CopiesInputs},
@@ -41,13 +41,13 @@ static constexpr Row rows[] = {
     {"Squeeze", KeepsElements},
 
     // Calls, branches and loops.
-    {"PartitionedCall", Call},
+    {"PartitionedCall XlaCallModule func.call stablehlo.composite", Call},
     {"StatefulPartitionedCall", Call | UsesState},
-    {"StatelessIf", If},
+    {"StatelessIf stablehlo.if", If},
     {"If", If | UsesState},
-    {"StatelessCase", Case},
+    {"StatelessCase stablehlo.case", Case},
     {"Case", Case | UsesState},
-    {"StatelessWhile", While},
+    {"StatelessWhile stablehlo.while", While},
     {"While", While | UsesState},
 
     // The control flow of TensorFlow 1.
@@ -115,7 +115,7 @@ static constexpr Row rows[] = {
     {"PrintV2", Prints | Auxiliary},
     {"Print*", Prints},
     {"CheckNumerics* DestroyResourceOp EagerPyFunc PyFunc "
-     "Queue{Close,Dequeue,Enqueue}* Write*",
+     "Queue{Close,Dequeue,Enqueue}* Write* custom_call@shape_assertion",
      HasEffect},
 
     // Shapes and values.
@@ -128,6 +128,9 @@ static constexpr Row rows[] = {
     {"Cast {Decode,Encode}Base64 {,Static}Regex{FullMatch,Replace} "
      "String{Length,Lower,Strip,ToNumber,Upper} StringToHashBucket*",
      KeepsShape},
+
+    // The name of a custom call is its author's, and tells nothing.
+    {"custom_call@*", None},
 
     // What a word within its name tells about any other op.
     {"*{Random,TruncatedNormal}*", Random | UsesState},

@@ -6,6 +6,7 @@
 #include "Folders.h"
 #include "Graph.h"
 #include "InlineCalls.h"
+#include "JaxExport.h"
 #include "MetaGraph.h"
 #include "Proto/FileKind.h"
 #include "Proto/Loader.h"
@@ -155,9 +156,24 @@ static Expected<ImportedModel> parseGraph(StringRef path, StringRef content,
   return imported;
 }
 
+static Expected<ImportedModel> parseStableHlo(StringRef path, StringRef content,
+                                              const ImportOptions &options,
+                                              MLIRContext *context) {
+  proto::SavedModel saved;
+  Expected<FunctionKeys> keys =
+      wrapJaxExport(content, *saved.add_meta_graphs(), context);
+  Expected<ImportedModel> imported =
+      keys ? convertModel(saved, path, FileKind::StableHlo, options, context)
+           : keys.takeError();
+  if (!imported)
+    return refusal("'" + path + "': " + toString(imported.takeError()));
+  imported->functionKeys = std::move(*keys);
+  return imported;
+}
+
 static Error checkOptions(StringRef path, FileKind kind,
                           const ImportOptions &options) {
-  if ((kind == FileKind::GraphDef || kind == FileKind::Mlir) &&
+  if ((kind != FileKind::MetaGraphDef && kind != FileKind::SavedModel) &&
       (!options.tags.empty() || !options.signature.empty()))
     return refusal(
         "'" + path +
@@ -251,14 +267,16 @@ Expected<ImportedModel> xlac::importModel(StringRef path,
 
   FileKind kind = identify(content);
   if (!llvm::is_contained({FileKind::GraphDef, FileKind::MetaGraphDef,
-                           FileKind::SavedModel, FileKind::Mlir},
+                           FileKind::SavedModel, FileKind::Mlir,
+                           FileKind::StableHlo},
                           kind))
     return refuseKind(path, kind, "a GraphDef");
   if (Error error = checkOptions(path, kind, options))
     return std::move(error);
   Expected<ImportedModel> model =
-      kind == FileKind::Mlir
-          ? parseMlir(path, content, options, context)
+      kind == FileKind::Mlir ? parseMlir(path, content, options, context)
+      : kind == FileKind::StableHlo
+          ? parseStableHlo(path, content, options, context)
           : parseGraph(path, content, kind, options, context);
   if (!model)
     return model;

@@ -223,7 +223,7 @@ static unsigned countOutputs(const proto::NodeDef &node) {
   StringRef attrName =
       llvm::StringSwitch<StringRef>(node.op())
           .Cases({"Case", "If", "PartitionedCall", "StatefulPartitionedCall",
-                  "StatelessCase", "StatelessIf"},
+                  "StatelessCase", "StatelessIf", "XlaCallModule"},
                  "Tout")
           .Cases({"ConcatOffset", "ShapeN"}, "N")
           .Case("DynamicPartition", "num_partitions")

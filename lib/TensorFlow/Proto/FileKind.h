@@ -13,6 +13,9 @@ enum class FileKind : uint8_t {
   MetaGraphDef,
   SavedModel,
   Mlir,
+  /// A file of jax.export, or the artifact within one.
+  StableHlo,
+  StableHloText,
   Hdf5,
   Zip,
   TfLite,

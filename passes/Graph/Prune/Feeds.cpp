@@ -2,6 +2,7 @@
 
 #include "xlac/Passes/Graph/Feeds.h"
 
+#include "xlac/Dialect/Graph/AttributeNames.h"
 #include "xlac/Dialect/Graph/Cuts.h"
 #include "xlac/Dialect/Graph/Traits.h"
 #include "xlac/Formats/GivenShape.h"
@@ -85,8 +86,9 @@ static Type guessType(graph::NodeOp node, unsigned output) {
   if (llvm::is_contained<StringRef>({"Split", "SplitV", "Switch", "Unpack"},
                                     op))
     output = 0;
-  for (StringRef name : {"dtype", "DstT", "out_type", "output_type",
-                         "output_types", "component_types", "Tout", "Tparams"})
+  for (StringRef name :
+       {statedTypesKey.data(), "dtype", "DstT", "out_type", "output_type",
+        "output_types", "component_types", "Tout", "Tparams"})
     if (auto type = getForOutput<TypeAttr>(node, name, output))
       return type.getValue();
   // The node's own T may be the type of its operand, so readers know better.

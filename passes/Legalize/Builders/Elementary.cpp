@@ -43,6 +43,24 @@ Expr legalize::buildPower(Expr x, Expr y) {
 // Circular functions
 //===----------------------------------------------------------------------===//
 
+/// Squares and multiplies, once for each bit that an exponent can have.
+Expr legalize::buildIntegerPower(Expr x, Expr y, Value exponents) {
+  int64_t bits = 8 * getByteWidth(x.getDType()) - isSigned(x.getDType());
+  if (std::optional<Shape> known = x.getNode().tryEvaluateInts(exponents)) {
+    uint64_t all = 0;
+    for (int64_t exponent : *known)
+      all |= exponent;
+    bits = std::min<int64_t>(bits, llvm::bit_width(all));
+  }
+  Expr result = x.splat(1);
+  for (int64_t bit = 0; bit < bits; ++bit) {
+    result = select((y & 1) != 0, result * x, result);
+    x = x * x;
+    y = y >> 1;
+  }
+  return result;
+}
+
 Expr legalize::buildSin(Expr x) {
   return holdsComplex(x) ? overI(buildSinh(timesI(x))) : sin(x);
 }

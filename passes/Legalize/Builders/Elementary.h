@@ -18,6 +18,9 @@ inline constexpr double seluScale = 1.0507009873554805,
 Expr buildExpm1(Expr x);
 Expr buildLog1p(Expr x);
 Expr buildPower(Expr x, Expr y);
+/// The one exception takes integers, and exponents that are not negative. `y`
+/// repeats the elements of `exponents`.
+Expr buildIntegerPower(Expr x, Expr y, Value exponents);
 
 Expr buildSin(Expr x);
 Expr buildCos(Expr x);

@@ -64,7 +64,7 @@ FailureOr<LuFactors> legalize::factorLu(Expr matrices) {
   Size batch = node.getDim(matrices, 0), size = node.getDim(matrices, rowAxis);
   auto eliminate = [&](Value k, ArrayRef<Value> current) -> FailureOr<Values> {
     Expr x(node, current[0]), origins(node, current[1]),
-        isOdd(node, current[2]);
+        isOdd(node, current[2]), pivots(node, current[3]);
     Expr column = takeLine(x, columnAxis, k), magnitude = abs(column);
     // To argmax, NaN would be less than the rows that are done.
     magnitude = select(isNan(magnitude), magnitude.splat(INFINITY), magnitude);
@@ -95,12 +95,17 @@ FailureOr<LuFactors> legalize::factorLu(Expr matrices) {
     return Values{
         select(down == 0, spread(row, x), x),
         select(getDistance(origins, rowAxis, k) == 0, origin, origins),
-        isOdd.apply(BinaryKind::Xor, isExchanged)};
+        isOdd ^ isExchanged,
+        select(getDistance(pivots, rowAxis, k) == 0,
+               spread({node, best}, pivots), pivots)};
   };
+  Size steps = minimum(size, node.getDim(matrices, columnAxis));
   Values first = {matrices, node.iota(DType::I32, {batch, size, 1}, rowAxis),
-                  node.splat(DType::Bool, {batch, 1, 1}, 0)};
-  Values last = XLAC_TRY(node.buildLoop(size, first, eliminate));
-  return LuFactors{{node, last[0]}, {node, last[1]}, {node, last[2]}};
+                  node.splat(DType::Bool, {batch, 1, 1}, 0),
+                  node.splat(DType::I32, {batch, steps, 1}, 0)};
+  Values last = XLAC_TRY(node.buildLoop(steps, first, eliminate));
+  return LuFactors{
+      {node, last[0]}, {node, last[1]}, {node, last[2]}, {node, last[3]}};
 }
 
 void legalize::checkInvertible(const LuFactors &factors) {

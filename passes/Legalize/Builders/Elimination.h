@@ -24,10 +24,12 @@ struct LuFactors {
   Expr origins;
   /// [batch, 1, 1]: whether an odd number of rows was exchanged.
   Expr isOdd;
+  /// [batch, steps, 1] of i32: the row that each step has taken as its own.
+  Expr pivots;
 };
 
 /// Gaussian elimination with partial pivoting. Columns past the diagonal's end
-/// are right-hand sides.
+/// are right-hand sides, and rows past it are part of L.
 FailureOr<LuFactors> factorLu(Expr matrices);
 
 /// Fails the run if a pivot is zero or NaN.

@@ -75,6 +75,7 @@ XLAC_BINARY(operator/, BinaryKind::Div)
 XLAC_BINARY(operator%, BinaryKind::Rem)
 XLAC_BINARY(operator&, BinaryKind::And)
 XLAC_BINARY(operator|, BinaryKind::Or)
+XLAC_BINARY(operator^, BinaryKind::Xor)
 XLAC_BINARY(operator<<, BinaryKind::ShiftLeft)
 XLAC_BINARY(operator>>, BinaryKind::ShiftRight)
 XLAC_BINARY(min, BinaryKind::Min)
@@ -93,6 +94,12 @@ XLAC_BINARY(operator>=, Predicate::Ge)
 inline Expr select(Expr condition, Expr onTrue, Expr onFalse) {
   Node &node = condition.getNode();
   return {node, node.select(condition, onTrue, onFalse)};
+}
+
+/// The bits of a real number, as a signed or an unsigned integer.
+inline Expr getBits(Expr x, bool isSigned = true) {
+  DType type = getIntegerType(getByteWidth(x.getDType()), isSigned);
+  return {x.getNode(), x.getNode().bitcast(x, type)};
 }
 
 inline Expr isNan(Expr x) { return x.apply(Predicate::Ne, x); }

@@ -81,6 +81,19 @@ FailureOr<QrFactors> QrFactors::compute(Expr matrices) {
   return QrFactors({node, last[0]}, {node, last[1]}, scales);
 }
 
+QrFactors QrFactors::fromReflections(Expr packed, Expr factors) {
+  Node &node = packed.getNode();
+  Value ones = node.splat(getPartType(packed.getDType()),
+                          packed.getDims().with(rowAxis, 1), 1);
+  return {packed, conj(factors), {node, ones}};
+}
+
+std::pair<Expr, Expr> QrFactors::getReflections() const {
+  Expr isUpper = getDepthBelowDiagonal(packed) <= 0;
+  return {select(isUpper, multiplyParts(packed, scales), packed),
+          conj(weights)};
+}
+
 Expr QrFactors::getR(Size count) const {
   Node &node = packed.getNode();
   Expr rows(node, node.resize(packed, packed.getDims().with(rowAxis, count)));

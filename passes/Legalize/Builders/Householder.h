@@ -13,6 +13,11 @@ class QrFactors {
 public:
   static FailureOr<QrFactors> compute(Expr matrices);
 
+  // LAPACK's form: R with the vectors of the reflections below it, and
+  // [batch, 1, K] for their factors, which it calls tau.
+  static QrFactors fromReflections(Expr packed, Expr factors);
+  std::pair<Expr, Expr> getReflections() const;
+
   /// The first `count` rows of R.
   Expr getR(Size count) const;
   /// The first `count` columns of Q.

@@ -115,10 +115,6 @@ Expr legalize::findScale(Expr x, ArrayRef<int64_t> axes) {
   Node &node = x.getNode();
   Expr largest = findLargestPart(x, axes);
   DType type = largest.getDType();
-  auto getBits = [&](Value value) {
-    return Expr(node, node.bitcast(value, type == DType::F32 ? DType::I32
-                                                             : DType::I64));
-  };
   // The bits of infinity are those of the exponent.
   Expr exponent = getBits(largest.splat(INFINITY));
   Expr power(node, node.bitcast(getBits(largest) & exponent, type));

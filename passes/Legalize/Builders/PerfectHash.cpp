@@ -30,8 +30,6 @@ static Expr splat(Expr like, uint64_t number) {
                                   static_cast<int64_t>(number))};
 }
 
-static Expr operator^(Expr x, Expr y) { return x.apply(BinaryKind::Xor, y); }
-
 template <typename Word>
 static Word mix(Word word) {
   word = word * splat(word, firstFactor);

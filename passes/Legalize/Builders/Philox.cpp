@@ -15,7 +15,6 @@ using namespace xlac::legalize;
 // Philox
 //===----------------------------------------------------------------------===//
 
-static Expr operator^(Expr x, Expr y) { return x.apply(BinaryKind::Xor, y); }
 static Expr getLowWord(Expr x) { return x.to(DType::U32); }
 static Expr getHighWord(Expr x) { return (x >> 32).to(DType::U32); }
 

@@ -2,8 +2,6 @@
 
 #include "Xla.h"
 
-#include "State/State.h"
-
 #include "llvm/ADT/SmallVectorExtras.h"
 #include "llvm/Support/DataExtractor.h"
 
@@ -80,20 +78,47 @@ FailureOr<Shape> legalize::getPositiveInts(Node &node, StringRef name,
   return list;
 }
 
+FailureOr<Shape> legalize::getGaps(Node &node, StringRef name) {
+  Shape gaps = node.getInts(name);
+  if (!llvm::all_of(gaps, [](int64_t gap) { return llvm::isUInt<31>(gap); }))
+    return node.refuse("needs amounts in [0, 2^31) in '{0}', but has {1}", name,
+                       gaps);
+  return gaps;
+}
+
+/// Keeps sums of amounts of padding from overflowing.
+static LogicalResult checkAmounts(Node &node, const Dims &amounts) {
+  for (Size amount : amounts)
+    if (amount.isFixed() && !llvm::isInt<48>(amount.getFixed()))
+      return node.refuse("cannot pad by {0} elements", amount);
+  return success();
+}
+
 FailureOr<Margins> legalize::getSignedMargins(Node &node, int64_t rank) {
-  Value table = node.getInput("padding");
-  if (node.getDims(table) != Dims{rank, 2})
+  Dims amounts = node.getSizes("padding");
+  if (std::ssize(amounts) != 2 * rank)
     return node.refuse("needs {0} pair(s) in 'padding', but has {1}", rank,
-                       table);
+                       amounts);
+  XLAC_TRY(checkAmounts(node, amounts));
   Margins margins;
-  for (auto [index, amount] : llvm::enumerate(node.getSizes("padding")))
+  for (auto [index, amount] : llvm::enumerate(amounts))
     (index % 2 ? margins.high : margins.low).push_back(amount);
   return margins;
+}
+
+Expr legalize::toTotalOrder(Expr x) {
+  if (!isFloat(x.getDType()))
+    return x;
+  Expr bits = getBits(x);
+  Expr magnitude =
+      bits & bits.splatSize(llvm::maxIntN(8 * getByteWidth(x.getDType())));
+  return select(bits < 0, magnitude.apply(UnaryKind::Not), bits);
 }
 
 FailureOr<Value> legalize::padOrCut(Node &node, Value input, Value value,
                                     const Margins &margins,
                                     ArrayRef<int64_t> interior) {
+  XLAC_TRY(checkAmounts(node, margins.low.join(margins.high)));
   Dims low, high, padded, starts, sizes;
   for (auto [size, before, after, gap] : llvm::zip_equal(
            node.getDims(input), margins.low, margins.high, interior)) {
@@ -119,39 +144,4 @@ FailureOr<Value> legalize::padOrCut(Node &node, Value input, Value value,
 Size legalize::countWindows(Size length, Size taps, int64_t stride,
                             int64_t dilation) {
   return maximum(floorDiv(length - (taps - 1) * dilation - 1, stride) + 1, 0);
-}
-
-FailureOr<std::optional<Combiner>>
-legalize::findCombiner(Node &node, Attribute function, DType type) {
-  // The call only shows what the function does, in a block that is then
-  // abandoned. Constants would let it fold a branch.
-  State &state = node.getState();
-  Block *block = state.createBlock();
-  Type scalar = node.splat(type, {}, 0).getType();
-  Values probes = {block->addArgument(scalar, node.getLoc()),
-                   block->addArgument(scalar, node.getLoc())};
-  OpBuilder::InsertionGuard guard(node.getBuilder());
-  node.getBuilder().setInsertionPointToEnd(block);
-  size_t outside = state.mark();
-  Values results = XLAC_TRY(node.call(function, probes));
-  state.undo(outside);
-  std::optional<Combiner> none;
-  if (results.size() != 1)
-    return none;
-  if (results.front() == probes.back())
-    return std::optional(Combiner::Replace);
-  auto op = results.front().getDefiningOp<core::BinaryOp>();
-  if (!op || !std::ranges::is_permutation(Values(op->getOperands()), probes))
-    return none;
-  bool isBool = type == DType::Bool;
-  BinaryKind kind = op.getKind();
-  if (kind == BinaryKind::Add)
-    return std::optional(Combiner::Sum);
-  if (kind == BinaryKind::Mul)
-    return std::optional(Combiner::Product);
-  if (kind == BinaryKind::Min || (isBool && kind == BinaryKind::And))
-    return std::optional(Combiner::Min);
-  if (kind == BinaryKind::Max || (isBool && kind == BinaryKind::Or))
-    return std::optional(Combiner::Max);
-  return none;
 }

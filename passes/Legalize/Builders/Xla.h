@@ -35,9 +35,16 @@ LogicalResult checkAxes(Node &node, StringRef what, ArrayRef<int64_t> axes,
 /// Reads `name`, a positive number for each of `rank` dimensions.
 FailureOr<Shape> getPositiveInts(Node &node, StringRef name, int64_t rank);
 
-/// Reads the input `padding`, a pair of amounts of either sign for each of
+/// Reads `name`, the amounts of padding between elements.
+FailureOr<Shape> getGaps(Node &node, StringRef name);
+
+/// Reads `padding`, a pair of amounts of either sign for each of
 /// `rank` dimensions.
 FailureOr<Margins> getSignedMargins(Node &node, int64_t rank);
+
+/// The integers that order floats as their bits do: -0 precedes 0, and a NaN is
+/// at the end of its sign. Other real numbers stay as they are.
+Expr toTotalOrder(Expr x);
 
 /// Puts the scalar `value` between and around the elements. A negative margin
 /// then cuts elements off.
@@ -46,11 +53,6 @@ FailureOr<Value> padOrCut(Node &node, Value input, Value value,
 
 /// How often a window fits into `length` elements.
 Size countWindows(Size length, Size taps, int64_t stride, int64_t dilation);
-
-/// What `function` does with two scalars of `type`, if it is one of sum,
-/// product, min, max and replace.
-FailureOr<std::optional<Combiner>>
-findCombiner(Node &node, mlir::Attribute function, DType type);
 
 } // namespace xlac::legalize
 

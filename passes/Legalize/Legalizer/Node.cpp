@@ -4,6 +4,7 @@
 
 #include "State/State.h"
 
+#include "xlac/Dialect/Graph/AttributeNames.h"
 #include "xlac/Reference/Evaluate.h"
 
 #include "llvm/ADT/StringExtras.h"
@@ -23,7 +24,10 @@ std::string legalize::detail::toText(const Dims &list) {
 }
 
 LogicalResult Node::report(const std::string &message) const {
-  return emitError(getLoc()) << op.getOp() << ' ' << message;
+  InFlightDiagnostic error = emitError(getLoc()) << op.getOp();
+  if (auto source = op.getAttrs().getAs<StringAttr>(sourceKey))
+    error << " at " << source.getValue();
+  return error << ' ' << message;
 }
 
 //===----------------------------------------------------------------------===//

@@ -36,7 +36,8 @@ static Outputs lowerConst(Node &node) {
   Value value = strings ? buildStrings(node, strings) : node.constant(elements);
   if (!strings && mayBeTrained(node.getOp(), elements))
     node.getState().markWeight(value);
-  XLAC_TRY(node.checkStatedType("dtype", node.getAttr("dtype"), value));
+  XLAC_TRY(node.checkStatedType(
+      "dtype", node.getOp().getAttrs().getAs<TypeAttr>("dtype"), value));
   return value;
 }
 

@@ -93,7 +93,6 @@ static Expr buildFloorMod(Expr x, Expr y) {
   return select(wasRoundedUp(remainder, y), remainder + y, remainder);
 }
 
-/// Integers square and multiply, once for each bit that the exponent can have.
 static Expr buildPow(Expr x, Expr y) {
   if (!isInteger(x.getDType()))
     return buildPower(x, y);
@@ -104,17 +103,7 @@ static Expr buildPow(Expr x, Expr y) {
   node.checkAtRunTime(getUsedElements(y, 1) >= 0,
                       "an integer is raised to a negative power");
 
-  int64_t bits = 8 * getByteWidth(x.getDType()) - 1;
-  if (std::optional<Shape> known = node.tryEvaluateInts(exponent))
-    bits = std::min<int64_t>(
-        bits, llvm::bit_width<uint64_t>(*llvm::max_element(*known)));
-  Expr result = x.splat(1);
-  for (int64_t bit = 0; bit < bits; ++bit) {
-    result = select((y & 1) != 0, result * x, result);
-    x = x * x;
-    y = y >> 1;
-  }
-  return result;
+  return buildIntegerPower(x, y, exponent);
 }
 
 static Expr buildSquaredDifference(Expr x, Expr y) {

@@ -1,5 +1,7 @@
 //===- Cast.cpp - Conversions between element types -----------------------===//
 
+#include "Cast.h"
+
 #include "Builders/Expr.h"
 
 using namespace mlir;
@@ -7,16 +9,7 @@ using namespace xlac;
 using namespace xlac::legalize;
 
 static DType getUnsignedOfWidth(DType type) {
-  switch (getByteWidth(type)) {
-  case 1:
-    return DType::U8;
-  case 2:
-    return DType::U16;
-  case 4:
-    return DType::U32;
-  default:
-    return DType::U64;
-  }
+  return getIntegerType(getByteWidth(type), /*isSigned=*/false);
 }
 
 static int64_t getPrecision(Node &node, DType type) {
@@ -98,9 +91,7 @@ static Value joinBits(Node &node, Value input, DType to) {
   return node.bitcast(node.reduce(Combiner::Sum, parts, last), to);
 }
 
-static Outputs lowerBitcast(Node &node) {
-  Value input = node.getInput(0);
-  DType to = node.getType("type");
+Outputs legalize::buildBitcast(Node &node, Value input, DType to) {
   int64_t fromWidth = getByteWidth(getDType(input)), toWidth = getByteWidth(to);
   if (fromWidth == toWidth)
     return node.bitcast(input, to);
@@ -116,6 +107,8 @@ static Outputs lowerBitcast(Node &node) {
 void legalize::registerCastOps(OpRegistry &ops) {
   ops.addSized("Cast", "x: SrcT",
                "SrcT: {any}, DstT: {any}, Truncate: bool = false", lowerCast);
-  ops.addSized("Bitcast", "input: T", "T: {number}, type: {number}",
-               lowerBitcast);
+  ops.addSized(
+      "Bitcast", "input: T", "T: {number}, type: {number}", [](Node &node) {
+        return buildBitcast(node, node.getInput(0), node.getType("type"));
+      });
 }

@@ -44,6 +44,13 @@ static Outputs lowerWhile(Node &node) {
                     node.getInputs("input"));
 }
 
+/// read-stablehlo has given the node one of its two attributes.
+static Outputs lowerCallModule(Node &node) {
+  if (node.has("f"))
+    return buildCall(node, node.getAttr("f"));
+  return node.refuse("cannot be read: {0}", node.getString("unreadable"));
+}
+
 static Outputs lowerAssert(Node &node) {
   node.checkAtRunTime(node.getInput("condition"), node.getString("_message"));
   return Values();
@@ -68,6 +75,10 @@ void legalize::registerControlOps(OpRegistry &ops) {
                "Tin: types, Tout?: types, f: function, config?: string, "
                "config_proto?: string, executor_type?: string",
                [](Node &node) { return buildCall(node, node.getAttr("f")); });
+  ops.addSized("XlaCallModule", "any input: Tin...",
+               "Tin: types, Tout?: types, f?: function, "
+               "unreadable: string = it has no program",
+               lowerCallModule);
   ops.addSized("Assert", "condition: {bool}[one], any data: T...",
                "T: types, summarize?: int, _message: string = assertion failed",
                lowerAssert);

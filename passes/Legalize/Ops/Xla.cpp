@@ -12,12 +12,7 @@ static Outputs lowerPad(Node &node) {
   Value input = node.getInput("input");
   for (StringRef name : {"padding_low", "padding_high", "padding_interior"})
     XLAC_TRY(node.checkPerDimension(name, node.getSizes(name), input));
-  Shape interior = node.getInts("padding_interior");
-  if (!llvm::all_of(interior,
-                    [](int64_t gap) { return llvm::isUInt<31>(gap); }))
-    return node.refuse("needs amounts in [0, 2^31) in 'padding_interior', but "
-                       "has {0}",
-                       interior);
+  Shape interior = XLAC_TRY(getGaps(node, "padding_interior"));
   return XLAC_TRY(padOrCut(
       node, input, node.getInput("padding_value"),
       {node.getSizes("padding_low"), node.getSizes("padding_high")}, interior));
@@ -60,21 +55,6 @@ static Outputs lowerSetBound(Node &node) {
   return node.materialize(node.getSize("input"), DType::I32);
 }
 
-/// Integers that fall as `keys` rise in XLA's total order. That goes by the
-/// bits of a float, so -0 precedes 0, and a NaN is at the end of its sign.
-static Expr getFallingKeys(Expr keys) {
-  Node &node = keys.getNode();
-  if (isFloat(keys.getDType())) {
-    int64_t bytes = getByteWidth(keys.getDType());
-    Expr bits(node, node.bitcast(keys, bytes == 2   ? DType::I16
-                                       : bytes == 4 ? DType::I32
-                                                    : DType::I64));
-    Expr magnitude = bits & bits.splatSize(llvm::maxIntN(8 * bytes));
-    keys = select(bits < 0, magnitude.apply(UnaryKind::Not), bits);
-  }
-  return keys.apply(UnaryKind::Not);
-}
-
 /// Sorts all `tensors` along the last axis, by the first of them.
 static Outputs buildSort(Node &node, ArrayRef<Value> tensors) {
   XLAC_TRY(node.checkSameShape(tensors));
@@ -83,7 +63,7 @@ static Outputs buildSort(Node &node, ArrayRef<Value> tensors) {
   Size count = node.getDim(keys, last);
   if (!llvm::isInt<32>(count.getBound()))
     return node.refuse("has rows too long for i32 positions in {0}", keys);
-  Expr order(node, node.sort(getFallingKeys(keys), count));
+  Expr order(node, node.sort(toTotalOrder(keys).apply(UnaryKind::Not), count));
   Values sorted;
   for (Value tensor : tensors)
     sorted.push_back(gatherChecked(node, tensor, order, last, last));

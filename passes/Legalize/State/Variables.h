@@ -34,8 +34,10 @@ inline LogicalResult checkFitsVariable(Node &node, StringRef name,
 inline Outputs writeVariable(Node &node, StringRef name, Value value) {
   XLAC_TRY(checkFitsVariable(node, name, value));
   State &state = node.getState();
-  state.write(state.getIf<Handle>(node.getInput(name))->cell,
-              node.resize(value, node.getDims(value)));
+  Cell cell = state.getIf<Handle>(node.getInput(name))->cell;
+  // Keras on JAX writes back what it has read, which leaves a weight frozen.
+  if (value != state.read(cell))
+    state.write(cell, node.resize(value, node.getDims(value)));
   return node.getInput(name);
 }
 

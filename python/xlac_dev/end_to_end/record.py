@@ -20,11 +20,8 @@ import tensorflow as tf
 
 from ..cases import write_case
 from ..compare import Array
-from . import CASES
+from . import CASES, tolerance_for
 from .builder import Builder, Model
-
-# A case gets the tolerance of its least precise input or output.
-TOLERANCES = {"float16": 4e-3, "float32": 2e-5, "complex64": 2e-5, "float64": 1e-12, "complex128": 1e-12}
 
 
 def find_models() -> Iterator[tuple[str, Model]]:
@@ -69,7 +66,7 @@ def record(name: str, model: Model) -> None:
         graph_def = graph.as_graph_def()
         values = builder.expected or evaluate(outputs, builder)
 
-    tolerance = max(TOLERANCES.get(value.dtype.name, 0.0) for value in [*builder.feeds.values(), *values])
+    tolerance = tolerance_for([*builder.feeds.values(), *values])
     nodes = [*graph_def.node, *(node for function in graph_def.library.function for node in function.node_def)]
     has_strings = any(output.dtype == tf.string for output in outputs)
     optional: dict[str, Any] = {"precisions": builder.precisions, "bound": builder.bound, "strings": has_strings}

@@ -1,4 +1,4 @@
-"""Runs one recorded case through xlac and compares the outputs with TensorFlow's."""
+"""Runs one recorded case through xlac and compares the outputs with the recorded ones."""
 
 import argparse
 import shlex
@@ -27,7 +27,10 @@ def execute(*command: object) -> str:
 
 
 def run_in_xlac(case: Case, scratch: Path, options: list[str]) -> list[Array]:
-    execute("xlac", "run", *case.xlac_arguments(), *options, "--out-dir", scratch)
+    """Unlike the linked ways, this compiles for the whole ranges of the case's sizes."""
+    files = zip(case.feeds, case.input_files, strict=True)
+    values = [f"--feed={name}={file}" for name, file in files if name in case.shapes]
+    execute("xlac", "run", *case.xlac_arguments(with_ranges=True), *values, *options, "--out-dir", scratch)
     return [np.load(scratch / f"out{i}.npy") for i in range(len(case.fetches))]
 
 

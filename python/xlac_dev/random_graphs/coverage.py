@@ -16,6 +16,7 @@ LEFT_OUT = {
     "it needs a file, which test/Driver/vocabularies.test gives it": [
         *("InitializeTableFromTextFile", "InitializeTableFromTextFileV2")
     ],
+    "it needs a program from JAX, which test/EndToEnd/Cases/jax gives it": ["XlaCallModule"],
     "TensorFlow makes its table anew in each run, so no initialiser can fill it": [
         *("AnonymousHashTable", "AnonymousMutableHashTable"),
         *("AnonymousMutableHashTableOfTensors", "AnonymousMutableDenseHashTable"),

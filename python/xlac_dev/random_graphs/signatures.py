@@ -1,4 +1,4 @@
-"""The signatures of the supported ops, which xlac-opt prints from the op registry as JSON."""
+"""The signatures of the supported TensorFlow ops, which xlac-opt prints from the op registry as JSON."""
 
 import functools
 import json
@@ -41,7 +41,8 @@ def signatures() -> dict[str, Signature]:
         raise SystemExit(f"the generator needs a working xlac-opt on the path: {error}") from None
     if registry["version"] != FORMAT_VERSION:
         raise SystemExit(f"xlac-opt lists its ops in version {registry['version']} of the format, not {FORMAT_VERSION}")
-    return {op["name"]: parse(op) for op in registry["ops"]}
+    # TensorFlow's ops have capitals. The others are StableHLO's, which only an XlaCallModule holds.
+    return {op["name"]: parse(op) for op in registry["ops"] if not op["name"][0].islower()}
 
 
 def types_of(op: str, attribute: str = "T") -> tuple[DType, ...]:

@@ -59,6 +59,17 @@ inline constexpr llvm::StringLiteral outsideAttrName = "graph.outside";
 /// On a constant that `cluster` has copied into a cluster that reads it.
 inline constexpr llvm::StringLiteral copiedAttrName = "graph.copied";
 
+// The keys below are among the `attrs` of a node that stands for a StableHLO
+// op.
+
+/// The element type and the shape that the program states for each output.
+inline constexpr llvm::StringLiteral statedTypesKey = "_output_types",
+                                     statedShapesKey = "_output_shapes";
+/// How many of the last inputs only go to the functions of its regions.
+inline constexpr llvm::StringLiteral capturesKey = "_captures";
+/// Where the model's source code has it, as in "model.py:12".
+inline constexpr llvm::StringLiteral sourceKey = "_source";
+
 } // namespace xlac
 
 #endif // XLAC_DIALECT_GRAPH_ATTRIBUTENAMES_H

@@ -5,7 +5,37 @@
 
 include "mlir/Pass/PassBase.td"
 
-// The first four passes together are the pipeline `prune`, which takes the
+def ReadStableHloPass : Pass<"read-stablehlo", "::mlir::ModuleOp"> {
+  let summary = "Turn the program of each XlaCallModule node into functions";
+  let description = [{
+    Expects a module as it is imported. Afterwards each `XlaCallModule` is a call
+    of the function `f`. That and the other new functions have a node for each
+    op of the program, under the name in the op's location. Each region becomes
+    a function too. Of several platforms, only the CPU's branches are kept.
+
+    A node whose program cannot be read has the reason in `unreadable` instead,
+    which is an error only if the node is to be compiled.
+
+    ```mlir
+    %y, %0 = graph.node "XlaCallModule"(%x) {module = "...", version = 9} -> 1
+    ```
+
+    becomes
+
+    ```mlir
+    %y, %0 = graph.node "XlaCallModule"(%x) {f = @module1.main.0} -> 1
+    ...
+    graph.func @module1.main.0 {
+    ^bb0(%arg0: !graph.tensor):
+      %x, %0 = graph.node "EnsureShape"(%arg0) {T = f32, ...} -> 1 loc("x")
+      %y, %1 = graph.node "stablehlo.tanh"(%x) {...} -> 1 loc("jit(f)/tanh")
+      graph.return (%y)
+    }
+    ```
+  }];
+}
+
+// The next four passes together are the pipeline `prune`, which takes the
 // options of `select-tensors`. A module that has been through them is *pruned*.
 
 def SelectTensorsPass : Pass<"select-tensors", "::mlir::ModuleOp"> {

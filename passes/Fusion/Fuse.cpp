@@ -69,6 +69,8 @@ private:
   bool explain;
   std::deque<Kernel> kernels;
   DenseMap<Value, SmallVector<Read, 1>> readsOf;
+  /// Where the reads of a value have the one for a kernel and a path.
+  DenseMap<std::tuple<Value, Kernel *, unsigned>, size_t> positions;
   DenseMap<std::pair<unsigned, OpOperand *>, unsigned> paths;
   /// Ops that go away, in reverse order: all of their copies are in kernels.
   llvm::SetVector<Operation *> absorbed;
@@ -229,13 +231,11 @@ void BlockFuser::join(Operation *op, const Read &read) {
           paths.try_emplace({read.path, &use}, paths.size() + 1).first->second;
 
     SmallVector<Read, 1> &reads = readsOf[use.get()];
-    if (!reads.empty() && reads.back().kernel == &kernel &&
-        reads.back().path == next.path) {
-      reads.back().admits = std::max(reads.back().admits, next.admits);
-      reads.back().depth = std::max(reads.back().depth, next.depth);
-    } else {
-      reads.push_back(next);
-    }
+    auto [position, isNew] =
+        positions.try_emplace({use.get(), &kernel, next.path}, reads.size());
+    Read &same = isNew ? reads.emplace_back(next) : reads[position->second];
+    same.admits = std::max(same.admits, next.admits);
+    same.depth = std::max(same.depth, next.depth);
   }
 }
 

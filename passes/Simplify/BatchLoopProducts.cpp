@@ -29,7 +29,7 @@ static bool isOutside(Value value, WhileOp loop) {
 
 /// Whether `value` is carried by `loop` and changes by one in each iteration.
 static bool isCounter(Value value, WhileOp loop) {
-  auto argument = dyn_cast<BlockArgument>(skipReshapes(value));
+  auto argument = dyn_cast<BlockArgument>(value);
   if (!argument || argument.getOwner() != loop.getBody())
     return false;
   auto next = loop.getBody()
@@ -40,6 +40,34 @@ static bool isCounter(Value value, WhileOp loop) {
          (next.getKind() == BinaryKind::Add ||
           next.getKind() == BinaryKind::Sub) &&
          std::abs(getRealSplat(next.getRhs()).value_or(0)) == 1;
+}
+
+/// Whether `op` may move an index, turn it round or keep it in range, but does
+/// not make it skip or repeat rows.
+static bool keepsPace(Operation *op) {
+  using enum BinaryKind;
+  if (auto binary = dyn_cast_if_present<BinaryOp>(op))
+    return llvm::is_contained({Add, Sub, Min, Max}, binary.getKind());
+  return isa_and_present<CompareOp, ConvertOp, ReshapeOp, SelectOp>(op);
+}
+
+/// Whether a counter of `loop` is all that changes `index`.
+static bool followsCounter(Value index, WhileOp loop) {
+  llvm::SetVector<Value> values;
+  values.insert(index);
+  bool hasCounter = false;
+  for (size_t next = 0; next < values.size(); ++next) {
+    Value value = values[next];
+    if (isCounter(value, loop))
+      hasCounter = true;
+    else if (isOutside(value, loop))
+      continue;
+    else if (keepsPace(value.getDefiningOp()))
+      values.insert_range(value.getDefiningOp()->getOperands());
+    else
+      return false;
+  }
+  return hasCounter;
 }
 
 /// Whether the condition of `loop` keeps an integer below a constant that is
@@ -67,7 +95,7 @@ static GatherOp findSequence(Value rows, int64_t columns, WhileOp loop) {
   if (!gather || gather.getAxis() != 0 ||
       getNumElements(gather.getIndices()) != 1 ||
       !isOutside(gather.getInput(), loop) ||
-      !isCounter(gather.getIndices(), loop))
+      !followsCounter(gather.getIndices(), loop))
     return nullptr;
   int64_t length = getShape(gather.getInput()).front();
   int64_t count = length * getShape(rows).front();

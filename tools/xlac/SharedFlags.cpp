@@ -80,7 +80,8 @@ static void addCompilerFlags(FlagParser &flags, Options &options) {
 Flag xlac::addModelFlags(FlagParser &flags, Options &options) {
   Flag model = flags.add(
       "MODEL", options.model, " ",
-      "A SavedModel, a GraphDef, a MetaGraphDef, or MLIR that xlac wrote");
+      "A SavedModel, a GraphDef, a MetaGraphDef, a file from jax.export, or "
+      "MLIR that xlac wrote");
   addSelectionFlags(flags, options);
   addCompilerFlags(flags, options);
   return model;

@@ -43,6 +43,11 @@ static Expected<ImportedModel> parseMlir(StringRef path, StringRef content,
   ImportedModel model;
   model.module = parseSourceString<ModuleOp>(
       content, ParserConfig(context, /*verifyAfterParse=*/false), path);
+  if (!model.module &&
+      (content.contains("= stablehlo.") || content.contains("= \"stablehlo.")))
+    return refusal("'" + path +
+                   "' is StableHLO as text; save the binary form, which in JAX "
+                   "is jax.export.export(jax.jit(f))(x).serialize()");
   if (model.module && options.checkMlir)
     if (Error error = options.checkMlir(*model.module, path))
       return std::move(error);

@@ -48,12 +48,6 @@ static FileKind identifyText(StringRef text) {
       .Default(FileKind::GraphDef);
 }
 
-/// In xlac's own MLIR, the name of such an op is always an argument of another.
-static bool isStableHlo(StringRef text) {
-  return text.contains(" = stablehlo.") || text.contains(" = \"stablehlo.") ||
-         text.contains("jax.result_info");
-}
-
 /// The first string or message with the field number `number` in a binary
 /// message; empty if there is none.
 static StringRef findField(StringRef message, int number) {
@@ -92,12 +86,8 @@ FileKind xlac::identify(StringRef content) {
     return FileKind::Npy;
   if (isGitLfsPointer(content))
     return FileKind::GitLfsPointer;
-  if (isText(content)) {
-    FileKind kind = identifyText(content);
-    return kind == FileKind::Mlir && isStableHlo(content)
-               ? FileKind::StableHloText
-               : kind;
-  }
+  if (isText(content))
+    return identifyText(content);
   if (hlo::isArtifact(content) || hlo::Export::matches(content))
     return FileKind::StableHlo;
   if (isTable(content))
@@ -158,10 +148,6 @@ Error xlac::refuseKind(StringRef path, FileKind kind, StringRef expected) {
     return explain(
         "part of a checkpoint",
         "name the graph, often PREFIX.meta, and add --checkpoint PREFIX");
-  case FileKind::StableHloText:
-    return explain("StableHLO as text",
-                   "save the binary form, which in JAX is the result of "
-                   "jax.export.export(jax.jit(f))(x).serialize()");
   case FileKind::StableHlo:
   case FileKind::GraphDef:
   case FileKind::MetaGraphDef:

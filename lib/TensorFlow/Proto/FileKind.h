@@ -15,7 +15,6 @@ enum class FileKind : uint8_t {
   Mlir,
   /// A file of jax.export, or the artifact within one.
   StableHlo,
-  StableHloText,
   Hdf5,
   Zip,
   TfLite,

@@ -191,8 +191,9 @@ def BatchLoopProductsPass : Pass<"batch-loop-products", "::mlir::ModuleOp"> {
   let description = [{
     Expects invariants to be hoisted. Takes a product of a few rows that a
     counter picks from a sequence, perhaps with the state joined on behind them,
-    by weights from outside the loop. One product of the whole sequence reads
-    the weights once, and not in every iteration. The pass leaves a loop that is
+    by weights from outside the loop. The index may be the counter shifted,
+    reversed or clamped. One product of the whole sequence reads the weights
+    once, and not in every iteration. The pass leaves a loop that is
     known to stop before the middle of the sequence, and products of over 32 MiB.
 
         core.while(...) { %x = core.gather %xs, %i  %y = core.dot %x, %w ... }

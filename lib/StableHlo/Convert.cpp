@@ -45,7 +45,8 @@ public:
   /// The function `name`, whose body is converted later. If its first argument
   /// is the index of the platform, it has only the branches for `first`.
   FlatSymbolRefAttr requestFunction(StringRef name,
-                                    std::optional<int64_t> first);
+                                    std::optional<int64_t> first,
+                                    mlir::StringAttr source);
   void countEdges(size_t count);
 
   Program program;
@@ -56,6 +57,7 @@ private:
     graph::FuncOp function;
     const Region *body;
     std::optional<int64_t> platform;
+    mlir::StringAttr source;
   };
 
   void convertMain(graph::FuncOp function, const Op &main);
@@ -73,9 +75,11 @@ private:
 class Body {
 public:
   /// `outer` is the body around a region, and null for a function.
-  Body(Converter &converter, graph::FuncOp function, const Body *outer)
+  Body(Converter &converter, graph::FuncOp function, const Body *outer,
+       mlir::StringAttr source)
       : converter(converter), program(converter.program), function(function),
-        builder(OpBuilder::atBlockEnd(function.getBody())), outer(outer) {}
+        builder(OpBuilder::atBlockEnd(function.getBody())), outer(outer),
+        source(source) {}
 
   Values addArguments(size_t count);
   void addArguments(ArrayRef<Definition> arguments);
@@ -115,6 +119,9 @@ private:
   graph::FuncOp function;
   OpBuilder builder;
   const Body *outer;
+  /// The place of the ops that have none, as in the functions of JAX's library:
+  /// that of the first call. It may be null.
+  mlir::StringAttr source;
   DenseMap<ValueId, Values> values;
   /// The small integers that choose among the branches for platforms.
   DenseMap<ValueId, int64_t> known;
@@ -337,7 +344,7 @@ FlatSymbolRefAttr Body::outline(const Region &region, StringRef name,
                                 ArrayRef<ValueId> captures,
                                 bool returnsCaptures) {
   graph::FuncOp outlined = converter.createFunction(name);
-  Body inner(converter, outlined, this);
+  Body inner(converter, outlined, this, source);
   inner.addArguments(region.arguments);
   for (ValueId id : captures)
     inner.bind(id, inner.addArguments(lookUp(id).size()));
@@ -384,13 +391,18 @@ void Body::convert(const Op &op) {
   NodeForm form = NodeForm::of(op, program, converter.options);
   if (program.fault || dissolve(op, form))
     return;
+  Origin origin = program.decoder.getOrigin(op.location);
+  mlir::StringAttr place =
+      origin.source.empty() ? source : builder.getStringAttr(origin.source);
+  if (place)
+    form.attributes.set(sourceKey, place);
   Values inputs = lookUp(ArrayRef(op.operands).take_front(form.operandCount));
   inputs.append(addRegions(op, form));
   if (!form.calleeAttribute.empty()) {
     std::optional<int64_t> first;
     if (form.calleeAttribute == "f" && !op.operands.empty())
       first = findKnown(op.operands.front());
-    if (auto callee = converter.requestFunction(form.callee, first))
+    if (auto callee = converter.requestFunction(form.callee, first, place))
       form.attributes.set(form.calleeAttribute, callee);
   }
   SmallVector<TensorSpec> outputs;
@@ -406,9 +418,6 @@ void Body::convert(const Op &op) {
       (outputs[0].element.isInteger(32) || outputs[0].element.isInteger(64)))
     setKnown(op.results.front().id, *number);
 
-  Origin origin = program.decoder.getOrigin(op.location);
-  if (!origin.source.empty())
-    form.attributes.set(sourceKey, builder.getStringAttr(origin.source));
   // An old JAX ends the name with the parameters of its primitive.
   StringRef name = origin.name.split('[').first;
   graph::NodeOp node = createNode(name.empty() ? form.op : name, form.op,
@@ -467,7 +476,8 @@ graph::FuncOp Converter::createFunction(StringRef name) {
 }
 
 FlatSymbolRefAttr Converter::requestFunction(StringRef name,
-                                             std::optional<int64_t> first) {
+                                             std::optional<int64_t> first,
+                                             mlir::StringAttr source) {
   const Op *original = program.findFunction(name);
   if (!original)
     return nullptr;
@@ -476,7 +486,7 @@ FlatSymbolRefAttr Converter::requestFunction(StringRef name,
   FlatSymbolRefAttr &symbol = requested[{name, first}];
   if (!symbol) {
     pending.push_back(
-        {createFunction(name), &original->regions.front(), first});
+        {createFunction(name), &original->regions.front(), first, source});
     symbol = FlatSymbolRefAttr::get(pending.back().function);
   }
   return symbol;
@@ -487,7 +497,7 @@ void Converter::convertMain(graph::FuncOp function, const Op &main) {
   if (program.fault)
     return;
   const Region &region = main.regions.front();
-  Body body(*this, function, nullptr);
+  Body body(*this, function, /*outer=*/nullptr, /*source=*/nullptr);
   for (auto [index, argument, port] :
        llvm::enumerate(region.arguments, interface.arguments)) {
     if (index == 0 && options.platform) {
@@ -512,8 +522,8 @@ Expected<FlatSymbolRefAttr> Converter::run() {
   if (const Op *main = program.findFunction("main"))
     convertMain(entry, *main);
   while (!pending.empty() && !program.fault) {
-    auto [function, region, platform] = pending.pop_back_val();
-    Body body(*this, function, nullptr);
+    auto [function, region, platform, source] = pending.pop_back_val();
+    Body body(*this, function, /*outer=*/nullptr, source);
     body.addArguments(region->arguments);
     if (platform && !region->arguments.empty())
       body.setKnown(region->arguments.front().id, *platform);

@@ -8,10 +8,11 @@ using namespace mlir;
 using namespace xlac;
 using namespace xlac::legalize;
 
-/// JAX's message, without its pointer to the manual, and with each of `values`
-/// in the place of `{0}`, `{1}` and so on.
+/// JAX's message, up to where it repeats itself, with each of `values` in the
+/// place of `{0}`, `{1}` and so on.
 static std::string formatMessage(Node &node, ArrayRef<Value> values) {
-  StringRef rest = node.getString("error_message").split(" Please see").first;
+  StringRef rest = node.getString("error_message");
+  rest = rest.split(" Obtained dimension").first.split(" Please see").first;
   std::string message;
   while (!rest.empty()) {
     auto [before, after] = rest.split('{');

@@ -37,9 +37,9 @@ graph.func @callee {
 
 // -----
 
-// ERROR: loc("jax"): XlaCallModule holds a StableHLO program
+// ERROR: unsupported op: stablehlo.all_reduce (1 node, 'psum' at model.py:7)
 graph.func @main {
-  %y, %0 = graph.node "XlaCallModule"() {} -> 1 loc("jax")
+  %y, %0 = graph.node "stablehlo.all_reduce"() {_source = "model.py:7"} -> 1 loc("psum")
   graph.return (%y)
 }
 

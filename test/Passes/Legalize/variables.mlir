@@ -20,6 +20,21 @@ graph.func @read {
 
 // -----
 
+// So is one that gets its own value back.
+// CHECK-LABEL: func.func @main
+// CHECK-NEXT: core.constant dense<[1, 2]>
+// CHECK-NEXT: return
+graph.func @main attributes {feeds = [], feed_types = [], fetches = ["out0"]} {
+  %first, %ran = graph.node "Const"() {value = dense<[1, 2]> : tensor<2xi32>} -> 1
+  %v, %v.ran = graph.node "VarHandleOp"(%first) {dtype = i32} -> 1 loc("v")
+  %y, %y.ran = graph.node "ReadVariableOp"(%v) {} -> 1
+  %same, %same.ran = graph.node "Identity"(%y) {} -> 1
+  %written = graph.node "AssignVariableOp"(%v, %same) {} -> 0
+  graph.return(%y) after(%written)
+}
+
+// -----
+
 // A read that the graph does not order comes before the write. Two nodes with
 // one shared name are one variable.
 // CHECK-LABEL: func.func @main

@@ -121,7 +121,7 @@ graph.func @f {
 
 graph.func @main attributes {feeds = ["x", "v"], feed_types = [tensor<3x5xf32>, tensor<f32>], fetches = ["out"]} {
 ^bb0(%x: !graph.tensor, %v: !graph.tensor):
-  // expected-error @below {{needs a 'reducer' that works element by element}}
+  // expected-error @below {{needs its 'reducer' to give scalars of f32}}
   %out:2 = graph.node "XlaReduce"(%x, %v) {dimensions_to_reduce = [1], reducer = @f} -> 1
   graph.return(%out#0)
 }
@@ -133,9 +133,11 @@ graph.func @f {
 
 // -----
 
+// CHECK-LABEL: func.func @main
+// CHECK: core.unary neg
+// CHECK: core.scatter sum
 graph.func @main attributes {feeds = ["x", "i", "u"], feed_types = [tensor<3xf32>, tensor<i32>, tensor<f32>], fetches = ["out"]} {
 ^bb0(%x: !graph.tensor, %i: !graph.tensor, %u: !graph.tensor):
-  // expected-error @below {{needs an 'update_computation' that is a sum}}
   %out:2 = graph.node "XlaScatter"(%x, %i, %u) {dimension_numbers = "\10\00\18\00", update_computation = @f} -> 1
   graph.return(%out#0)
 }
@@ -160,7 +162,7 @@ graph.func @main attributes {feeds = ["x", "i"], feed_types = [tensor<3x5xf32>, 
 // For some arguments this function gives the second, but not for all.
 graph.func @main attributes {feeds = ["x", "i", "u"], feed_types = [tensor<3xf32>, tensor<i32>, tensor<f32>], fetches = ["out"]} {
 ^bb0(%x: !graph.tensor, %i: !graph.tensor, %u: !graph.tensor):
-  // expected-error @below {{needs an 'update_computation' that is a sum}}
+  // expected-error @below {{needs its 'update_computation' to work element by element}}
   %out:2 = graph.node "XlaScatter"(%x, %i, %u) {dimension_numbers = "\10\00\18\00", update_computation = @larger} -> 1
   graph.return(%out#0)
 }
@@ -183,7 +185,7 @@ graph.func @second {
 
 graph.func @main attributes {feeds = ["x", "v"], feed_types = [tensor<3x5xf32>, tensor<f32>], fetches = ["out"]} {
 ^bb0(%x: !graph.tensor, %v: !graph.tensor):
-  // expected-error @below {{needs a 'reducer' without branches and loops}}
+  // expected-error @below {{needs its 'reducer' to work element by element, without branches and loops}}
   %out:2 = graph.node "XlaReduce"(%x, %v) {dimensions_to_reduce = [1], reducer = @f} -> 1
   graph.return(%out#0)
 }

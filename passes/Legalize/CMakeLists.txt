@@ -47,6 +47,7 @@ add_xlac_library(XlacLegalize
   Legalizer/ConstantEvaluator.cpp
   Legalizer/Legalizer.cpp
   Legalizer/MatchSignature.cpp
+  Legalizer/LowerAs.cpp
   Legalizer/Node.cpp
   Legalizer/NodeOrder.cpp
   Legalizer/SizeRules.cpp
@@ -146,6 +147,7 @@ add_xlac_library(XlacLegalize
   State/State.cpp
   State/Variants.cpp
   LINK XlacAnalysis XlacCoreDialect XlacGraphDialect XlacReference
+    XlacStableHlo
 )
 target_include_directories(XlacLegalize PRIVATE .)
 target_link_libraries(XlacLegalize PRIVATE fmt::fmt)

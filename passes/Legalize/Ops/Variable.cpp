@@ -1,6 +1,7 @@
 //===- Variable.cpp - Resource and reference variables --------------------===//
 
 #include "Builders/Indexing.h"
+#include "Legalizer/LowerAs.h"
 #include "State/Variables.h"
 
 #include "xlac/Support/Location.h"
@@ -29,20 +30,6 @@ static Outputs buildVariable(Node &node, Handle::Kind kind) {
   Cell cell = XLAC_TRY(state.declareVariable(
       node, key, name, first.empty() ? Value() : first.front()));
   return state.wrap(Handle{kind, cell});
-}
-
-/// Lowers `node` as if it were the op `name` with other inputs and attributes.
-static FailureOr<Value> lowerAs(Node &node, StringRef name, Values inputs,
-                                ArrayRef<NamedAttribute> attrs = {}) {
-  OpBuilder builder(node.getLoc().getContext());
-  OwningOpRef<graph::NodeOp> op = graph::NodeOp::create(
-      builder, node.getLoc(), TypeRange(), node.getOp().getControl().getType(),
-      node.getOp().getOp(), ValueRange(), ValueRange(),
-      builder.getDictionaryAttr(attrs));
-  const OpDefinition &definition = *OpRegistry::get().lookup(name);
-  Node other(node.getLegalizer(), *op, definition.signature, std::move(inputs));
-  XLAC_TRY(other.matchSignature());
-  return XLAC_TRY(definition.lower(other)).front();
 }
 
 //===----------------------------------------------------------------------===//

@@ -3,6 +3,9 @@
 #include "Registrar.h"
 
 #include "Builders/GeneralProducts.h"
+#include "Legalizer/LowerAs.h"
+
+#include "xlac/StableHlo/DuccFft.h"
 
 using namespace mlir;
 using namespace xlac;
@@ -38,17 +41,43 @@ static Outputs lowerConvolution(Node &node) {
   return XLAC_TRY(buildGeneralConv(node, axes, type));
 }
 
-/// TensorFlow has an op for each kind and rank, with the same `fft_length`.
-static Outputs lowerFourier(Node &node) {
-  Value input = node.getInput(0);
-  StringRef kind = node.getString("fft_type");
-  int64_t rank = std::ssize(node.getInts("fft_length"));
+/// TensorFlow has an op for each `kind` and rank. `lengths` are those of the
+/// transformed axes, on the real side if there is one.
+static Outputs buildFourier(Node &node, StringRef kind, Value input,
+                            const Dims &lengths) {
+  int64_t rank = std::ssize(lengths);
   if (rank < 1 || rank > 3 || rank > getRank(input) ||
       isComplex(getDType(input)) == (kind == "RFFT"))
     return node.refuse("cannot apply an {0} of the lengths {1} to {2}", kind,
-                       node.getInts("fft_length"), input);
+                       lengths, input);
+  Values inputs = {input};
+  if (kind.contains('R'))
+    inputs.push_back(node.integers(DType::I32, lengths));
   std::string name = kind.str() + (rank == 1 ? "" : std::to_string(rank) + "D");
-  return OpRegistry::get().lookup(name)->lower(node);
+  return XLAC_TRY(lowerAs(node, name, inputs));
+}
+
+static Outputs lowerFourier(Node &node) {
+  XLAC_TRY(node.checkShape(node.getSizes("fft_length")));
+  return buildFourier(node, node.getString("fft_type"), node.getInput(0),
+                      node.getSizes("fft_length"));
+}
+
+/// What an early JAX writes for a CPU. Its strides and scale follow from the
+/// shape.
+static Outputs lowerDuccFft(Node &node) {
+  Shape bytes = node.getInts("descriptor");
+  std::optional<hlo::DuccFft> fft =
+      hlo::DuccFft::read(std::vector<uint8_t>(bytes.begin(), bytes.end()));
+  Dims shape = node.getSizes("shape");
+  if (!fft || fft->rank > std::ssize(shape))
+    return node.refuse("has a damaged descriptor");
+  XLAC_TRY(node.checkShape(shape));
+  Value input = node.getInput("operand");
+  DType type = XLAC_TRY(getStatedType(node));
+  std::string kind = fft->isForward ? "" : "I";
+  kind += type == getDType(input) ? "FFT" : "RFFT";
+  return buildFourier(node, kind, input, shape.takeBack(fft->rank));
 }
 
 void legalize::registerHloProductOps(OpRegistry &registry) {
@@ -73,4 +102,9 @@ void legalize::registerHloProductOps(OpRegistry &registry) {
           lowerConvolution);
   ops.add("fft", "operand: {f32 f64 complex}",
           "fft_type: (FFT IFFT RFFT IRFFT), fft_length: ints", lowerFourier);
+  ops.add("@dynamic_ducc_fft",
+          "const descriptor: {u8}[1], operand: {f32 f64 complex}, "
+          "sizes shape: {int}[1], strides_in: {int}[1], strides_out: {int}[1], "
+          "scale: {f64}[1]",
+          "", lowerDuccFft);
 }

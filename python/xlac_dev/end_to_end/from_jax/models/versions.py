@@ -34,7 +34,8 @@ def from_0_4_13(b: Builder) -> Outputs:
 
 @case(version="0.4.20", x64=True)
 def from_0_4_20(b: Builder) -> Outputs:
-    return mixture(b) | linear_algebra.each_routine(b, np.float64) | linear_algebra.each_routine(b, np.complex128)
+    routines = linear_algebra.each_routine(b, np.float64) | linear_algebra.each_routine(b, np.complex128)
+    return mixture(b) | routines | products.fourier.build(b)
 
 
 @case(version="0.4.30", sizes={"batch": (1, 4), "matrices": (1, 3)})

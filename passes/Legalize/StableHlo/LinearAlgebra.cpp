@@ -229,7 +229,8 @@ void legalize::registerHloLinearAlgebraOps(OpRegistry &registry) {
   // followed by sizes that the tensors have anyway.
   StringRef type = "T: {f32 f64 complex}";
   auto addRoutine = [&](StringRef real, StringRef complex, StringRef inputs,
-                        StringRef attrs, StringRef options, Lowering lower) {
+                        StringRef attrs, StringRef options,
+                        const Lowering &lower) {
     ops.add(nameRoutines("lapack", real, complex, "_ffi"), inputs, type + attrs,
             lower);
     ops.add(nameRoutines("lapack", real, complex, ""),

@@ -1,6 +1,6 @@
 """Writes the small programs in test/StableHlo/Inputs, for the tests of names and of refusals.
 
-    PYTHONPATH=python build/jax/bin/python -m xlac_dev.end_to_end.from_jax.samples
+PYTHONPATH=python build/jax/bin/python -m xlac_dev.end_to_end.from_jax.samples
 """
 
 from collections.abc import Callable, Sequence

@@ -13,6 +13,7 @@
 #include "xlac/Passes/Fusion/Outline.h"
 #include "xlac/Passes/Fusion/Passes.h"
 
+#include "mlir/Transforms/RegionUtils.h"
 #include "llvm/ADT/SetVector.h"
 
 #include <deque>
@@ -61,6 +62,8 @@ public:
   size_t run(Block &block);
 
 private:
+  bool wouldDelayUpdate(Operation *op, ArrayRef<Read> reads) const;
+  void noteUpdates(Operation *op);
   void place(Operation *op);
   void placeView(Operation *op, ArrayRef<Read> reads, bool isReadOutside);
   void startKernel(Operation *op);
@@ -72,6 +75,8 @@ private:
   /// Where the reads of a value have the one for a kernel and a path.
   DenseMap<std::tuple<Value, Kernel *, unsigned>, size_t> positions;
   DenseMap<std::pair<unsigned, OpOperand *>, unsigned> paths;
+  /// The first op so far that could change each tensor in place.
+  DenseMap<Value, Operation *> updaters;
   /// Ops that go away, in reverse order: all of their copies are in kernels.
   llvm::SetVector<Operation *> absorbed;
 };
@@ -267,6 +272,33 @@ void BlockFuser::placeView(Operation *op, ArrayRef<Read> reads,
     startKernel(op);
 }
 
+void BlockFuser::noteUpdates(Operation *op) {
+  if (auto scatter = dyn_cast<ScatterOp>(op))
+    updaters[skipReshapes(scatter.getInput())] = op;
+  if (isa<WhileOp>(op))
+    for (Value input : op->getOperands())
+      updaters[skipReshapes(input)] = op;
+  if (isa<IfOp>(op))
+    visitUsedValuesDefinedAbove(op->getRegions(), [&](OpOperand *use) {
+      if (llvm::any_of(op->getResults(), [&](Value result) {
+            return getByteSize(result) == getByteSize(use->get());
+          }))
+        updaters[skipReshapes(use->get())] = op;
+    });
+}
+
+/// Whether `op` takes a small part of a tensor for a kernel that runs no sooner
+/// than an update of that tensor, which would then have to copy all of it.
+bool BlockFuser::wouldDelayUpdate(Operation *op, ArrayRef<Read> reads) const {
+  if (!isa<GatherOp, SliceOp>(op) ||
+      4 * getNumElements(op->getResult(0)) > getNumElements(op->getOperand(0)))
+    return false;
+  Operation *updater = updaters.lookup(skipReshapes(op->getOperand(0)));
+  return updater && llvm::any_of(reads, [&](const Read &read) {
+           return !read.kernel->ops.front()->isBeforeInBlock(updater);
+         });
+}
+
 void BlockFuser::place(Operation *op) {
   if (isa<CheckOp>(op))
     return startKernel(op);
@@ -277,6 +309,11 @@ void BlockFuser::place(Operation *op) {
   bool isReadOutside = llvm::any_of(op->getUsers(), [&](Operation *user) {
     return !absorbed.contains(user);
   });
+  if (wouldDelayUpdate(op, reads)) {
+    if (explain)
+      emitRemark(op->getLoc()) << "stored, because its input is then updated";
+    return startKernel(op);
+  }
   if (isFree(op))
     return placeView(op, reads, isReadOutside);
 
@@ -295,8 +332,12 @@ void BlockFuser::place(Operation *op) {
 }
 
 size_t BlockFuser::run(Block &block) {
-  for (Operation &op : llvm::reverse(block))
+  bool repeats = block.front().getParentOfType<WhileOp>();
+  for (Operation &op : llvm::reverse(block)) {
     place(&op);
+    if (repeats)
+      noteUpdates(&op);
+  }
 
   // A root may also be a view that other kernels copy, so replace none early.
   SmallVector<std::pair<Operation *, FusionOp>> replacements;

@@ -6,6 +6,8 @@
 //===----------------------------------------------------------------------===//
 
 #include "ArenaLayout.h"
+#include "Copies.h"
+#include "Interference.h"
 #include "Structure.h"
 
 #include "xlac/Analysis/Indexing.h"
@@ -29,6 +31,8 @@ using namespace xlac::core;
 
 /// A cache line, and the widest vector.
 static constexpr int64_t alignment = 64;
+/// Joining two storages compares all pairs of their tensors.
+static constexpr size_t maxJoinedTensors = 128;
 
 namespace {
 /// Memory that one or more tensors share.
@@ -39,6 +43,8 @@ struct Storage {
   Lifetime lifetime = {0, std::numeric_limits<int64_t>::max(), 0};
   /// Whether several ops must agree on it, as the regions of an `if` do.
   bool isYieldedTo = false;
+  /// What it holds. This is kept only while storages are joined.
+  SmallVector<Value, 0> tensors = {};
 };
 
 class Assignment {
@@ -50,6 +56,7 @@ public:
   LogicalResult run() {
     if (failed(createStorages()))
       return failure();
+    updateInPlaceWithinLoops();
     findLifetimes();
     for (auto [time, op] : llvm::enumerate(ops))
       if (auto fusion = dyn_cast<FusionOp>(op))
@@ -64,6 +71,8 @@ private:
   LogicalResult bind(OpOperand &use, unsigned destination);
   LogicalResult bindAll(Operation *op, ArrayRef<unsigned> destinations);
   unsigned getConstantStorage(ConstantOp constant);
+  bool join(unsigned first, unsigned second);
+  void updateInPlaceWithinLoops();
   void findLifetimes();
   void overwriteOperand(FusionOp fusion, int64_t time);
   int64_t placeTemporaries();
@@ -182,6 +191,50 @@ LogicalResult Assignment::createStorages() {
   for (unsigned slot : llvm::seq(function.getNumResults()))
     outputs.push_back(addStorage(Space::Output, slot));
   return createStorages(function.front(), outputs);
+}
+
+/// Makes two storages of one size the same, unless their tensors interfere.
+bool Assignment::join(unsigned first, unsigned second) {
+  if (first == second)
+    return true;
+  if (storages[second].space != Space::Arena)
+    std::swap(first, second);
+  Storage &kept = storages[first], &given = storages[second];
+  if (given.space != Space::Arena ||
+      (kept.space != Space::Arena && kept.space != Space::Output) ||
+      kept.tensors.size() + given.tensors.size() > maxJoinedTensors)
+    return false;
+  for (Value tensor : given.tensors)
+    if (llvm::any_of(kept.tensors,
+                     [&](Value other) { return interfere(tensor, other); }))
+      return false;
+
+  for (Value tensor : given.tensors)
+    storageOf[tensor] = first;
+  kept.tensors.append(std::exchange(given.tensors, {}));
+  kept.isYieldedTo = true;
+  given.lifetime.bytes = 0;
+  return true;
+}
+
+/// Keeps a tensor in one place on its way through scatters, branches and inner
+/// loops, so that an iteration takes the time of what it changes.
+void Assignment::updateInPlaceWithinLoops() {
+  for (auto [tensor, storage] : storageOf)
+    storages[storage].tensors.push_back(tensor);
+  llvm::erase_if(ops, [&](Operation *op) {
+    Value old = op->getParentOfType<WhileOp>() ? findUpdated(op) : nullptr;
+    if (!old || getNumElements(old) == 0)
+      return false;
+    Value next = op->getResult(0);
+    if (!join(getStorage(old), getStorage(next)) || !getCopied(op))
+      return false;
+    llvm::erase(storages[getStorage(next)].tensors, next);
+    storageOf.erase(next);
+    next.replaceAllUsesWith(old);
+    op->erase();
+    return true;
+  });
 }
 
 void Assignment::findLifetimes() {

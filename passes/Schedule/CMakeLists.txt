@@ -3,6 +3,7 @@ add_xlac_library(XlacSchedule
   AssignBuffers.cpp
   Copies.cpp
   InsertCopies.cpp
+  Interference.cpp
   Phase.cpp
   ProtectUpdates.cpp
   Schedule.cpp

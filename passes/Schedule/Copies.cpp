@@ -2,6 +2,8 @@
 
 #include "Copies.h"
 
+#include "Structure.h"
+
 #include "xlac/Analysis/Indexing.h"
 #include "xlac/Analysis/Limits.h"
 #include "xlac/Support/Constants.h"
@@ -62,7 +64,28 @@ void xlac::replaceWithCopy(OpOperand &use, Operation *before,
   eraseIfUnused(tensor);
 }
 
-SmallVector<Operation *> xlac::getReaders(Value tensor, Block &block) {
+Value xlac::getCopied(Operation *kernel) {
+  auto fusion = dyn_cast<FusionOp>(kernel);
+  if (!fusion || fusion.getNumResults() != 1)
+    return nullptr;
+  Value root = fusion.getRoots().front();
+  while (auto trim = root.getDefiningOp<TrimOp>())
+    root = trim.getInput();
+  auto argument = dyn_cast<BlockArgument>(root);
+  return argument ? fusion.getInputs()[argument.getArgNumber()] : nullptr;
+}
+
+Value xlac::findUpdated(Operation *kernel) {
+  auto fusion = dyn_cast<FusionOp>(kernel);
+  if (!fusion || fusion.getKind() != FusionKind::Scatter)
+    return getCopied(kernel);
+  for (Value input : fusion.getInputs())
+    if (mayOverwrite(fusion, input))
+      return input;
+  return nullptr;
+}
+
+SmallVector<Operation *> xlac::getReaders(Value tensor) {
   SmallVector<Operation *> readers;
   SmallVector<Value> aliases = {tensor};
   while (!aliases.empty()) {
@@ -71,8 +94,15 @@ SmallVector<Operation *> xlac::getReaders(Value tensor, Block &block) {
       if (isa<ReshapeOp, TrimOp>(user) && use.getOperandNumber() == 0)
         aliases.push_back(user->getResult(0));
       else if (!isa<AssignOp>(user) || use.getOperandNumber() != 0)
-        readers.push_back(block.findAncestorOpInBlock(*user));
+        readers.push_back(user);
     }
   }
+  return readers;
+}
+
+SmallVector<Operation *> xlac::getReaders(Value tensor, Block &block) {
+  SmallVector<Operation *> readers = getReaders(tensor);
+  for (Operation *&reader : readers)
+    reader = block.findAncestorOpInBlock(*reader);
   return readers;
 }

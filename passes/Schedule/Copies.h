@@ -12,6 +12,15 @@ namespace xlac {
 void replaceWithCopy(mlir::OpOperand &use, mlir::Operation *before,
                      const llvm::DenseSet<mlir::Value> &stale = {});
 
+/// What `kernel` copies. Null if it does anything else.
+mlir::Value getCopied(mlir::Operation *kernel);
+
+/// What `kernel` copies, or may scatter into in place. Otherwise null.
+mlir::Value findUpdated(mlir::Operation *kernel);
+
+/// The ops that read the memory of `tensor`; once for each use.
+SmallVector<mlir::Operation *> getReaders(mlir::Value tensor);
+
 /// The ops of `block` that read the memory of `tensor`, by themselves or in
 /// their regions; once for each use.
 SmallVector<mlir::Operation *> getReaders(mlir::Value tensor,

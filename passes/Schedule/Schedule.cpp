@@ -6,6 +6,7 @@
 #include "xlac/Analysis/Indexing.h"
 #include "xlac/Passes/Schedule/Passes.h"
 
+#include "llvm/ADT/MapVector.h"
 #include "llvm/Support/DebugLog.h"
 
 #include <queue>
@@ -57,26 +58,41 @@ static void removeRepeats(SmallVectorImpl<unsigned> &indices) {
   indices.erase(llvm::unique(indices), indices.end());
 }
 
-/// For each scatter that could update a carried value or a variable in place,
-/// the earlier ops that read the old value. Passing one would cost a copy.
+/// Whether `op` could make its result of `tensor` in place, with little work.
+static bool mayUpdate(Operation *op, Value tensor) {
+  if (isa<IfOp>(op))
+    return llvm::any_of(op->getResults(), [&](Value result) {
+      return getByteSize(result) == getByteSize(tensor);
+    });
+  Value updated = findUpdated(op);
+  return updated && skipReshapes(updated) == tensor;
+}
+
+/// For each op that could update a variable, or any tensor within a loop, in
+/// place: the earlier ops that read the old value. Passing one would cost a
+/// copy.
 static llvm::DenseMap<Operation *, SmallVector<Operation *>>
 findEarlierReaders(Block &block) {
+  bool repeats = block.front().getParentOfType<WhileOp>();
+  llvm::MapVector<Value, SmallVector<Operation *>> readersOf;
+  for (Operation &op : block.without_terminator()) {
+    if (isa<ReshapeOp, AssignOp>(op))
+      continue;
+    walkOutsideKernels(&op, [&](Operation *user) {
+      for (Value operand : user->getOperands())
+        if (Value source = skipReshapes(operand);
+            repeats || source.getDefiningOp<VariableOp>())
+          readersOf[source].push_back(&op);
+    });
+  }
   llvm::DenseMap<Operation *, SmallVector<Operation *>> earlier;
-  auto addUpdate = [&](Value old, Value next) {
-    auto writer = skipReshapes(next).getDefiningOp<FusionOp>();
-    if (!writer || writer->getBlock() != &block ||
-        writer.getKind() != FusionKind::Scatter || !mayOverwrite(writer, old))
-      return;
-    for (Operation *reader : getReaders(old, block))
-      if (reader->isBeforeInBlock(writer))
-        earlier[writer].push_back(reader);
-  };
-  if (isa<WhileOp>(block.getParentOp()))
-    for (auto [old, next] : llvm::zip_equal(
-             block.getArguments(), block.getTerminator()->getOperands()))
-      addUpdate(old, next);
-  for (AssignOp assign : block.getOps<AssignOp>())
-    addUpdate(assign.getVariable(), assign.getValue());
+  for (auto &[tensor, readers] : readersOf) {
+    auto writer = llvm::find_if(llvm::reverse(readers), [&](Operation *reader) {
+      return mayUpdate(reader, tensor);
+    });
+    if (writer != readers.rend())
+      earlier[*writer].append(readers.begin(), llvm::find(readers, *writer));
+  }
   return earlier;
 }
 

@@ -120,8 +120,8 @@ double Simulation::getSharedSecondsPerByte(double distance,
 }
 
 double Simulation::getStepSeconds() const {
-  bool isInlined = !device.isGpu() && maxTasks == 1 && trace.tests == 0 &&
-                   steps.size() <= maxInlinedSteps;
+  bool isInlined =
+      !device.isGpu() && maxTasks == 1 && steps.size() <= maxInlinedSteps;
   return isInlined ? 0 : device.stepSeconds;
 }
 

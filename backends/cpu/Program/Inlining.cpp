@@ -14,11 +14,11 @@ using namespace xlac::cpu;
 static constexpr size_t maxSteps = 16, maxInstructions = 4000;
 
 bool cpu::isWorthInlining(const Program &program, llvm::Module &kernels) {
-  size_t repeats = program.steps.size() - program.kernels.size();
-  return program.steps.size() <= maxSteps &&
-         llvm::all_of(
-             program.steps,
-             [](const Step &step) { return step.kind == Step::Kind::Run; }) &&
+  size_t runs = llvm::count_if(program.steps, [](const Step &step) {
+    return step.kind == Step::Kind::Run;
+  });
+  size_t repeats = runs - program.kernels.size();
+  return runs <= maxSteps &&
          kernels.getInstructionCount() * (repeats + 1) <= maxInstructions;
 }
 
@@ -28,14 +28,34 @@ void cpu::defineInlinedRun(llvm::Module &module, ArrayRef<Step> steps) {
       llvm::FunctionType::get(b.getVoidTy(), b.getPtrTy(), /*isVarArg=*/false),
       llvm::GlobalValue::ExternalLinkage, "xlac_run_inlined", module);
   b.SetInsertPoint(llvm::BasicBlock::Create(b.getContext(), "", function));
+  // One for each step, and one for the end.
+  SmallVector<llvm::BasicBlock *> blocks(steps.size() + 1);
+  for (llvm::BasicBlock *&block : blocks)
+    block = llvm::BasicBlock::Create(b.getContext(), "", function);
+  b.CreateBr(blocks.front());
+
   for (auto [index, step] : llvm::enumerate(steps)) {
-    llvm::Function *kernel = module.getFunction(getKernelName(step.target));
-    kernel->addFnAttr(llvm::Attribute::AlwaysInline);
-    b.CreateCall(module.getOrInsertFunction("xlac_run_step", b.getVoidTy(),
-                                            b.getPtrTy(), b.getInt32Ty(),
-                                            b.getPtrTy()),
-                 {function->getArg(0), b.getInt32(index), kernel});
+    b.SetInsertPoint(blocks[index]);
+    if (step.kind == Step::Kind::Jump) {
+      b.CreateBr(blocks[step.target]);
+    } else if (step.kind == Step::Kind::JumpUnless) {
+      llvm::Value *holds = b.CreateCall(
+          module.getOrInsertFunction("xlac_test_step", b.getInt32Ty(),
+                                     b.getPtrTy(), b.getInt32Ty()),
+          {function->getArg(0), b.getInt32(index)});
+      b.CreateCondBr(b.CreateIsNotNull(holds), blocks[index + 1],
+                     blocks[step.target]);
+    } else {
+      llvm::Function *kernel = module.getFunction(getKernelName(step.target));
+      kernel->addFnAttr(llvm::Attribute::AlwaysInline);
+      b.CreateCall(module.getOrInsertFunction("xlac_run_step", b.getVoidTy(),
+                                              b.getPtrTy(), b.getInt32Ty(),
+                                              b.getPtrTy()),
+                   {function->getArg(0), b.getInt32(index), kernel});
+      b.CreateBr(blocks[index + 1]);
+    }
   }
+  b.SetInsertPoint(blocks.back());
   b.CreateRetVoid();
 
   // What one kernel only reads, another in the same function may write.

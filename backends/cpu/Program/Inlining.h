@@ -9,8 +9,8 @@
 
 namespace xlac::cpu {
 
-/// Whether the steps of `program` run in a straight line, and have so little
-/// code in `kernels` that walking the tables would be a large part of a run.
+/// Whether the steps of `program` have so little code in `kernels` that walking
+/// the tables would be a large part of a run.
 bool isWorthInlining(const Program &program, llvm::Module &kernels);
 
 /// Defines `xlac_run_inlined` of Runtime.c to do `steps`, in a module that has

@@ -141,7 +141,7 @@ static uint32_t finish_kernel(const struct run *run, uint32_t index) {
              : run->end_step;
 }
 
-/// What `xlac_run_inlined` does for each step.
+/// What `xlac_run_inlined` does for each kernel.
 ALWAYS_INLINE void xlac_run_step(struct run *run, uint32_t index,
                                  kernel_function *kernel) {
   bool follows_checks = xlac_steps[index].first_status > XLAC_FIRST_CHECK;
@@ -150,6 +150,14 @@ ALWAYS_INLINE void xlac_run_step(struct run *run, uint32_t index,
   struct xlac_call call = make_call(run, 0);
   point_at(&call, &xlac_steps[index]);
   kernel(&call, 0, xlac_kernels[xlac_steps[index].target].units);
+}
+
+/// Whether it goes on past a conditional jump. A failed check ends every loop.
+ALWAYS_INLINE int32_t xlac_test_step(struct run *run, uint32_t index) {
+  struct xlac_call call = make_call(run, 0);
+  point_at(&call, &xlac_steps[index]);
+  return run->status == XLAC_SUCCESS &&
+         *(const uint8_t *)xlac_operand(&call, 0);
 }
 
 /// Whether the step that `call` points at has enough work for several tasks, at

@@ -8,6 +8,7 @@
 #include "Inspection.h"
 
 #include "xlac/Dialect/Core/CoreOps.h"
+#include "xlac/Dialect/Graph/AttributeNames.h"
 #include "xlac/Dialect/Graph/Clusters.h"
 #include "xlac/Dialect/Graph/Cuts.h"
 #include "xlac/Driver/Partition/PartitionedModel.h"
@@ -419,10 +420,17 @@ Expected<Inspection> Inspection::of(Compilation &compilation,
       fetches.push_back(output.name);
   if (inspector.needsPartition())
     addParts(options, fetches, inspection);
-  if (llvm::any_of(llvm::make_second_range(inspection.ops),
-                   [](const Op &op) { return !op.unsupported.empty(); })) {
-    inspection.partitionCommand = suggestCommand(inspection, options, fetches);
-    inspection.partitionCommand.emplace_back("--partition");
+  auto unsupported =
+      llvm::make_filter_range(inspection.ops, [](const auto &op) {
+        return !op.second.unsupported.empty();
+      });
+  if (!unsupported.empty()) {
+    // A partition has all of a StableHLO program or nothing.
+    if (!llvm::all_of(llvm::make_first_range(unsupported), isStableHloOp)) {
+      inspection.partitionCommand =
+          suggestCommand(inspection, options, fetches);
+      inspection.partitionCommand.emplace_back("--partition");
+    }
     fetches = inspector.getFirstPart().vec();
   } else if (!inspector.getBeforeFault().empty()) {
     fetches = inspector.getBeforeFault().vec();

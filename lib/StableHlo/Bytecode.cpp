@@ -2,6 +2,8 @@
 
 #include "Bytecode.h"
 
+#include "xlac/StableHlo/Artifact.h"
+
 #include "mlir/Bytecode/Encoding.h"
 
 #include <array>
@@ -282,6 +284,8 @@ Bytecode Reader::read() {
     fault.setDamaged("it holds no module");
   return std::move(file);
 }
+
+bool hlo::isArtifact(StringRef content) { return content.starts_with(magic); }
 
 StringRef Bytecode::readProducer(StringRef bytes) {
   Fault fault;

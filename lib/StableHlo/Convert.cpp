@@ -357,12 +357,12 @@ FlatSymbolRefAttr Body::outline(const Region &region, StringRef name,
 
 /// Gives `form` the functions of the regions, and returns what they capture.
 Values Body::addRegions(const Op &op, NodeForm &form) {
-  const OpForm *known = op.dialect == "vhlo" ? findOpForm(op.name) : nullptr;
-  if (!known || known->regions.empty())
+  const OpForm *listed = op.dialect == "vhlo" ? findOpForm(op.name) : nullptr;
+  if (!listed || listed->regions.empty())
     return {};
-  StringRef list = known->regions.front();
+  StringRef list = listed->regions.front();
   bool isList = list.consume_back("...");
-  if (!isList && op.regions.size() != known->regions.size()) {
+  if (!isList && op.regions.size() != listed->regions.size()) {
     program.fault.setDamaged("an op has too many regions or too few");
     return {};
   }
@@ -372,7 +372,7 @@ Values Body::addRegions(const Op &op, NodeForm &form) {
   for (auto [index, region] : llvm::enumerate(op.regions)) {
     if (program.fault)
       return {};
-    StringRef name = isList ? list : known->regions[index];
+    StringRef name = isList ? list : listed->regions[index];
     // A loop carries its captures along unchanged.
     functions.push_back(outline(region, name, captures,
                                 form.op == "stablehlo.while" && index == 1));
@@ -464,8 +464,9 @@ void Converter::countEdges(size_t count) {
 }
 
 graph::FuncOp Converter::createFunction(StringRef name) {
-  std::string unique =
-      (options.prefix + "." + name + "." + Twine(functions.size())).str();
+  std::string unique = (options.prefix + "." + name.take_front(maxNameLength) +
+                        "." + Twine(functions.size()))
+                           .str();
   while (library.lookup(unique))
     unique += '_';
   graph::FuncOp function = *functions.emplace_back(graph::FuncOp::create(

@@ -289,7 +289,7 @@ Origin Decoder::getOrigin(uint64_t location) {
   for (unsigned depth = 0; depth < maxDepth; ++depth) {
     auto [code, cursor] = open(file.attributes, location);
     if (code == FileCode || code == FileRangeCode) {
-      StringRef path = getString(cursor.readNumber());
+      StringRef path = getString(cursor.readNumber()).take_back(maxNameLength);
       // A range has up to four numbers, of which the line is the first.
       bool hasLine = code == FileCode || cursor.readNumber() > 0;
       origin.source =
@@ -300,7 +300,7 @@ Origin Decoder::getOrigin(uint64_t location) {
       // A name that ends in a colon is only the kind of the op.
       StringRef name = getString(cursor.readNumber());
       if (origin.name.empty() && !name.ends_with(":"))
-        origin.name = name;
+        origin.name = name.take_front(maxNameLength);
     } else if (code == FusedCode || code == FusedWithMetadataCode) {
       if (cursor.readNumber() == 0)
         break;

@@ -11,6 +11,9 @@
 
 namespace xlac::hlo {
 
+/// A longer name or path is cut, since any number of ops may each get a copy.
+inline constexpr size_t maxNameLength = 512;
+
 /// What the location of an op says. Either part may be empty.
 struct Origin {
   /// As in "jit(f)/dense/dot_general".

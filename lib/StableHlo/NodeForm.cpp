@@ -3,6 +3,7 @@
 #include "NodeForm.h"
 
 #include "OpForms.h"
+#include "xlac/Dialect/Graph/AttributeNames.h"
 #include "xlac/Dialect/Graph/GraphOps.h"
 
 using namespace mlir;
@@ -42,14 +43,22 @@ static void addEntries(NamedAttrList &to, Attribute dictionary) {
     addAttributes(to, entries.getValue());
 }
 
-static void describeCustomCall(NodeForm &form, const NamedAttrList &given) {
-  form.op = ("custom_call@" + getText(given.get("call_target_name"))).str();
-  for (StringRef name :
-       {"backend_config", "mhlo.attributes", "mhlo.backend_config"})
-    addEntries(form.attributes, given.get(name));
+/// JAX leaves the arguments of a custom call in `others`, beside the op's own
+/// attributes.
+static void describeCustomCall(NodeForm &form, const NamedAttrList &given,
+                               DictionaryAttr others,
+                               const ConversionOptions &options) {
+  StringRef target = getText(given.get("call_target_name"));
+  form.op = ("custom_call@" + target.take_front(maxNameLength)).str();
+  addEntries(form.attributes, given.get("backend_config"));
+  for (StringRef name : {"mhlo.attributes", "mhlo.backend_config"})
+    addEntries(form.attributes, others.get(name));
   for (StringRef name : {"error_message", "rng_algorithm"})
-    if (auto text = dyn_cast_if_present<StringAttr>(given.get(name)))
+    if (auto text = others.getAs<StringAttr>(name))
       form.attributes.set(name, text);
+  if (!options.otherPlatform.empty())
+    form.attributes.set(platformKey, StringAttr::get(others.getContext(),
+                                                     options.otherPlatform));
 
   auto effect = dyn_cast_if_present<BoolAttr>(given.get("has_side_effect"));
   form.hasEffect = effect && effect.getValue();
@@ -60,8 +69,7 @@ static void describeCustomCall(NodeForm &form, const NamedAttrList &given) {
     form.calleeAttribute = "body";
   }
   // The shapes of the results come last. They follow from any other operands.
-  if (auto shapes = dyn_cast_if_present<ElementsAttr>(
-          given.get("indices_of_shape_operands"));
+  if (auto shapes = others.getAs<ElementsAttr>("indices_of_shape_operands");
       shapes && std::cmp_less(shapes.getNumElements(), form.operandCount))
     form.operandCount -= shapes.getNumElements();
 }
@@ -82,9 +90,11 @@ static void describeComposite(NodeForm &form, const NamedAttrList &given,
 NodeForm NodeForm::of(const Op &op, Program &program,
                       const ConversionOptions &options) {
   if (op.dialect != "vhlo")
-    return {.op = (op.dialect + "." + op.name).str(),
+    return {.op = (op.dialect.take_front(maxNameLength) + "." +
+                   op.name.take_front(maxNameLength))
+                      .str(),
             .operandCount = op.operands.size()};
-  StringRef name = op.name.rsplit("_v").first;
+  StringRef name = op.name.rsplit("_v").first.take_front(maxNameLength);
   if (!findOpForm(op.name) && hasOpForm(name))
     program.fault.set("is too new: it has the op " + op.name +
                       ", of which xlac knows only earlier versions; export the "
@@ -94,7 +104,7 @@ NodeForm NodeForm::of(const Op &op, Program &program,
                    .operandCount = op.operands.size()};
   NamedAttrList given = program.getAttributes(op);
   if (name == "custom_call") {
-    describeCustomCall(form, given);
+    describeCustomCall(form, given, program.getDictionary(op), options);
   } else if (name == "composite") {
     describeComposite(form, given, options);
   } else if (name == "call") {

@@ -33,7 +33,7 @@ void Program::checkVersion() {
   if (!version.consume_front("StableHLO_v") || parsed.tryParse(version)) {
     version = "";
     fault.set("is no portable artifact, or is damaged; export the model with "
-              "JAX 0.4.7 or later");
+              "jax.export or jax2tf");
   } else if (parsed.getMajor() > lastMajorVersion) {
     fault.set("is too new: xlac reads versions up to " +
               Twine(lastMajorVersion) +
@@ -42,7 +42,8 @@ void Program::checkVersion() {
 }
 
 Program::Program(StringRef artifact, MLIRContext *context)
-    : decoder(file, fault, context), version(Bytecode::readProducer(artifact)) {
+    : decoder(file, fault, context), context(context),
+      version(Bytecode::readProducer(artifact)) {
   context->loadDialect<graph::GraphDialect>();
   checkVersion();
   file = Bytecode::read(artifact, fault);
@@ -66,32 +67,29 @@ const hlo::Op *Program::findFunction(StringRef name) {
   return fault ? nullptr : function;
 }
 
+DictionaryAttr Program::getDictionary(const Op &op) {
+  auto named =
+      op.attributes
+          ? dyn_cast<DictionaryAttr>(decoder.getAttribute(*op.attributes))
+          : nullptr;
+  return named ? named : DictionaryAttr::get(context);
+}
+
 NamedAttrList Program::getAttributes(const Op &op) {
   const OpForm *form = op.dialect == "vhlo" ? findOpForm(op.name) : nullptr;
   if (!form)
     return {};
-  DictionaryAttr named;
-  if (op.attributes)
-    named = dyn_cast<DictionaryAttr>(decoder.getAttribute(*op.attributes));
-
+  DictionaryAttr named = getDictionary(op);
   NamedAttrList attributes;
   Cursor properties(op.properties.value_or(""), fault);
   for (StringRef name : form->attributes) {
     uint64_t index = op.properties ? properties.readNumber() : 0;
     if (name.starts_with("-"))
       continue;
-    if (Attribute value = op.properties ? decoder.getAttribute(index)
-                          : named       ? named.get(name)
-                                        : Attribute())
+    if (Attribute value =
+            op.properties ? decoder.getAttribute(index) : named.get(name))
       attributes.set(name, value);
   }
-  // JAX leaves the arguments of a custom call beside the op's own attributes.
-  if (named && op.name.starts_with("custom_call_v"))
-    for (StringRef name :
-         {"error_message", "indices_of_shape_operands", "mhlo.attributes",
-          "mhlo.backend_config", "rng_algorithm"})
-      if (Attribute value = named.get(name))
-        attributes.set(name, value);
   return attributes;
 }
 
@@ -99,12 +97,15 @@ NamedAttrList Program::getAttributes(const Op &op) {
 // The interface
 //===----------------------------------------------------------------------===//
 
-/// From `batch['images'][0]` to `batch.images.0`, which a shell leaves alone.
+/// From `batch['images'][0]` to `batch.images.0`. The characters that mean
+/// something in `--feed` and `--fetch` become underscores.
 static std::string toDotted(StringRef path) {
   std::string name;
-  for (char letter : path)
+  for (char letter : path.take_front(maxNameLength))
     if (!StringRef("]'\"").contains(letter))
-      name += letter == '[' ? '.' : letter;
+      name += letter == '['                       ? '.'
+              : StringRef("=:^").contains(letter) ? '_'
+                                                  : letter;
   return name;
 }
 
@@ -190,10 +191,6 @@ Interface Program::describe(const Op &main) {
     add(interface.results,
         nameResult(attributes.get("res_attrs"), index, types.size()), type);
   return interface;
-}
-
-bool hlo::isArtifact(StringRef content) {
-  return content.starts_with("ML\xefR");
 }
 
 Expected<Interface> hlo::readInterface(StringRef artifact,

@@ -24,6 +24,10 @@ public:
   /// Those of the op's attributes that are more than hints, by name.
   mlir::NamedAttrList getAttributes(const Op &op);
 
+  /// The attributes that the op has by name. An early artifact has all there,
+  /// and a later one those that the op's definition lacks.
+  mlir::DictionaryAttr getDictionary(const Op &op);
+
   /// Whether the function's first argument is the index of the platform.
   bool takesPlatform(const Op &function);
   /// With a port for every argument and result of `main`, even for a token.
@@ -38,6 +42,7 @@ private:
   /// The last argument is 1 from the end. Empty if it has no name.
   std::string nameArgument(const Op &function, size_t fromEnd);
 
+  mlir::MLIRContext *context;
   /// As in "1.15.0". Empty if the artifact does not say.
   StringRef version;
   llvm::StringMap<const Op *> functions;

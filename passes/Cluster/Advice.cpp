@@ -3,6 +3,7 @@
 #include "Advice.h"
 
 #include "ParsedFeeds.h"
+#include "xlac/Dialect/Graph/AttributeNames.h"
 #include "xlac/Dialect/Graph/Cuts.h"
 #include "xlac/Dialect/Graph/Traits.h"
 #include "xlac/Passes/Graph/Calls.h"
@@ -239,11 +240,19 @@ void xlac::advise(InFlightDiagnostic &error, ModuleOp module,
           << "'; to leave that out";
   else
     error << "to leave a node out";
-  error << ", --feed its output or --fetch its inputs, or compile all around "
-           "it with --partition";
+  error << ", --feed its output or --fetch its inputs";
+  // A partition has all of a StableHLO program or nothing.
+  if (!first || !isStableHloOp(unsupported.find(first).getOp()))
+    error << ", or compile all around it with --partition";
   if (!first)
     return;
   Location loc = module.getLoc();
+  if (auto platform =
+          unsupported.find(first).getAttrs().getAs<StringAttr>(platformKey))
+    error.attachNote(loc)
+        << "the program is for the platform " << platform.getValue()
+        << ", whose libraries it calls; in JAX, export it with "
+           "platforms=[\"cpu\"]";
   if (std::string others =
           suggestOtherResults(first.getParentOp(), unsupported);
       !others.empty())

@@ -6,6 +6,7 @@ add_xlac_library(XlacLegalize
 
   Builders/BinarySearch.cpp
   Builders/Dictionary.cpp
+  Builders/DimensionNumbers.cpp
   Builders/Elementary.cpp
   Builders/Elimination.cpp
   Builders/FeatureHashes.cpp
@@ -132,6 +133,7 @@ add_xlac_library(XlacLegalize
 
   StableHlo/Control.cpp
   StableHlo/Elementwise.cpp
+  StableHlo/FloorDivision.cpp
   StableHlo/Index.cpp
   StableHlo/LinearAlgebra.cpp
   StableHlo/Product.cpp

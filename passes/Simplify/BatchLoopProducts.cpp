@@ -42,8 +42,8 @@ static bool isCounter(Value value, WhileOp loop) {
          std::abs(getRealSplat(next.getRhs()).value_or(0)) == 1;
 }
 
-/// Whether `op` may move an index, turn it round or keep it in range, but does
-/// not make it skip or repeat rows.
+/// Whether `op` is of the kind that moves an index, turns it round or keeps it
+/// in range. This only guesses that most rows are read; any index is right.
 static bool keepsPace(Operation *op) {
   using enum BinaryKind;
   if (auto binary = dyn_cast_if_present<BinaryOp>(op))

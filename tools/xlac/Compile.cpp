@@ -33,7 +33,7 @@ Examples:
 
 Error xlac::compileMain(ArrayRef<char *> words) {
   auto options = getDefaultOptions<CompileOptions>();
-  FlagParser flags("xlac", "Compiles a TensorFlow graph ahead of time.",
+  FlagParser flags("xlac", "Compiles a TensorFlow or JAX model ahead of time.",
                    footer);
   addModelFlags(flags, options).required();
   flags.add("-o,--output", options.output, "OUT",

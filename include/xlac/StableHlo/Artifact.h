@@ -49,7 +49,9 @@ struct ConversionOptions {
   /// The names of the new functions start with this.
   StringRef prefix;
   /// For a program that has several platforms: the one to keep.
-  std::optional<int64_t> platform;
+  std::optional<int64_t> platform = std::nullopt;
+  /// The name of the platform that is kept, unless it is the CPU.
+  StringRef otherPlatform = {};
   bool checksShapes = true;
   /// Whether a composite such as `chlo.erf` is better left as one node.
   function_ref<bool(StringRef)> isKnownOp;

@@ -57,9 +57,12 @@ Expected<FunctionKeys> xlac::wrapJaxExport(StringRef content,
       hlo::readInterface(file.artifact, context);
   if (!interface)
     return interface.takeError();
-  // A bare artifact does not name its platforms, so it gets the first.
+  if (interface->results.empty())
+    return refusal("the function that JAX has exported has no results");
+  // A bare artifact does not name its platforms, so the first is taken for
+  // the CPU.
   if (interface->takesPlatform && file.platforms.empty())
-    file.platforms = {"first", "other"};
+    file.platforms = {"cpu", "other"};
 
   proto::GraphDef &graph = *meta.mutable_graph_def();
   proto::NodeDef &call = addNode(graph, nameCall(*interface), "XlaCallModule");

@@ -48,30 +48,28 @@ static Error checkVersion(graph::NodeOp node) {
                  (version < firstVersion ? "a newer" : "an older") + " JAX");
 }
 
-/// The program for a CPU serves every target, since its custom calls are those
-/// that xlac has.
-static std::optional<int64_t> choosePlatform(graph::NodeOp node) {
-  SmallVector<StringRef> platforms = getStrings(node, "platforms");
-  if (platforms.size() < 2)
-    return std::nullopt;
-  const StringRef *cpu = llvm::find(platforms, "CPU");
-  return cpu == platforms.end() ? 0 : cpu - platforms.begin();
-}
-
 static Expected<FlatSymbolRefAttr> readProgram(graph::NodeOp node,
                                                StringRef artifact,
                                                StringRef prefix,
                                                SymbolTable &library) {
   if (Error error = checkVersion(node))
     return error;
-  return hlo::convertArtifact(
-      artifact,
-      {.prefix = prefix,
-       .platform = choosePlatform(node),
-       .checksShapes = !llvm::is_contained(getStrings(node, "disabled_checks"),
-                                           "shape_assertions"),
-       .isKnownOp = isSupportedOp},
-      library);
+  hlo::ConversionOptions options = {
+      .prefix = prefix,
+      .checksShapes = !llvm::is_contained(getStrings(node, "disabled_checks"),
+                                          "shape_assertions"),
+      .isKnownOp = isSupportedOp};
+  // The program for a CPU serves every target, since its custom calls are those
+  // that xlac has.
+  SmallVector<StringRef> platforms = getStrings(node, "platforms");
+  size_t chosen = llvm::find(platforms, "CPU") - platforms.begin();
+  if (chosen == platforms.size() && !platforms.empty()) {
+    chosen = 0;
+    options.otherPlatform = platforms.front();
+  }
+  if (platforms.size() > 1)
+    options.platform = chosen;
+  return hlo::convertArtifact(artifact, options, library);
 }
 
 void ReadStableHloPass::runOnOperation() {

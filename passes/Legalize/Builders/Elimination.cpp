@@ -59,13 +59,16 @@ FailureOr<Expr> legalize::solveTriangular(Expr matrices, Expr rhs,
   return Expr(node, XLAC_TRY(node.buildLoop(size, {rhs}, substitute)).front());
 }
 
-FailureOr<LuFactors> legalize::factorLu(Expr matrices) {
+FailureOr<LuFactors> legalize::factorLu(Expr matrices, PivotSize measure) {
   Node &node = matrices.getNode();
   Size batch = node.getDim(matrices, 0), size = node.getDim(matrices, rowAxis);
   auto eliminate = [&](Value k, ArrayRef<Value> current) -> FailureOr<Values> {
     Expr x(node, current[0]), origins(node, current[1]),
         isOdd(node, current[2]), pivots(node, current[3]);
-    Expr column = takeLine(x, columnAxis, k), magnitude = abs(column);
+    Expr column = takeLine(x, columnAxis, k);
+    Expr magnitude = measure == PivotSize::SumOfParts && isComplex(x.getDType())
+                         ? abs(real(column)) + abs(imag(column))
+                         : abs(column);
     // To argmax, NaN would be less than the rows that are done.
     magnitude = select(isNan(magnitude), magnitude.splat(INFINITY), magnitude);
     Expr isLeft = getDistance(column, rowAxis, k) >= 0;

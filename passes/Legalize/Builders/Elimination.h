@@ -28,9 +28,13 @@ struct LuFactors {
   Expr pivots;
 };
 
+/// What makes a complex pivot large: TensorFlow's measure, or LAPACK's.
+enum class PivotSize : uint8_t { Modulus, SumOfParts };
+
 /// Gaussian elimination with partial pivoting. Columns past the diagonal's end
 /// are right-hand sides, and rows past it are part of L.
-FailureOr<LuFactors> factorLu(Expr matrices);
+FailureOr<LuFactors> factorLu(Expr matrices,
+                              PivotSize measure = PivotSize::Modulus);
 
 /// Fails the run if a pivot is zero or NaN.
 void checkInvertible(const LuFactors &factors);

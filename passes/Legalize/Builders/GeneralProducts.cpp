@@ -102,7 +102,7 @@ static FailureOr<Value> buildTransposed(Node &node, Value input, Value filter,
   window.strides = Shape(spacings);
   for (int64_t dim : llvm::seq(rank)) {
     Size reach = window.getReach(dim), size = shape[dim + 1];
-    Size spaced = size + maximum(size - 1, 0) * (spacings[dim] - 1);
+    Size spaced = addGaps(size, spacings[dim] - 1);
     shape[dim + 1] =
         maximum(margins.low[dim] + spaced + margins.high[dim] - reach, 0);
     window.low[dim] = reach - margins.low[dim];
@@ -130,9 +130,9 @@ static LogicalResult placeWindow(Node &node, Value &input, Window &window,
     }
   }
   input = XLAC_TRY(
-      padOrCut(node, input, node.splat(getDType(input), {}, 0),
-               {aroundSpatial(margins.low), aroundSpatial(margins.high)},
-               aroundSpatial(gaps).getBounds()));
+      padForWindows(node, input, node.splat(getDType(input), {}, 0),
+                    {aroundSpatial(margins.low), aroundSpatial(margins.high)},
+                    aroundSpatial(gaps).getBounds()));
   for (int64_t dim : llvm::seq(rank))
     window.positions.push_back(countWindows(
         node.getDim(input, dim + 1) + window.low[dim] + window.high[dim],

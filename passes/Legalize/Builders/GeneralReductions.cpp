@@ -101,7 +101,7 @@ static Expr rankNanBest(Expr x, Combiner combiner) {
     return x;
   Expr bits = getBits(x);
   Expr most = bits.splatSize(llvm::maxIntN(8 * getByteWidth(x.getDType())));
-  Expr magnitude = bits & most;
+  Expr magnitude = getMagnitudeBits(x);
   return select(isNan(x), combiner == Combiner::ArgMax ? most : -most,
                 select(bits < 0, -magnitude, magnitude));
 }

@@ -19,7 +19,7 @@ static FailureOr<Dims> countPositions(Node &node, Value input,
                                       const GeneralWindow &window) {
   Dims shape = node.getDims(input);
   for (auto [axis, size] : llvm::enumerate(shape)) {
-    Size spaced = size + maximum(size - 1, 0) * (window.spacings[axis] - 1);
+    Size spaced = addGaps(size, window.spacings[axis] - 1);
     size = countWindows(
         window.margins.low[axis] + spaced + window.margins.high[axis],
         window.taps[axis], window.strides[axis], window.dilations[axis]);
@@ -57,7 +57,7 @@ static FailureOr<Values> foldTaps(Node &node, Values inputs,
     --gap;
   Values results;
   for (auto [input, value] : llvm::zip_equal(inputs, padding)) {
-    input = XLAC_TRY(padOrCut(node, input, value, window.margins, gaps));
+    input = XLAC_TRY(padForWindows(node, input, value, window.margins, gaps));
     results.push_back(node.broadcastTo(value, positions));
   }
   if (positions.getCount() == 0)
@@ -220,7 +220,7 @@ static FailureOr<Value> buildPooling(const Reduction &reduction,
     gaps.push_back(window.spacings[axis] - 1);
   }
   Value identity = node.constant(getIdentityElement(combiner, getDType(input)));
-  input = XLAC_TRY(padOrCut(node, input, identity, first, gaps));
+  input = XLAC_TRY(padForWindows(node, input, identity, first, gaps));
 
   Shape active = findActiveAxes(window);
   for (ArrayRef<int64_t> rest = active; !rest.empty();) {

@@ -6,6 +6,7 @@
 
 #include "xlac/Reference/Evaluate.h"
 #include "xlac/Support/Constants.h"
+#include "xlac/Support/Location.h"
 
 #include "mlir/IR/IRMapping.h"
 #include "llvm/ADT/StringExtras.h"
@@ -215,10 +216,15 @@ FailureOr<Values> ScalarFunction::apply(ArrayRef<Value> arguments,
       }
       result = applyOp(*node, &op, operands);
     }
-    if (!result)
+    if (op.getNumRegions() > 0)
       return node->refuse("needs its '{0}' to work element by element, without "
                           "branches and loops; choose with 'where' instead",
                           name);
+    if (!result)
+      return node->refuse("needs its '{0}' to compute on scalars alone, but "
+                          "that has a {1} in '{2}'",
+                          name, op.getName().stripDialect(),
+                          getNodeName(op.getLoc()));
     tensors.map(op.getResult(0), result);
   }
   return lookUp(wanted);

@@ -3,49 +3,10 @@
 #include "Xla.h"
 
 #include "llvm/ADT/SmallVectorExtras.h"
-#include "llvm/Support/DataExtractor.h"
 
 using namespace mlir;
 using namespace xlac;
 using namespace xlac::legalize;
-
-FailureOr<DimensionNumbers> DimensionNumbers::read(Node &node) {
-  constexpr uint64_t varint = 0, packed = 2;
-  llvm::DataExtractor data(node.getString("dimension_numbers"),
-                           /*IsLittleEndian=*/true, /*AddressSize=*/8);
-  llvm::DataExtractor::Cursor cursor(0);
-  DimensionNumbers numbers;
-  bool isValid = true;
-  while (cursor && isValid && !data.eof(cursor)) {
-    uint64_t tag = data.getULEB128(cursor), field = tag / 8, kind = tag % 8;
-    uint64_t first = data.getULEB128(cursor);
-    if (kind == varint) {
-      numbers.entries.emplace_back(field, first);
-      continue;
-    }
-    uint64_t start = cursor.tell();
-    while (cursor && cursor.tell() - start < first)
-      numbers.entries.emplace_back(field, data.getULEB128(cursor));
-    isValid = kind == packed && cursor.tell() - start == first;
-  }
-  if (llvm::errorToBool(cursor.takeError()) || !isValid)
-    return node.refuse("has an attribute 'dimension_numbers' that cannot be "
-                       "read");
-  return numbers;
-}
-
-Shape DimensionNumbers::getList(uint64_t field) const {
-  Shape list;
-  for (auto [number, value] : entries)
-    if (number == field)
-      list.push_back(value);
-  return list;
-}
-
-int64_t DimensionNumbers::get(uint64_t field) const {
-  Shape list = getList(field);
-  return list.empty() ? 0 : list.back();
-}
 
 Shape legalize::joinAxes(std::initializer_list<ArrayRef<int64_t>> lists) {
   Shape joined;
@@ -106,13 +67,20 @@ FailureOr<Margins> legalize::getSignedMargins(Node &node, int64_t rank) {
   return margins;
 }
 
+Expr legalize::getMagnitudeBits(Expr x) {
+  Expr bits = getBits(x);
+  return bits & bits.splatSize(llvm::maxIntN(8 * getByteWidth(x.getDType())));
+}
+
 Expr legalize::toTotalOrder(Expr x) {
   if (!isFloat(x.getDType()))
     return x;
-  Expr bits = getBits(x);
-  Expr magnitude =
-      bits & bits.splatSize(llvm::maxIntN(8 * getByteWidth(x.getDType())));
-  return select(bits < 0, magnitude.apply(UnaryKind::Not), bits);
+  Expr magnitude = getMagnitudeBits(x);
+  return select(getBits(x) < 0, magnitude.apply(UnaryKind::Not), magnitude);
+}
+
+Size legalize::addGaps(Size size, int64_t gap) {
+  return size + maximum(size - 1, 0) * gap;
 }
 
 FailureOr<Value> legalize::padOrCut(Node &node, Value input, Value value,
@@ -122,7 +90,7 @@ FailureOr<Value> legalize::padOrCut(Node &node, Value input, Value value,
   Dims low, high, padded, starts, sizes;
   for (auto [size, before, after, gap] : llvm::zip_equal(
            node.getDims(input), margins.low, margins.high, interior)) {
-    Size spaced = size + maximum(size - 1, 0) * gap;
+    Size spaced = addGaps(size, gap);
     low.push_back(maximum(before, 0));
     high.push_back(maximum(after, 0));
     padded.push_back(low.back() + spaced + high.back());
@@ -139,6 +107,16 @@ FailureOr<Value> legalize::padOrCut(Node &node, Value input, Value value,
   if (padded != node.getDims(input))
     input = node.pad(input, value, low, high, interior);
   return node.slice(input, starts, sizes, Shape(sizes.size(), 1));
+}
+
+FailureOr<Value> legalize::padForWindows(Node &node, Value input, Value value,
+                                         Margins margins,
+                                         ArrayRef<int64_t> interior) {
+  for (auto [size, before, after, gap] : llvm::zip_equal(
+           node.getDims(input), margins.low, margins.high, interior))
+    if (Size length = before + addGaps(size, gap); !isAtMost(0, length + after))
+      after = maximum(length + after, 0) - length;
+  return padOrCut(node, input, value, margins, interior);
 }
 
 Size legalize::countWindows(Size length, Size taps, int64_t stride,

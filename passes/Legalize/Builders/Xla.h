@@ -7,20 +7,6 @@
 
 namespace xlac::legalize {
 
-/// The attribute `dimension_numbers`: a protocol buffer whose fields are all
-/// integers or lists of them. Fields go by their numbers in xla_data.proto.
-class DimensionNumbers {
-public:
-  static FailureOr<DimensionNumbers> read(Node &node);
-
-  Shape getList(uint64_t field) const;
-  /// A field that is absent is zero.
-  int64_t get(uint64_t field) const;
-
-private:
-  SmallVector<std::pair<uint64_t, int64_t>> entries;
-};
-
 /// The lists, one after another.
 Shape joinAxes(std::initializer_list<ArrayRef<int64_t>> lists);
 
@@ -42,14 +28,24 @@ FailureOr<Shape> getGaps(Node &node, StringRef name);
 /// `rank` dimensions.
 FailureOr<Margins> getSignedMargins(Node &node, int64_t rank);
 
+/// The bits of a float without its sign.
+Expr getMagnitudeBits(Expr x);
+
 /// The integers that order floats as their bits do: -0 precedes 0, and a NaN is
 /// at the end of its sign. Other real numbers stay as they are.
 Expr toTotalOrder(Expr x);
+
+/// The length of `size` elements with `gap` between each two.
+Size addGaps(Size size, int64_t gap);
 
 /// Puts the scalar `value` between and around the elements. A negative margin
 /// then cuts elements off.
 FailureOr<Value> padOrCut(Node &node, Value input, Value value,
                           const Margins &margins, ArrayRef<int64_t> interior);
+
+/// The same before windows, whose margins may cut off more than there is.
+FailureOr<Value> padForWindows(Node &node, Value input, Value value,
+                               Margins margins, ArrayRef<int64_t> interior);
 
 /// How often a window fits into `length` elements.
 Size countWindows(Size length, Size taps, int64_t stride, int64_t dilation);

@@ -9,6 +9,7 @@
 
 #include "EightBit.h"
 
+#include "Builders/DimensionNumbers.h"
 #include "Builders/Spatial.h"
 #include "Builders/Xla.h"
 

@@ -2,6 +2,7 @@
 
 #include "XlaParts.h"
 
+#include "Builders/DimensionNumbers.h"
 #include "Builders/GeneralIndexing.h"
 
 using namespace mlir;

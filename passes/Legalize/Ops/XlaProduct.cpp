@@ -1,5 +1,6 @@
 //===- XlaProduct.cpp - XLA's products ------------------------------------===//
 
+#include "Builders/DimensionNumbers.h"
 #include "Builders/GeneralProducts.h"
 
 using namespace mlir;

@@ -38,7 +38,7 @@ static Outputs lowerShapeAssertion(Node &node) {
     return Values();
   std::string message = formatMessage(node, node.getInputs("values"));
   if (holds == 0)
-    return node.refuse("fails: {0}", message);
+    return node.refuse("fails: {0} Give sizes that fit with --feed", message);
   node.check(condition, message);
   return Values();
 }

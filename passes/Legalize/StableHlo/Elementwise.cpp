@@ -1,13 +1,12 @@
 //===- Elementwise.cpp - StableHLO's functions of elements ----------------===//
 
+#include "FloorDivision.h"
 #include "Registrar.h"
 
 #include "Builders/Elementary.h"
-#include "Builders/ScalarFunction.h"
 #include "Builders/Spread.h"
 #include "Builders/Xla.h"
 #include "Ops/Cast.h"
-#include "Sizes/SizeEvaluator.h"
 
 #include "llvm/ADT/StringSwitch.h"
 
@@ -259,50 +258,11 @@ static Outputs lowerCompare(Node &node) {
   return x.apply(predicate, y);
 }
 
-/// JAX divides sizes by truncating, and then chooses a correction. The result
-/// gets a formula again, so that it equals the size which it stands for.
-static Value findFloorDivision(Node &node, Value chosen) {
-  auto choice = chosen.getDefiningOp<core::SelectOp>();
-  if (!node.getLegalizer().getSizes().hasSizes() || getRank(chosen) != 0 ||
-      !llvm::is_contained({DType::I32, DType::I64}, getDType(chosen)))
-    return chosen;
-  auto guarded = choice.getOnFalse().getDefiningOp<core::SelectOp>();
-  auto division =
-      guarded ? guarded.getOnFalse().getDefiningOp<core::BinaryOp>() : nullptr;
-  if (!division || division.getKind() != BinaryKind::Div)
-    return chosen;
-  Size lhs = node.evaluateSize(division.getLhs()),
-       rhs = node.evaluateSize(division.getRhs());
-  if (lhs.dependsOnData() || rhs.dependsOnData() || !isAtMost(1, rhs) ||
-      !fitsType(lhs.getRange(), getDType(chosen)) ||
-      !fitsType(rhs.getRange(), getDType(chosen)))
-    return chosen;
-  // The signs may have become constants, so they are known by their sizes.
-  auto comparesSigns = [&](Value value) {
-    auto test = value.getDefiningOp<core::CompareOp>();
-    return test && test.getPredicate() == Predicate::Ne &&
-           getDType(test.getLhs()) == getDType(chosen) &&
-           node.evaluateSize(test.getLhs()) == minimum(maximum(lhs, -1), 1) &&
-           node.evaluateSize(test.getRhs()) == 1;
-  };
-  std::string formula = describeFormula(chosen, [&](Value value) {
-    return value == division            ? "q"
-           : value == division.getLhs() ? "a"
-           : value == division.getRhs() ? "b"
-           : comparesSigns(value)       ? "signs"
-                                        : "";
-  });
-  if (formula != "select(and(signs,ne(select(eq(b,0),a,rem(a,b)),0)),"
-                 "sub(select(eq(b,0),-1,q),1),select(eq(b,0),-1,q))")
-    return chosen;
-  return node.materialize(floorDiv(lhs, rhs), getDType(chosen));
-}
-
 static Outputs lowerSelect(Node &node) {
   Value onTrue = node.getInput("on_true"), onFalse = node.getInput("on_false");
   XLAC_TRY(node.checkSameShape({onTrue, onFalse}));
   Expr condition = XLAC_TRY(getBeside(node, "pred", onTrue));
-  return findFloorDivision(node, node.select(condition, onTrue, onFalse));
+  return restoreFloorDivision(node, node.select(condition, onTrue, onFalse));
 }
 
 static Outputs lowerClamp(Node &node) {

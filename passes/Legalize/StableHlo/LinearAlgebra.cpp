@@ -145,7 +145,7 @@ static Outputs lowerLu(Node &node) {
     return Values{node.getInput("a"),
                   node.splat(DType::I32, a.batch.join(steps), 0),
                   a.getSuccess()};
-  LuFactors factors = XLAC_TRY(factorLu(a.all));
+  LuFactors factors = XLAC_TRY(factorLu(a.all, PivotSize::SumOfParts));
   return Values{a.restore(factors.packed), a.restore(factors.pivots + 1, steps),
                 a.getSuccess()};
 }

@@ -30,7 +30,7 @@ static Outputs lowerReduce(Node &node) {
 }
 
 /// An op without dilations has none of their attributes.
-static FailureOr<GeneralWindow> readWindow(Node &node, int64_t rank) {
+static FailureOr<GeneralWindow> getWindow(Node &node, int64_t rank) {
   auto read = [&](StringRef name) -> FailureOr<Shape> {
     return node.has(name) ? getPositiveInts(node, name, rank) : Shape(rank, 1);
   };
@@ -50,7 +50,7 @@ static FailureOr<GeneralWindow> readWindow(Node &node, int64_t rank) {
 static Outputs lowerReduceWindow(Node &node) {
   auto [operands, captures] = XLAC_TRY(RegionInputs::get(node));
   Reduction reduction = XLAC_TRY(getReduction(node, operands, captures));
-  GeneralWindow window = XLAC_TRY(readWindow(node, getRank(operands.front())));
+  GeneralWindow window = XLAC_TRY(getWindow(node, getRank(operands.front())));
   return reduceWindows(reduction, window);
 }
 
@@ -72,7 +72,7 @@ static Outputs lowerSelectAndScatter(Node &node) {
   if (!combiner)
     return node.refuse("needs its 'scatter' to be a sum, a product, a minimum "
                        "or a maximum");
-  GeneralWindow window = XLAC_TRY(readWindow(node, getRank(input)));
+  GeneralWindow window = XLAC_TRY(getWindow(node, getRank(input)));
   Value winners = XLAC_TRY(findWinners(node, input, window, keeps));
   XLAC_TRY(node.checkSameShape({winners, source}));
   return scatterRows(node, *combiner,

@@ -69,6 +69,14 @@ inline constexpr llvm::StringLiteral statedTypesKey = "_output_types",
 inline constexpr llvm::StringLiteral capturesKey = "_captures";
 /// Where the model's source code has it, as in "model.py:12".
 inline constexpr llvm::StringLiteral sourceKey = "_source";
+/// On a custom call of a program that is not for a CPU: what it is for.
+inline constexpr llvm::StringLiteral platformKey = "_platform";
+
+/// Whether `op`, the op of a node, is one of a StableHLO program. No op of
+/// TensorFlow has these characters.
+inline bool isStableHloOp(llvm::StringRef op) {
+  return op.find_first_of(".@") != llvm::StringRef::npos;
+}
 
 } // namespace xlac
 

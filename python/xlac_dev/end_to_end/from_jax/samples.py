@@ -41,6 +41,14 @@ def nested(x: Tensor, depth: int = 33) -> Tensor:
     return lax.cond(x > 0, lambda x: nested(x - 1, depth - 1), lambda x: x, x) if depth else x
 
 
+def for_cuda(x: Tensor) -> Tensor:
+    return jnp.linalg.inv(x)
+
+
+def nothing(x: Tensor) -> None:
+    pass
+
+
 def write(function: Callable[..., Any], *arguments: Any, platforms: Sequence[str] = ("cpu",)) -> None:
     exported = export.export(jax.jit(function), platforms=platforms)(*arguments)
     (ROOT / f"test/StableHlo/Inputs/{function.__name__}.jax").write_bytes(exported.serialize())
@@ -58,6 +66,8 @@ def main() -> None:
     write(eigenvalues, tensor("3, 3"))
     write(tiny_floats, tensor("4"))
     write(nested, tensor(""))
+    write(for_cuda, tensor("3, 3"), platforms=["cuda"])
+    write(nothing, tensor("4"))
 
 
 if __name__ == "__main__":

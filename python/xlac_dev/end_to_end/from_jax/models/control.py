@@ -54,6 +54,41 @@ def control_flow(b: Builder) -> Outputs:
 
 
 @case()
+def updates_in_loops(b: Builder) -> Outputs:
+    """Some of these can work in place, and others need the old array after the update."""
+    x, table, order = b.input(24), b.input(6, 7), b.integers(0, 24, 24)
+
+    def swap(i: Tensor, x: Tensor) -> Tensor:
+        return x.at[i].set(x[order[i]]).at[order[i]].set(x[i])
+
+    def sometimes(i: Tensor, x: Tensor) -> Tensor:
+        return lax.cond(x[i] > 0, lambda x: x.at[order[i]].add(x[i]), lambda x: x, x)
+
+    def fill_row(i: Tensor, table: Tensor) -> Tensor:
+        return lax.fori_loop(1, 7, lambda j, t: t.at[i, j].add(jnp.maximum(t[i - 1, j], t[i, j - 1])), table)
+
+    def keep_old(i: Tensor, pair: tuple[Tensor, Tensor]) -> tuple[Tensor, Tensor]:
+        return sometimes(i, swap(i, pair[0])), pair[0] + pair[1] / 2
+
+    def read_outer(i: Tensor, x: Tensor) -> Tensor:
+        return lax.fori_loop(0, 5, lambda j, y: y.at[i + j + 1].add(x[i + j]), x)
+
+    def either(i: Tensor, pair: tuple[Tensor, Tensor]) -> tuple[Tensor, Tensor]:
+        first, second = pair
+        return lax.cond(first[i] > 0, lambda: (second, first.at[i].set(-1.0)), lambda: (first, first))
+
+    return {
+        "recurrence": lax.fori_loop(1, 24, lambda i, x: x.at[i].add(x[i - 1] / 2), x),
+        "swaps": lax.fori_loop(0, 24, swap, x),
+        "in_branch": lax.fori_loop(0, 24, sometimes, x),
+        "in_inner_loop": lax.fori_loop(1, 6, fill_row, table),
+        "old_is_kept": jnp.stack(lax.fori_loop(0, 24, keep_old, (x, x))),
+        "inner_loop_reads_old": lax.fori_loop(0, 6, read_outer, x),
+        "exchanged_in_branch": jnp.stack(lax.fori_loop(0, 9, either, (x, 2 - x))),
+    }
+
+
+@case()
 def plumbing(b: Builder) -> Outputs:
     x, n = b.input(3, 4), b.feed([1, -1, 2], np.int32)
     branch = """

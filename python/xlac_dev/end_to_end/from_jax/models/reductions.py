@@ -71,6 +71,7 @@ def windows(b: Builder) -> Outputs:
         "sum_window_dilation": total(row, (1, 3), (1, 2), "VALID", (1, 1), (1, 3)),
         "sum_base_dilation": total(row, (2, 3), (1, 2), [(0, 1), (1, 1)], (2, 3), (1, 2)),
         "sum_negative_padding": total(row, (1, 4), (1, 1), [(0, 0), (-2, -1)]),
+        "cut_to_nothing": lax.reduce_window(row, 1.0, lax.mul, (1, 2), (1, 1), [(0, 0), (-12, -9)]),
         "any": lax.reduce_window(n > 1, np.False_, lax.bitwise_or, (2, 2), (1, 1), "VALID"),
         "cumsum": jnp.cumsum(row, 1),
         "cumsum_reversed": lax.cumsum(x, 1, reverse=True),

@@ -1,0 +1,26 @@
+//===- DimensionNumbers.h - The axes of TensorFlow's Xla ops --------------===//
+
+#ifndef XLAC_PASSES_LEGALIZE_BUILDERS_DIMENSIONNUMBERS_H
+#define XLAC_PASSES_LEGALIZE_BUILDERS_DIMENSIONNUMBERS_H
+
+#include "Legalizer/Node.h"
+
+namespace xlac::legalize {
+
+/// The attribute `dimension_numbers`: a protocol buffer whose fields are all
+/// integers or lists of them. Fields go by their numbers in xla_data.proto.
+class DimensionNumbers {
+public:
+  static FailureOr<DimensionNumbers> read(Node &node);
+
+  Shape getList(uint64_t field) const;
+  /// A field that is absent is zero.
+  int64_t get(uint64_t field) const;
+
+private:
+  SmallVector<std::pair<uint64_t, int64_t>> entries;
+};
+
+} // namespace xlac::legalize
+
+#endif // XLAC_PASSES_LEGALIZE_BUILDERS_DIMENSIONNUMBERS_H

@@ -2,7 +2,8 @@
 //
 // Each algorithm is a loop over the diagonal. An iteration takes out a row and
 // a column, and updates the matrices in one element-wise pass, where masks pick
-// the part that is left.
+// the part that is left. Large matrices of a fixed size are first halved, again
+// and again, which leaves most of the work to matrix products.
 //
 //===----------------------------------------------------------------------===//
 
@@ -14,7 +15,13 @@ using namespace mlir;
 using namespace xlac;
 using namespace xlac::legalize;
 
-FailureOr<CholeskyFactors> legalize::factorCholesky(Expr matrices) {
+//===----------------------------------------------------------------------===//
+// Row by row
+//===----------------------------------------------------------------------===//
+
+/// The elements above the diagonal are arbitrary, and so are all after a
+/// failure.
+static FailureOr<CholeskyFactors> factorCholeskyByRows(Expr matrices) {
   Node &node = matrices.getNode();
   DType type = matrices.getDType();
   auto eliminate = [&](Value k, ArrayRef<Value> current) -> FailureOr<Values> {
@@ -32,15 +39,10 @@ FailureOr<CholeskyFactors> legalize::factorCholesky(Expr matrices) {
   Dims shape = matrices.getDims();
   Value none = node.splat(DType::Bool, {shape[0], 1, 1}, 0);
   Values last = XLAC_TRY(node.buildLoop(shape[1], {matrices, none}, eliminate));
-
-  Expr x(node, last[0]), hasFailed(node, last[1]);
-  x = select(spread(hasFailed, x), x.splat(NAN), x);
-  return CholeskyFactors{select(getDepthBelowDiagonal(x) >= 0, x, x.splat(0)),
-                         hasFailed};
+  return CholeskyFactors{{node, last[0]}, {node, last[1]}};
 }
 
-FailureOr<Expr> legalize::solveTriangular(Expr matrices, Expr rhs,
-                                          bool isLower) {
+static FailureOr<Expr> solveByRows(Expr matrices, Expr rhs, bool isLower) {
   Node &node = matrices.getNode();
   Size size = node.getDim(matrices, rowAxis);
   auto substitute = [&](Value iteration,
@@ -59,7 +61,7 @@ FailureOr<Expr> legalize::solveTriangular(Expr matrices, Expr rhs,
   return Expr(node, XLAC_TRY(node.buildLoop(size, {rhs}, substitute)).front());
 }
 
-FailureOr<LuFactors> legalize::factorLu(Expr matrices, PivotSize measure) {
+static FailureOr<LuFactors> factorLuByRows(Expr matrices, PivotSize measure) {
   Node &node = matrices.getNode();
   Size batch = node.getDim(matrices, 0), size = node.getDim(matrices, rowAxis);
   auto eliminate = [&](Value k, ArrayRef<Value> current) -> FailureOr<Values> {
@@ -111,6 +113,148 @@ FailureOr<LuFactors> legalize::factorLu(Expr matrices, PivotSize measure) {
       {node, last[0]}, {node, last[1]}, {node, last[2]}, {node, last[3]}};
 }
 
+//===----------------------------------------------------------------------===//
+// By halves
+//===----------------------------------------------------------------------===//
+
+static int64_t getDiagonalLength(Value x) {
+  return std::min(getShape(x)[rowAxis], getShape(x)[columnAxis]);
+}
+
+/// One of `count` parts of `length`, rounded up to whole vectors.
+static int64_t findPart(int64_t length, int64_t count) {
+  constexpr int64_t lanes = 16;
+  return llvm::divideCeilSigned(length, count * lanes) * lanes;
+}
+
+namespace {
+/// Halves a diagonal until its parts are short enough to go row by row.
+class Halving {
+public:
+  explicit Halving(Expr whole)
+      : node(whole.getNode()),
+        maxRows(
+            std::max(minRows, findPart(getDiagonalLength(whole), maxParts))) {}
+
+  FailureOr<CholeskyFactors> factorCholesky(Expr x);
+  FailureOr<Expr> solve(Expr x, Expr rhs, bool isLower);
+  FailureOr<LuFactors> factorLu(Expr x, PivotSize measure);
+
+private:
+  /// Each part is a loop of its own, which takes time to compile.
+  static constexpr int64_t minRows = 32, maxParts = 16;
+
+  /// The length of the first half. Nothing if there are to be no halves.
+  std::optional<int64_t> findHalf(Expr x) const;
+  std::pair<Expr, Expr> split(Expr x, int64_t axis, int64_t at);
+  Expr join(Expr first, Expr second, int64_t axis) {
+    return {node, node.concat({first, second}, axis)};
+  }
+  /// The rows of `x` in the order of `origins`.
+  Expr permute(Expr x, Expr origins);
+
+  Node &node;
+  int64_t maxRows;
+};
+} // namespace
+
+std::optional<int64_t> Halving::findHalf(Expr x) const {
+  int64_t length = getDiagonalLength(x);
+  if (length <= maxRows || !x.getDims().dropFront().isFixed())
+    return std::nullopt;
+  return findPart(length, 2);
+}
+
+std::pair<Expr, Expr> Halving::split(Expr x, int64_t axis, int64_t at) {
+  return {{node, node.sliceAxis(x, axis, 0, at)},
+          {node, node.sliceAxis(x, axis, at, node.getDim(x, axis) - at)}};
+}
+
+Expr Halving::permute(Expr x, Expr origins) {
+  Value rows = node.reshape(origins, origins.getDims().dropBack());
+  return {node, node.gather(x, rows, rowAxis, /*batchDims=*/1)};
+}
+
+FailureOr<CholeskyFactors> Halving::factorCholesky(Expr x) {
+  std::optional<int64_t> half = findHalf(x);
+  if (!half)
+    return factorCholeskyByRows(x);
+  auto [top, bottom] = split(x, rowAxis, *half);
+  auto [corner, unused] = split(top, columnAxis, *half);
+  auto [below, rest] = split(bottom, columnAxis, *half);
+  CholeskyFactors first = XLAC_TRY(factorCholesky(corner));
+  Expr beside = XLAC_TRY(solve(first.lower, getAdjoint(below), true));
+  below = getAdjoint(beside);
+  CholeskyFactors second =
+      XLAC_TRY(factorCholesky(rest - multiplyMatrices(below, beside)));
+  return CholeskyFactors{join(join(first.lower, unused, columnAxis),
+                              join(below, second.lower, columnAxis), rowAxis),
+                         first.hasFailed | second.hasFailed};
+}
+
+FailureOr<Expr> Halving::solve(Expr x, Expr rhs, bool isLower) {
+  std::optional<int64_t> half = findHalf(x);
+  if (!half)
+    return solveByRows(x, rhs, isLower);
+  auto [top, bottom] = split(x, rowAxis, *half);
+  auto [first, above] = split(top, columnAxis, *half);
+  auto [below, second] = split(bottom, columnAxis, *half);
+  auto [upper, lower] = split(rhs, rowAxis, *half);
+  if (isLower) {
+    upper = XLAC_TRY(solve(first, upper, isLower));
+    lower = XLAC_TRY(
+        solve(second, lower - multiplyMatrices(below, upper), isLower));
+  } else {
+    lower = XLAC_TRY(solve(second, lower, isLower));
+    upper =
+        XLAC_TRY(solve(first, upper - multiplyMatrices(above, lower), isLower));
+  }
+  return join(upper, lower, rowAxis);
+}
+
+FailureOr<LuFactors> Halving::factorLu(Expr x, PivotSize measure) {
+  std::optional<int64_t> half = findHalf(x);
+  if (!half)
+    return factorLuByRows(x, measure);
+  auto [left, right] = split(x, columnAxis, *half);
+  LuFactors first = XLAC_TRY(factorLu(left, measure));
+  auto [corner, below] = split(first.packed, rowAxis, *half);
+  auto [beside, rest] = split(permute(right, first.origins), rowAxis, *half);
+  Expr lower =
+      select(getDepthBelowDiagonal(corner) == 0, corner.splat(1), corner);
+  beside = XLAC_TRY(solve(lower, beside, true));
+  LuFactors second =
+      XLAC_TRY(factorLu(rest - multiplyMatrices(below, beside), measure));
+  auto [settled, others] = split(first.origins, rowAxis, *half);
+  return LuFactors{
+      join(join(corner, beside, columnAxis),
+           join(permute(below, second.origins), second.packed, columnAxis),
+           rowAxis),
+      join(settled, permute(others, second.origins), rowAxis),
+      first.isOdd ^ second.isOdd,
+      join(first.pivots, second.pivots + *half, rowAxis)};
+}
+
+//===----------------------------------------------------------------------===//
+// Factors and solutions
+//===----------------------------------------------------------------------===//
+
+FailureOr<CholeskyFactors> legalize::factorCholesky(Expr matrices) {
+  auto [x, hasFailed] = XLAC_TRY(Halving(matrices).factorCholesky(matrices));
+  x = select(spread(hasFailed, x), x.splat(NAN), x);
+  return CholeskyFactors{select(getDepthBelowDiagonal(x) >= 0, x, x.splat(0)),
+                         hasFailed};
+}
+
+FailureOr<Expr> legalize::solveTriangular(Expr matrices, Expr rhs,
+                                          bool isLower) {
+  return Halving(matrices).solve(matrices, rhs, isLower);
+}
+
+FailureOr<LuFactors> legalize::factorLu(Expr matrices, PivotSize measure) {
+  return Halving(matrices).factorLu(matrices, measure);
+}
+
 void legalize::checkInvertible(const LuFactors &factors) {
   factors.packed.getNode().checkAtRunTime(abs(takeDiagonal(factors.packed)) > 0,
                                           "the input is not invertible");
@@ -122,8 +266,8 @@ FailureOr<Expr> legalize::solveLinear(Expr matrices, Expr rhs) {
   Expr joined(node, node.concat(Values{matrices, rhs}, columnAxis));
   LuFactors factors = XLAC_TRY(factorLu(joined));
   checkInvertible(factors);
-  Expr upper = factors.packed;
-  rhs = {node,
-         node.sliceAxis(upper, columnAxis, size, node.getDim(rhs, columnAxis))};
+  Expr upper(node, node.sliceAxis(factors.packed, columnAxis, 0, size));
+  rhs = {node, node.sliceAxis(factors.packed, columnAxis, size,
+                              node.getDim(rhs, columnAxis))};
   return solveTriangular(upper, rhs, /*isLower=*/false);
 }

@@ -39,7 +39,8 @@ FailureOr<LuFactors> factorLu(Expr matrices,
 /// Fails the run if a pivot is zero or NaN.
 void checkInvertible(const LuFactors &factors);
 
-/// Solves by substitution, and reads only one triangle of `matrices`.
+/// Solves by substitution, and reads only one triangle of the square
+/// `matrices`.
 FailureOr<Expr> solveTriangular(Expr matrices, Expr rhs, bool isLower);
 
 /// Fails the run unless the matrices are invertible.

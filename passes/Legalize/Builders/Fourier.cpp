@@ -10,6 +10,7 @@
 #include "Fourier.h"
 
 #include "Indexing.h"
+#include "Matrices.h"
 
 #include "mlir/Dialect/Utils/IndexingUtils.h"
 #include "xlac/Reference/Evaluate.h"
@@ -103,10 +104,8 @@ Value Transformer::transformDirectly(Value x, int64_t count) {
     return column < n ? root : root * Complex(0, 1);
   });
   matrix = node.reshape(matrix, {2 * count, planes * n});
-  Value sums = node.dot(matrix, node.reshape(x, {planes * n, columns}));
-  if (auto dot = sums.getDefiningOp<core::DotOp>())
-    dot->setAttr(core::CoreDialect::exactAttrName,
-                 UnitAttr::get(dot.getContext()));
+  Value sums = multiplyMatrices({node, matrix},
+                                {node, node.reshape(x, {planes * n, columns})});
   return node.reshape(sums, {2, count, columns});
 }
 

@@ -74,6 +74,14 @@ Expr legalize::reduceLines(Combiner combiner, Expr x, ArrayRef<int64_t> axes) {
   return {node, node.reshape(node.reduce(combiner, x, axes), shape)};
 }
 
+Expr legalize::multiplyMatrices(Expr lhs, Expr rhs) {
+  Value product = lhs.getNode().dot(lhs, rhs);
+  if (auto dot = product.getDefiningOp<core::DotOp>())
+    dot->setAttr(core::CoreDialect::exactAttrName,
+                 UnitAttr::get(dot.getContext()));
+  return {lhs.getNode(), product};
+}
+
 Expr legalize::getSquaredMagnitude(Expr x) {
   if (!isComplex(x.getDType()))
     return x * x;

@@ -51,9 +51,8 @@ Expr reduceLines(Combiner combiner, Expr x, ArrayRef<int64_t> axes);
 /// `x` less the product of a column and a row.
 Expr subtractProduct(Expr x, Expr column, Expr row);
 
-inline Expr multiplyMatrices(Expr lhs, Expr rhs) {
-  return {lhs.getNode(), lhs.getNode().dot(lhs, rhs)};
-}
+/// A product that `--precision` leaves as it is.
+Expr multiplyMatrices(Expr lhs, Expr rhs);
 
 //===--- Real and complex elements ----------------------------------------===//
 

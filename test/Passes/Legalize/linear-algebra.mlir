@@ -1,13 +1,11 @@
 // RUN: xlac-opt %s --legalize --split-input-file --verify-diagnostics | FileCheck %s
 
-// The code does not grow with the matrix.
+// However large the matrix, there are loops for at most 16 parts of its diagonal.
 // CHECK-LABEL: func.func @main
-// CHECK: core.while
-// CHECK: core.unary sqrt
-// CHECK: core.yield
+// CHECK-COUNT-16: core.unary sqrt
 // CHECK-NOT: core.unary sqrt
 // CHECK: return
-graph.func @main attributes {feeds = ["x"], feed_types = [tensor<2x500x500xf32>], fetches = ["out"]} {
+graph.func @main attributes {feeds = ["x"], feed_types = [tensor<2x5000x5000xf32>], fetches = ["out"]} {
 ^bb0(%x: !graph.tensor):
   %out:2 = graph.node "Cholesky"(%x) {} -> 1
   graph.return(%out#0)

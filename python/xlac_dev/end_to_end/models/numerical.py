@@ -66,6 +66,12 @@ def spectra(b: Builder) -> Outputs:
     ]
 
 
+def large_solvers(b: Builder) -> Outputs:
+    # Large enough to be halved.
+    x = b.input(37, 37) + np.roll(np.eye(37, dtype=np.float32) * 20, 5, 0)
+    return [tf.linalg.solve(x, b.input(37, 3)), *tf.linalg.slogdet(x)]
+
+
 def solvers(b: Builder) -> Outputs:
     # The dominant elements lie off the diagonal, so that rows must be exchanged.
     x = b.input(2, 5, 5) + np.roll(np.eye(5, dtype=np.float32) * 8, 1, 0)

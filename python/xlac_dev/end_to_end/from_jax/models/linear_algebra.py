@@ -90,6 +90,31 @@ def lapack_variants(b: Builder) -> Outputs:
     }
 
 
+@case(x64=True, sizes={"batch": (1, 2)})
+def large_matrices(b: Builder) -> Outputs:
+    """Large enough to be halved. They are formulas, which keeps the case small."""
+    seeds = b.feed([3, 7], np.int64, "batch")
+
+    def scrambled(rows: int, columns: int, offset: int = 0) -> Tensor:
+        places = jnp.arange(offset, offset + rows * columns).reshape(rows, columns)
+        return (seeds[:, None, None] * places**3 % 8191 - 4095) / 4096
+
+    def digest(x: Tensor) -> Tensor:
+        return x @ np.cos(np.arange(x.shape[-1]))
+
+    square, sides = scrambled(33, 33) + 1j * scrambled(33, 33, 2000), scrambled(70, 2)
+    positive = scrambled(70, 70) @ adjoint(scrambled(70, 70)) + jnp.eye(70)
+    outputs = {
+        "cholesky": digest(lax.linalg.cholesky(positive, symmetrize_input=False)),
+        "cholesky_fails_late": digest(jnp.linalg.cholesky((square @ adjoint(square)).at[:, 32, 32].set(-1)).real),
+        "solve_upper": lax.linalg.triangular_solve(positive, sides, left_side=True, lower=False),
+    }
+    for name, x in ("tall", scrambled(75, 66)), ("wide", scrambled(34, 41)), ("complex", square):
+        factors, pivots, _ = lax.linalg.lu(x)
+        outputs |= prefixed(f"lu_{name}", {"factors": digest(factors), "pivots": pivots})
+    return outputs
+
+
 @case()
 def triangular(b: Builder) -> Outputs:
     """Each solver once as a call of LAPACK and once as StableHLO's own op."""

@@ -218,6 +218,15 @@ Value Transformer::transform(Value x) {
   return n <= maxDirectPrime ? transformDirectly(x, n) : transformByChirp(x);
 }
 
+/// The columns of zeros with which no vector of a step straddles two rows. With
+/// only a few columns, those would be most of the work.
+static int64_t countExtraColumns(Size columns) {
+  constexpr int64_t lanes = 16;
+  if (!columns.isFixed() || columns.getFixed() < lanes / 2)
+    return 0;
+  return llvm::offsetToAlignment(columns.getFixed(), llvm::Align(lanes));
+}
+
 Value legalize::transformAxis(Node &node, Value planes, int64_t axis,
                               Direction direction) {
   Shape order = getSequence(getRank(planes));
@@ -226,7 +235,12 @@ Value legalize::transformAxis(Node &node, Value planes, int64_t axis,
   Value x = node.transpose(planes, order);
   Dims shape = node.getDims(x);
   x = node.reshape(x, {shape[0], shape[1], shape.dropFront(2).getCount()});
+  Size columns = node.getDim(x, 2), extra = countExtraColumns(columns);
+  if (extra != 0)
+    x = node.pad(x, node.splat(getDType(x), {}, 0), {0, 0, 0}, {0, 0, extra});
   x = Transformer(node, getDType(x), direction).transform(x);
+  if (extra != 0)
+    x = node.sliceAxis(x, 2, 0, columns);
   shape.front() = 2;
   return node.transpose(node.reshape(x, shape), invertPermutationVector(order));
 }

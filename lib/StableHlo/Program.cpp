@@ -142,6 +142,18 @@ static SmallVector<uint64_t> findResultTypes(const hlo::Region &body,
                              [&](ValueId id) { return types.lookup(id); });
 }
 
+/// With symbolic shapes, `main` passes its arguments on after the sizes, and
+/// only the function that it calls has their names.
+const hlo::Op &Program::findNamedFunction(const Op &main) {
+  for (const Op &op : main.regions.front().ops) {
+    StringRef callee = getText(getAttributes(op).get("callee"));
+    if (const Op *function = functions.lookup(callee);
+        function && callee.starts_with("_wrapped_jax_export_main"))
+      return *function;
+  }
+  return main;
+}
+
 std::string Program::nameArgument(const Op &function, size_t fromEnd) {
   ArrayRef<Definition> arguments = function.regions.front().arguments;
   if (fromEnd > arguments.size())
@@ -175,12 +187,9 @@ Interface Program::describe(const Op &main) {
     ports.push_back({std::move(name), decoder.getTensors(type).front()});
   };
   const Region &body = main.regions.front();
-  // With symbolic shapes, `main` passes its arguments on after the sizes, and
-  // only that function has their names.
-  const Op *wrapped = functions.lookup("_wrapped_jax_export_main");
+  const Op &named = findNamedFunction(main);
   for (auto [index, argument] : llvm::enumerate(body.arguments)) {
-    std::string name =
-        nameArgument(wrapped ? *wrapped : main, body.arguments.size() - index);
+    std::string name = nameArgument(named, body.arguments.size() - index);
     add(interface.arguments,
         name.empty() ? "arg" + std::to_string(index - interface.takesPlatform)
                      : name,

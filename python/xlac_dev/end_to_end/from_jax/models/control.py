@@ -115,8 +115,10 @@ def plumbing(b: Builder) -> Outputs:
         %2, %result = stablehlo.optimization_barrier %1, %x : !stablehlo.token, !x"""
     size = "%result = stablehlo.get_dimension_size %x, dim = 1 : (!x) -> !result"
     scaled = lax.composite(lambda x, y, *, factor: x * factor + y, "xlac.scaled_sum")
-    # Exported for other platforms than the caller, so the CPU has another index there.
-    nested = jax.export.export(jax.jit(jnp.linalg.cholesky), platforms=["cuda", "cpu"])(np.eye(3, dtype=np.float32))
+    # Exported for other platforms than the caller, so the CPU has another index there. With a symbolic shape, it
+    # also has a function whose arguments are not to be taken for the model's.
+    matrix = jax.ShapeDtypeStruct(jax.export.symbolic_shape("n, n"), np.float32)
+    nested = jax.export.export(jax.jit(jnp.linalg.cholesky), platforms=["cuda", "cpu"])(matrix)
     first, second = lax.optimization_barrier((x + 1, n))
     return {
         "if": jnp.stack([assembly(branch, x, p=n[i] > 0, x=x) for i in (0, 1)]),

@@ -143,15 +143,15 @@ static SmallVector<uint64_t> findResultTypes(const hlo::Region &body,
 }
 
 /// With symbolic shapes, `main` passes its arguments on after the sizes, and
-/// only the function that it calls has their names.
-const hlo::Op &Program::findNamedFunction(const Op &main) {
+/// only the function that it calls has their names. Null for fixed shapes.
+const hlo::Op *Program::findWrappedFunction(const Op &main) {
   for (const Op &op : main.regions.front().ops) {
     StringRef callee = getText(getAttributes(op).get("callee"));
     if (const Op *function = functions.lookup(callee);
         function && callee.starts_with("_wrapped_jax_export_main"))
-      return *function;
+      return function;
   }
-  return main;
+  return nullptr;
 }
 
 std::string Program::nameArgument(const Op &function, size_t fromEnd) {
@@ -187,9 +187,10 @@ Interface Program::describe(const Op &main) {
     ports.push_back({std::move(name), decoder.getTensors(type).front()});
   };
   const Region &body = main.regions.front();
-  const Op &named = findNamedFunction(main);
+  const Op *wrapped = findWrappedFunction(main);
   for (auto [index, argument] : llvm::enumerate(body.arguments)) {
-    std::string name = nameArgument(named, body.arguments.size() - index);
+    std::string name =
+        nameArgument(wrapped ? *wrapped : main, body.arguments.size() - index);
     add(interface.arguments,
         name.empty() ? "arg" + std::to_string(index - interface.takesPlatform)
                      : name,

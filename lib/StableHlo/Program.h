@@ -39,7 +39,7 @@ public:
 
 private:
   void checkVersion();
-  const Op &findNamedFunction(const Op &main);
+  const Op *findWrappedFunction(const Op &main);
   /// The last argument is 1 from the end. Empty if it has no name.
   std::string nameArgument(const Op &function, size_t fromEnd);
 

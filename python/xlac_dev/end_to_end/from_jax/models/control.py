@@ -75,7 +75,8 @@ def updates_in_loops(b: Builder) -> Outputs:
 
     def either(i: Tensor, pair: tuple[Tensor, Tensor]) -> tuple[Tensor, Tensor]:
         first, second = pair
-        return lax.cond(first[i] > 0, lambda: (second, first.at[i].set(-1.0)), lambda: (first, first))
+        first, second = lax.cond(first[i] > 0, lambda: (second, first.at[i].set(-1.0)), lambda: (first, first))
+        return first, second
 
     return {
         "recurrence": lax.fori_loop(1, 24, lambda i, x: x.at[i].add(x[i - 1] / 2), x),

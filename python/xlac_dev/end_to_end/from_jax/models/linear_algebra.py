@@ -76,7 +76,7 @@ def lapack_variants(b: Builder) -> Outputs:
         **prefixed("lu_tall", lu(tall)),
         **prefixed("lu_wide", lu(wide[0])),
         # LAPACK measures a complex pivot by the sum of its parts.
-        **prefixed("lu_complex_pivot", lu(b.feed([[2 + 2j, 5], [3, 1]], np.complex64))),
+        **prefixed("lu_complex_pivot", lu(b.feed(np.array([[2 + 2j, 5], [3, 1]], np.complex64)))),
         **prefixed("qr_full", qr(tall, full=True)),
         **prefixed("qr_wide", qr(wide)),
         # The matrix is not symmetric, so it shows which half is read.

@@ -45,3 +45,12 @@ int64_t DimensionNumbers::get(uint64_t field) const {
   Shape list = getList(field);
   return list.empty() ? 0 : list.back();
 }
+
+ConvAxes DimensionNumbers::getConvAxes(const ConvFields &fields) const {
+  return {joinAxes({get(fields.inputBatch), getList(fields.inputSpatial),
+                    get(fields.inputFeature)}),
+          joinAxes({getList(fields.kernelSpatial), get(fields.kernelInput),
+                    get(fields.kernelOutput)}),
+          joinAxes({get(fields.outputBatch), getList(fields.outputSpatial),
+                    get(fields.outputFeature)})};
+}

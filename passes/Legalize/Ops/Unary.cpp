@@ -1,5 +1,7 @@
 //===- Unary.cpp - Functions of one element, and activations --------------===//
 
+#include "Unary.h"
+
 #include "Builders/Elementary.h"
 
 using namespace mlir;
@@ -8,19 +10,6 @@ using namespace xlac::legalize;
 
 static Lowering primitive(UnaryKind kind) {
   return [kind](Node &node) { return node.unary(kind, node.getInput(0)); };
-}
-
-/// A formula in the input's own type.
-static Lowering formula(Expr (*function)(Expr)) {
-  return [function](Node &node) { return function({node, node.getInput(0)}); };
-}
-
-/// A formula that is computed in the compute type, and rounded once.
-static Lowering wideFormula(Expr (*function)(Expr)) {
-  return [function](Node &node) {
-    Expr x(node, node.getInput(0));
-    return function(x.widen()).to(x.getDType());
-  };
 }
 
 /// A formula that takes a complex number to a real one, of the type `Tout`.

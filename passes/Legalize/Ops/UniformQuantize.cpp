@@ -341,34 +341,27 @@ static FailureOr<Value> applyFilter(Node &node, Value input, Value filter) {
 
 static FailureOr<Layout> readLayout(Node &node) {
   // The fields of UniformQuantizedConvolutionDimensionNumbersAttr.
-  enum Field : uint8_t {
-    InputBatch = 1,
-    InputFeature,
-    InputSpatial,
-    KernelInputFeature,
-    KernelOutputFeature,
-    KernelSpatial,
-    OutputBatch,
-    OutputFeature,
-    OutputSpatial
-  };
+  constexpr ConvFields fields = {.inputBatch = 1,
+                                 .inputSpatial = 3,
+                                 .inputFeature = 2,
+                                 .kernelSpatial = 6,
+                                 .kernelInput = 4,
+                                 .kernelOutput = 5,
+                                 .outputBatch = 7,
+                                 .outputSpatial = 9,
+                                 .outputFeature = 8};
   int64_t rank = getRank(node.getInput("lhs"));
   if (getRank(node.getInput("rhs")) != rank)
     return node.refuse("needs operands of one rank, but has {0} and {1}",
                        node.getInput("lhs"), node.getInput("rhs"));
   DimensionNumbers numbers = XLAC_TRY(DimensionNumbers::read(node));
-  if (numbers.getList(InputSpatial).empty()) {
+  if (numbers.getList(fields.inputSpatial).empty()) {
     Shape spatial = getOtherAxes({0, 1}, rank);
     Shape channelsFirst = joinAxes({{0}, spatial, {1}});
     return Layout{channelsFirst, joinAxes({spatial, {1, 0}}), channelsFirst};
   }
-  Layout layout = {
-      joinAxes({numbers.get(InputBatch), numbers.getList(InputSpatial),
-                numbers.get(InputFeature)}),
-      joinAxes({numbers.getList(KernelSpatial), numbers.get(KernelInputFeature),
-                numbers.get(KernelOutputFeature)}),
-      joinAxes({numbers.get(OutputBatch), numbers.getList(OutputSpatial),
-                numbers.get(OutputFeature)})};
+  ConvAxes axes = numbers.getConvAxes(fields);
+  Layout layout = {axes.input, axes.filter, axes.output};
   for (const Shape &order : {layout.lhs, layout.rhs, layout.result})
     if (!std::ranges::is_permutation(order, getSequence(rank)))
       return node.refuse(

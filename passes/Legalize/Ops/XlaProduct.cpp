@@ -8,23 +8,12 @@ using namespace xlac;
 using namespace xlac::legalize;
 
 namespace {
-// The fields of XLA's two messages.
+// The fields of XLA's DotDimensionNumbers.
 enum DotField : uint8_t {
   LhsContracting = 1,
   RhsContracting,
   LhsBatch,
   RhsBatch
-};
-enum ConvField : uint8_t {
-  KernelInputFeature = 3,
-  KernelOutputFeature = 4,
-  KernelSpatial = 6,
-  InputBatch = 7,
-  InputFeature = 8,
-  OutputBatch = 9,
-  OutputFeature = 10,
-  InputSpatial = 11,
-  OutputSpatial = 12
 };
 } // namespace
 
@@ -44,13 +33,16 @@ static Outputs lowerDot(Node &node) {
 
 static Outputs lowerConv(Node &node) {
   DimensionNumbers numbers = XLAC_TRY(DimensionNumbers::read(node));
-  ConvAxes axes = {
-      joinAxes({numbers.get(InputBatch), numbers.getList(InputSpatial),
-                numbers.get(InputFeature)}),
-      joinAxes({numbers.getList(KernelSpatial), numbers.get(KernelInputFeature),
-                numbers.get(KernelOutputFeature)}),
-      joinAxes({numbers.get(OutputBatch), numbers.getList(OutputSpatial),
-                numbers.get(OutputFeature)})};
+  // The fields of XLA's ConvolutionDimensionNumbers.
+  ConvAxes axes = numbers.getConvAxes({.inputBatch = 7,
+                                       .inputSpatial = 11,
+                                       .inputFeature = 8,
+                                       .kernelSpatial = 6,
+                                       .kernelInput = 3,
+                                       .kernelOutput = 4,
+                                       .outputBatch = 9,
+                                       .outputSpatial = 12,
+                                       .outputFeature = 10});
   return XLAC_TRY(buildGeneralConv(node, axes, getResultType(node)));
 }
 

@@ -7,8 +7,7 @@
 #include "Builders/Spread.h"
 #include "Builders/Xla.h"
 #include "Ops/Cast.h"
-
-#include "llvm/ADT/StringSwitch.h"
+#include "Ops/Unary.h"
 
 #include <numbers>
 
@@ -21,19 +20,6 @@ static int64_t getBitWidth(Expr x) { return 8 * getByteWidth(x.getDType()); }
 static const llvm::fltSemantics &getSemantics(Value x) {
   return cast<FloatType>(cast<ShapedType>(x.getType()).getElementType())
       .getFloatSemantics();
-}
-
-/// A formula of the one input.
-static Lowering formula(Expr (*function)(Expr)) {
-  return [function](Node &node) { return function({node, node.getInput(0)}); };
-}
-
-/// The same in the compute type, which is rounded once.
-static Lowering wideFormula(Expr (*function)(Expr)) {
-  return [function](Node &node) {
-    Expr x(node, node.getInput(0));
-    return function(x.widen()).to(x.getDType());
-  };
 }
 
 /// A formula of two inputs, which have one shape.

@@ -16,6 +16,7 @@ from . import building, chart, cost, from_jax, gpu_code, machine, narrow, proces
 from .cache import Cache
 from .cases import Case
 from .models import SETS
+from .ops import sweep
 from .peers import INT8_PEERS, PEERS
 from .processes import BenchError
 from .racing import REFUSAL, Racer
@@ -101,6 +102,15 @@ def parse_arguments() -> argparse.Namespace:
     add("--cache", type=Path, default=ROOT / "build/bench", metavar="DIR", help="the exports are in its models/jax")
     add("--timeout", type=positive, default=600, metavar="SECONDS", help="to compile, or to load; default: 600")
     command.set_defaults(action=race_jax)
+    command = commands.add_parser("ops", help="time each op beside TensorFlow, at two sizes")
+    add = command.add_argument
+    add("names", nargs="*", metavar="NAME", help="a case, an op with its variants, or a family; default: all")
+    add("--xlac", type=program, default=str(ROOT / "build/bin/xlac"))
+    add("--keep", type=Path, metavar="DIR", help="leave each model, with its inputs, in DIR/NAME-SCALE")
+    add("--tensorflow", type=program, metavar="PYTHON", help="one that has TensorFlow; default: that of the peers")
+    add("--cache", type=Path, default=ROOT / "build/bench", metavar="DIR", help="for the peers")
+    add("--timeout", type=positive, default=60, metavar="SECONDS", help="for one case at one size; default: 60")
+    command.set_defaults(action=sweep_ops, tfcompile_python=None, retry=False)
 
     alone = argparse.ArgumentParser(add_help=False)
     alone.add_argument("models", nargs="*", default=["zoo"], help="as for run")
@@ -191,6 +201,11 @@ def race_narrow(args: argparse.Namespace) -> int:
 
 def race_jax(args: argparse.Namespace) -> int:
     return int(not from_jax.Contest(args.xlac, args.rounds, args.cache.absolute(), args.timeout).run(args.models))
+
+
+def sweep_ops(args: argparse.Namespace) -> int:
+    python = args.tensorflow or open_cache(args).python
+    return int(not sweep.run(python, args.xlac, args.names, args.keep, args.timeout))
 
 
 def compare_costs(args: argparse.Namespace) -> int:

@@ -42,6 +42,12 @@ Value xlac::skipReshapes(Value tensor) {
   return tensor;
 }
 
+bool xlac::isReadOnly(Value tensor) {
+  if (auto argument = dyn_cast<BlockArgument>(tensor))
+    return isa<func::FuncOp>(argument.getOwner()->getParentOp());
+  return tensor.getDefiningOp<ConstantOp>();
+}
+
 ReductionForm::ReductionForm(ReduceOp op) {
   for (auto [dim, size] : llvm::enumerate(getShape(op.getInput()))) {
     if (size == 1)

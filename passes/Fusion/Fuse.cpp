@@ -138,13 +138,34 @@ static bool movesDimToEnd(TensorOpInterface view) {
   return false;
 }
 
+/// Whether only gathers along an axis from `first` on read `tensor`.
+static bool isOnlyGatheredFrom(Value tensor, int64_t first) {
+  return llvm::all_of(tensor.getUses(), [&](OpOperand &use) {
+    if (auto trim = dyn_cast<TrimOp>(use.getOwner()))
+      return isOnlyGatheredFrom(trim, first);
+    auto gather = dyn_cast<GatherOp>(use.getOwner());
+    return gather && use.getOperandNumber() == 0 &&
+           static_cast<int64_t>(gather.getAxis()) >= first;
+  });
+}
+
+/// Whether `op` picks the rows in which other gathers pick columns. It then
+/// costs them one more index for each row.
+static bool isOuterGather(Operation *op) {
+  auto gather = dyn_cast<GatherOp>(op);
+  return gather && !findShift(op) &&
+         isOnlyGatheredFrom(gather, gather.getAxis() +
+                                        getRank(gather.getIndices()) -
+                                        gather.getBatchDims());
+}
+
 /// Whether `op` costs so little that each reader can have a copy.
 static bool isFree(Operation *op) {
   auto isOfShift = [](OpOperand &use) {
     return use.getOperandNumber() == 1 && findShift(use.getOwner());
   };
   return isView(op) || isGenerator(op) || isLayout(op) || isWidening(op) ||
-         isa<MaskOp, TrimOp>(op) ||
+         isa<MaskOp, TrimOp>(op) || isOuterGather(op) ||
          (!op->use_empty() && llvm::all_of(op->getUses(), isOfShift));
 }
 
@@ -293,8 +314,10 @@ bool BlockFuser::wouldDelayUpdate(Operation *op, ArrayRef<Read> reads) const {
   if (!isa<GatherOp, SliceOp>(op) ||
       4 * getNumElements(op->getResult(0)) > getNumElements(op->getOperand(0)))
     return false;
-  Operation *updater = updaters.lookup(skipReshapes(op->getOperand(0)));
-  return updater && llvm::any_of(reads, [&](const Read &read) {
+  Value tensor = skipReshapes(op->getOperand(0));
+  Operation *updater = updaters.lookup(tensor);
+  return updater && !isReadOnly(tensor) &&
+         llvm::any_of(reads, [&](const Read &read) {
            return !read.kernel->ops.front()->isBeforeInBlock(updater);
          });
 }
@@ -332,11 +355,9 @@ void BlockFuser::place(Operation *op) {
 }
 
 size_t BlockFuser::run(Block &block) {
-  bool repeats = block.front().getParentOfType<WhileOp>();
   for (Operation &op : llvm::reverse(block)) {
     place(&op);
-    if (repeats)
-      noteUpdates(&op);
+    noteUpdates(&op);
   }
 
   // A root may also be a view that other kernels copy, so replace none early.

@@ -56,7 +56,7 @@ public:
   LogicalResult run() {
     if (failed(createStorages()))
       return failure();
-    updateInPlaceWithinLoops();
+    updateInPlace();
     findLifetimes();
     for (auto [time, op] : llvm::enumerate(ops))
       if (auto fusion = dyn_cast<FusionOp>(op))
@@ -72,7 +72,7 @@ private:
   LogicalResult bindAll(Operation *op, ArrayRef<unsigned> destinations);
   unsigned getConstantStorage(ConstantOp constant);
   bool join(unsigned first, unsigned second);
-  void updateInPlaceWithinLoops();
+  void updateInPlace();
   void findLifetimes();
   void overwriteOperand(FusionOp fusion, int64_t time);
   int64_t placeTemporaries();
@@ -200,8 +200,9 @@ bool Assignment::join(unsigned first, unsigned second) {
   if (storages[second].space != Space::Arena)
     std::swap(first, second);
   Storage &kept = storages[first], &given = storages[second];
+  // A variable that is never assigned has to last until the next run.
   if (given.space != Space::Arena ||
-      (kept.space != Space::Arena && kept.space != Space::Output) ||
+      (kept.space != Space::Arena && !kept.isYieldedTo) ||
       kept.tensors.size() + given.tensors.size() > maxJoinedTensors)
     return false;
   for (Value tensor : given.tensors)
@@ -218,13 +219,16 @@ bool Assignment::join(unsigned first, unsigned second) {
 }
 
 /// Keeps a tensor in one place on its way through scatters, branches and inner
-/// loops, so that an iteration takes the time of what it changes.
-void Assignment::updateInPlaceWithinLoops() {
+/// loops, so that an iteration or an update of a variable takes the time of
+/// what it changes.
+void Assignment::updateInPlace() {
   for (auto [tensor, storage] : storageOf)
     storages[storage].tensors.push_back(tensor);
   llvm::erase_if(ops, [&](Operation *op) {
-    Value old = op->getParentOfType<WhileOp>() ? findUpdated(op) : nullptr;
-    if (!old || getNumElements(old) == 0)
+    Value old = findUpdated(op);
+    if (!old || getNumElements(old) == 0 ||
+        (!op->getParentOfType<WhileOp>() &&
+         storages[getStorage(old)].space != Space::State))
       return false;
     Value next = op->getResult(0);
     if (!join(getStorage(old), getStorage(next)) || !getCopied(op))

@@ -68,20 +68,17 @@ static bool mayUpdate(Operation *op, Value tensor) {
   return updated && skipReshapes(updated) == tensor;
 }
 
-/// For each op that could update a variable, or any tensor within a loop, in
-/// place: the earlier ops that read the old value. Passing one would cost a
-/// copy.
+/// For each op that could update a tensor in place: the earlier ops that read
+/// the old value. Passing one would cost a copy.
 static llvm::DenseMap<Operation *, SmallVector<Operation *>>
 findEarlierReaders(Block &block) {
-  bool repeats = block.front().getParentOfType<WhileOp>();
   llvm::MapVector<Value, SmallVector<Operation *>> readersOf;
   for (Operation &op : block.without_terminator()) {
     if (isa<ReshapeOp, AssignOp>(op))
       continue;
     walkOutsideKernels(&op, [&](Operation *user) {
       for (Value operand : user->getOperands())
-        if (Value source = skipReshapes(operand);
-            repeats || source.getDefiningOp<VariableOp>())
+        if (Value source = skipReshapes(operand); !isReadOnly(source))
           readersOf[source].push_back(&op);
     });
   }
@@ -94,6 +91,27 @@ findEarlierReaders(Block &block) {
       earlier[*writer].append(readers.begin(), llvm::find(readers, *writer));
   }
   return earlier;
+}
+
+/// Moves each scatter behind the later readers of its input, as far as its own
+/// readers allow. Packing can leave one that was earlier there. Reshapes
+/// of the scatter stay behind until the new order is applied.
+static void delayScatters(Block &block) {
+  for (Operation &op : llvm::make_early_inc_range(llvm::reverse(block))) {
+    Value old = getCopied(&op) ? nullptr : findUpdated(&op);
+    if (!old || isReadOnly(skipReshapes(old)) || !isMemoryEffectFree(&op))
+      continue;
+    Operation *limit = block.getTerminator(), *last = &op;
+    for (Operation *reader : getReaders(op.getResult(0), block))
+      if (reader->isBeforeInBlock(limit))
+        limit = reader;
+    for (Operation *reader : getReaders(skipReshapes(old), block))
+      if (reader && last->isBeforeInBlock(reader) &&
+          reader->isBeforeInBlock(limit))
+        last = reader;
+    if (last != &op)
+      op.moveAfter(last);
+  }
 }
 
 Graph::Graph(Block &block) {
@@ -272,6 +290,7 @@ static void applyOrder(Block &block, const Graph &graph, const Order &order) {
 }
 
 static void schedule(Block &block) {
+  delayScatters(block);
   Graph graph(block);
   sortPredecessorsByNeed(graph);
   Order depthFirst = orderDepthFirst(graph), greedy = orderGreedily(graph);

@@ -26,6 +26,10 @@ Index getOperandOffset(IndexSpace &space, mlir::Operation *op,
 /// of, or else itself.
 mlir::Value skipReshapes(mlir::Value tensor);
 
+/// Whether `tensor` is a constant or an input of the model, whose memory no
+/// kernel may write to.
+bool isReadOnly(mlir::Value tensor);
+
 /// The shape of a reduction, with unit dimensions dropped and neighbours of one
 /// kind merged. Reductions of equal form can share a loop.
 class ReductionForm {

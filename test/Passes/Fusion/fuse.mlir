@@ -118,3 +118,19 @@ func.func @regions(%c: tensor<i1>, %x: tensor<8xf32>) -> tensor<8xf32> {
   }
   return %1 : tensor<8xf32>
 }
+
+// -----
+
+// Rows and then columns are picked in one kernel. The other order would look up a column for each element.
+// CHECK-LABEL: @gathers
+// CHECK: core.fusion loop
+// CHECK-COUNT-2: core.gather
+// CHECK-COUNT-2: core.fusion loop
+func.func @gathers(%x: tensor<90x90xf32>, %i: tensor<7xi32>) -> (tensor<7x7xf32>, tensor<7x7xf32>) {
+  %0 = core.gather %x, %i axis 0 batch_dims 0 : tensor<90x90xf32>, tensor<7xi32> -> tensor<7x90xf32>
+  %1 = core.gather %0, %i axis 1 batch_dims 0 : tensor<7x90xf32>, tensor<7xi32> -> tensor<7x7xf32>
+  // expected-remark @below {{stored, because its elements are read repeatedly}}
+  %2 = core.gather %x, %i axis 1 batch_dims 0 : tensor<90x90xf32>, tensor<7xi32> -> tensor<90x7xf32>
+  %3 = core.gather %2, %i axis 0 batch_dims 0 : tensor<90x7xf32>, tensor<7xi32> -> tensor<7x7xf32>
+  return %1, %3 : tensor<7x7xf32>, tensor<7x7xf32>
+}

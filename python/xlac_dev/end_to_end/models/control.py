@@ -108,3 +108,21 @@ def nested_gradients(b: Builder) -> Outputs:
 
     results = [_repeat(3, alternate, x), tf.cond(b.feed(True), lambda: _repeat(2, inner, x), lambda: x * x)]
     return [tf.gradients(result, x)[0] for result in results]
+
+
+def table_updates(b: Builder) -> Outputs:
+    """Rows of a variable change in place, while its old values are still read."""
+    table = tf.compat.v1.Variable(b.normal(40, 3), use_resource=True)
+    ids, rows = b.integers(0, 40, 6), b.input(6, 3)
+
+    @tf.function(autograph=False)
+    def update(ids: tf.Tensor, rows: tf.Tensor) -> list[tf.Tensor]:
+        before = table.read_value()
+        table.scatter_sub(tf.IndexedSlices(tf.gather(table, ids) * 0.5, ids))
+        between = tf.gather(table, ids)
+        for flag in (ids[0] < 99, ids[0] > 99):
+            tf.cond(flag, lambda: table.scatter_add(tf.IndexedSlices(rows, ids[::-1])), table.read_value)
+        return [tf.gather(before, ids), between, table.read_value()]
+
+    with tf.control_dependencies([table.initializer]):
+        return update(ids, rows)

@@ -33,15 +33,16 @@ static ContractionShape getProducts(Operation *op) {
   return ContractionShape::of(op);
 }
 
-/// The loops of a heap depend on the data, which is taken to be in random
-/// order.
-static double estimateSortCycles(SortOp op) {
-  constexpr double cyclesPerCandidate = 4, cyclesPerLevel = 25;
+/// The loops of a sort depend on the data, which is taken to be in random
+/// order. The room for twice the kept entries then fills once each time that
+/// the part of the row that has been seen doubles.
+static double estimateSortCycles(SortOp op, TargetAttr target) {
+  constexpr double cyclesPerVector = 6, cyclesPerEntry = 16, cyclesPerHit = 20;
   double length = getShape(op.getInput()).back(), kept = getShape(op).back();
-  double insertions = kept * (1 + std::log(length / kept));
+  double room = std::min(length, 2 * kept), fills = std::log2(length / room);
   return getNumElements(op.getResult()) / kept *
-         (cyclesPerCandidate * length +
-          cyclesPerLevel * insertions * std::log2(kept));
+         (cyclesPerVector * length / target.getLanes(DType::I32) +
+          cyclesPerEntry * room * (1 + fills) + cyclesPerHit * kept * fills);
 }
 
 static Compute estimateOnCpu(Operation *kernel, const Device &device,
@@ -54,7 +55,7 @@ static Compute estimateOnCpu(Operation *kernel, const Device &device,
   Operation *op = findHero(kernel);
   auto sort = llvm::dyn_cast_if_present<SortOp>(op);
   double cycles =
-      sort ? estimateSortCycles(sort)
+      sort ? estimateSortCycles(sort, target)
            : estimateCodeCycles(code->lookupSymbol(name), info.units, target);
   // Tiles are chosen by their products alone; the code adds epilogues,
   // transforms and awkward operands. Both count on two FMAs a cycle.

@@ -9,6 +9,7 @@ add_xlac_library(XlacReference
   Contraction.cpp
   Elementwise.cpp
   Evaluate.cpp
+  Fourier.cpp
   Movement.cpp
   Padding.cpp
   Strings.cpp

@@ -108,6 +108,10 @@ static void compute(ScanOp op, Inputs in, Tensor &out) {
 
 static void compute(SortOp, Inputs in, Tensor &out) { sort(in[0], out); }
 
+static void compute(FourierOp op, Inputs in, Tensor &out) {
+  fourier(convert(in[0], out.getDType()), op.getAxis(), op.getInverse(), out);
+}
+
 static void compute(WindowOp op, Inputs in, Tensor &out) {
   window(op.getCombiner(), in[0], op.getSizes(), Sliding::of(op), out);
 }

@@ -65,6 +65,9 @@ void dot(const Tensor &lhs, const Tensor &rhs, Tensor &result);
 void conv(const Tensor &input, const Tensor &filter,
           const core::Sliding &sliding, int64_t groups, Tensor &result);
 
+// Fourier.cpp
+void fourier(const Tensor &input, int64_t axis, bool isInverse, Tensor &result);
+
 // Strings.cpp
 void strings(mlir::MLIRContext *context, const Tensor &bytes,
              const Tensor &starts, const Tensor &lengths, Tensor &out);

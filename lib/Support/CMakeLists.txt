@@ -4,6 +4,7 @@ add_xlac_library(XlacSupport
   Error.cpp
   ExternalWeights.cpp
   FastMath.cpp
+  Fourier.cpp
   Location.cpp
   PassStatistics.cpp
   Shape.cpp

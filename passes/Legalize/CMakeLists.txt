@@ -11,6 +11,7 @@ add_xlac_library(XlacLegalize
   Builders/Elimination.cpp
   Builders/FeatureHashes.cpp
   Builders/Features.cpp
+  Builders/FittedFunctions.cpp
   Builders/Fourier.cpp
   Builders/FusedOps.cpp
   Builders/GeneralIndexing.cpp
@@ -33,6 +34,7 @@ add_xlac_library(XlacLegalize
   Builders/TextSize.cpp
   Builders/Tokens.cpp
   Builders/TransposedConv.cpp
+  Builders/Tridiagonal.cpp
   Builders/Windows.cpp
   Builders/Xla.cpp
 

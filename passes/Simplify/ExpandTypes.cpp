@@ -47,7 +47,7 @@ static bool needsComplexExpansion(Operation *op) {
   if (auto binary = dyn_cast<BinaryOp>(op))
     if (binary.getKind() == BinaryKind::Complex)
       return false;
-  return computesOn(op, isComplex);
+  return !isa<FourierOp>(op) && computesOn(op, isComplex);
 }
 
 namespace {

@@ -84,6 +84,16 @@ LogicalResult simplify::dropIdleValues(WhileOp op, RewriterBase &rewriter) {
   return success();
 }
 
+/// Whether `op` sorts, and each iteration of `loop` says how much of the order
+/// it needs. Selecting that can take far less time than one whole sort.
+static bool selectsWithin(Operation *op, WhileOp loop) {
+  return isa<SortOp>(op) && llvm::all_of(op->getUsers(), [&](Operation *user) {
+           auto trim = dyn_cast<TrimOp>(user);
+           return trim &&
+                  loop.getRegion().isAncestor(trim.getSize().getParentRegion());
+         });
+}
+
 namespace {
 struct HoistInvariants : xlac::impl::HoistInvariantsPassBase<HoistInvariants> {
   // Fusion copies splats, iotas and broadcasts back into the loop.
@@ -99,7 +109,8 @@ struct HoistInvariants : xlac::impl::HoistInvariantsPassBase<HoistInvariants> {
             if (auto text = dyn_cast<TextOp>(op);
                 text && makesText(text) && !carriesStrings(loop))
               return false;
-            return op->getNumRegions() == 0 && isMemoryEffectFree(op);
+            return op->getNumRegions() == 0 && isMemoryEffectFree(op) &&
+                   !selectsWithin(op, loop);
           },
           [&](Operation *op, Region *) { op->moveBefore(loop); });
     });

@@ -59,6 +59,13 @@ static Value simplifyOp(WindowOp op, CoreBuilder &b) {
     llvm::copy(sliding.strides, strides.begin() + 1);
     return b.slice(op.getInput(), Shape(getRank(op), 0), getShape(op), strides);
   }
+  // A reduction shares out one large window, and reads it in order.
+  if (sizes == getShape(op.getInput()).drop_front().drop_back() &&
+      !sliding.isPadded()) {
+    auto spatial = llvm::to_vector(llvm::seq<int64_t>(1, getRank(op) - 1));
+    return b.reshape(b.reduce(op.getCombiner(), op.getInput(), spatial),
+                     getShape(op));
+  }
 
   PadOp pad = absorbZeroPad(op.getInput(), sliding);
   if (!pad)

@@ -33,6 +33,16 @@ func.func @order() -> (tensor<i64>, tensor<i32>, tensor<3xi32>) {
   return %argmax, %argmin, %sort : tensor<i64>, tensor<i32>, tensor<3xi32>
 }
 
+// CHECK-LABEL: @fourier(
+// CHECK-NEXT: dense<[(1.000000e+01,0.000000e+00), (-2.000000e+00,2.000000e+00), (-2.000000e+00,0.000000e+00)]>
+// CHECK-NEXT: dense<[(1.000000e+01,0.000000e+00), (-2.000000e+00,-2.000000e+00)]>
+func.func @fourier() -> (tensor<3xcomplex<f32>>, tensor<2xcomplex<f32>>) {
+  %a = core.constant dense<[1.0, 2.0, 3.0, 4.0]> : tensor<4xf32>
+  %forward = core.fourier %a axis 0 : tensor<4xf32> -> tensor<3xcomplex<f32>>
+  %inverse = core.fourier inverse %a axis 0 : tensor<4xf32> -> tensor<2xcomplex<f32>>
+  return %forward, %inverse : tensor<3xcomplex<f32>>, tensor<2xcomplex<f32>>
+}
+
 // CHECK-LABEL: @logsumexp(
 // CHECK-NEXT: dense<[0xFF800000, 0xFF800000, 0.000000e+00, 0.693147182]>
 func.func @logsumexp() -> tensor<4xf32> {

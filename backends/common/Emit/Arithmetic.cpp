@@ -44,9 +44,10 @@ static Value callLibrary(KernelBuilder &b, StringRef name, DType type,
   return b.fromLanes(lanes);
 }
 
-/// Whether a function of f32 that is computed in f64 is worth it.
-static bool beatsLibrary(KernelBuilder &b, DType type) {
-  return type == DType::F32 && b.hasVectorUnits();
+/// Whether a polynomial beats the library for `type`. A GPU has no vectors to
+/// gain from, and its own library is quick in f64.
+static bool hasPolynomial(KernelBuilder &b, DType type) {
+  return type == DType::F32 || b.hasVectorUnits();
 }
 
 static Value reciprocal(KernelBuilder &b, Value x) {
@@ -133,11 +134,11 @@ Value xlac::emitUnary(KernelBuilder &b, UnaryKind kind, DType type, Value x) {
   case UnaryKind::Expm1:
     return approximateExpm1(b, x);
   case UnaryKind::Log:
-    return type == DType::F32 ? approximateLog(b, x)
-                              : callLibrary(b, "log", type, {x});
+    return hasPolynomial(b, type) ? approximateLog(b, x)
+                                  : callLibrary(b, "log", type, {x});
   case UnaryKind::Log1p:
-    return type == DType::F32 ? approximateLog1p(b, x)
-                              : callLibrary(b, "log1p", type, {x});
+    return hasPolynomial(b, type) ? approximateLog1p(b, x)
+                                  : callLibrary(b, "log1p", type, {x});
   case UnaryKind::Tanh:
     return approximateTanh(b, x);
   case UnaryKind::Erf:
@@ -158,8 +159,8 @@ Value xlac::emitUnary(KernelBuilder &b, UnaryKind kind, DType type, Value x) {
     auto byLanes = [&] {
       return callLibrary(b, isCos ? "cos" : "sin", type, {x});
     };
-    return beatsLibrary(b, type) ? approximateSin(b, x, isCos, byLanes)
-                                 : byLanes();
+    return b.hasVectorUnits() ? approximateSin(b, x, isCos, byLanes)
+                              : byLanes();
   }
   case UnaryKind::Not:
     return b.apply<arith::XOrIOp>(x, -1);
@@ -254,10 +255,13 @@ Value xlac::emitBinary(KernelBuilder &b, BinaryKind kind, DType type, Value x,
                : emitIntegerDivision(b, /*isRemainder=*/true, type, x, y);
   case BinaryKind::Pow: {
     auto byLanes = [&] { return callLibrary(b, "pow", type, {x, y}); };
-    return beatsLibrary(b, type) ? approximatePow(b, x, y, byLanes) : byLanes();
+    return type == DType::F32 && b.hasVectorUnits()
+               ? approximatePow(b, x, y, byLanes)
+               : byLanes();
   }
   case BinaryKind::Atan2:
-    return callLibrary(b, "atan2", type, {x, y});
+    return b.hasVectorUnits() ? approximateAtan2(b, x, y)
+                              : callLibrary(b, "atan2", type, {x, y});
   case BinaryKind::Min:
     return isFloat(type) ? emitFloatExtreme(b, CmpFPredicate::OLT, x, y)
                          : applyEither<arith::MinSIOp, arith::MinUIOp>(

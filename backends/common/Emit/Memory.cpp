@@ -79,8 +79,12 @@ Value KernelBuilder::loadStored(const Buffer &buffer, const Index &offset) {
         }));
 
   Type type = withWidth(getStorageType(buffer.type), width);
-  if (mayStray && width > 1 && vectorUnits) {
+  if (mayStray && !isOnGrid) {
+    // Even an empty mask takes hundreds of cycles on a page that is not mapped.
     Value address = getAddress(buffer, first);
+    if (Value overlaps = isBelow(first + width - 1, buffer.size + width - 1))
+      address =
+          arith::SelectOp::create(*this, overlaps, address, buffer.pointer);
     Value mask = isBelow(offset, buffer.size);
     Value zero = arith::ConstantOp::create(*this, getZeroAttr(type));
     return LLVM::MaskedLoadOp::create(*this, type, address, mask, zero,

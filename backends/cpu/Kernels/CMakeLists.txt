@@ -1,5 +1,7 @@
 add_xlac_library(XlacCpuKernels
+  Butterflies.cpp
   Contraction.cpp
+  Fourier.cpp
   Kernel.cpp
   Loop.cpp
   MultiplyAdd.cpp
@@ -8,7 +10,10 @@ add_xlac_library(XlacCpuKernels
   RegisterTile.cpp
   Relayout.cpp
   RowBlocks.cpp
+  Scan.cpp
+  Scatter.cpp
   Skeleton.cpp
+  Sort.cpp
   Target.cpp
   Text.cpp
   TileModel.cpp

@@ -3,7 +3,9 @@
 // A register tile of a few rows by a few vectors sums over the whole depth, and
 // goes through the epilogue before it is stored. A unit is one panel of columns
 // for one block of rows. The block of the left operand stays in the L2 cache
-// from panel to panel, and the panel stays there from tile to tile.
+// from panel to panel, and the panel stays there from tile to tile. A panel
+// that is too deep for that is taken in parts, between which the sums of the
+// block wait in scratch memory.
 //
 //===----------------------------------------------------------------------===//
 
@@ -34,7 +36,16 @@ private:
                                        const Panel &panel) const;
   void listRows(const Index &block);
   Index locateRow(const Index &number, const Index &numberInBlock);
+  void emitBlock(const Index &block, const Panel &panel);
   void emitTile(const RowTile &rows, const Panel &panel);
+  void emitPartOfTile(const RowTile &rows, const Panel &panel,
+                      const Index &block, const Index &part);
+  Coordinates locateRows(const RowTile &rows);
+  Index getStart(const Panel &panel, const Index &row) const;
+  Values multiply(ArrayRef<Index> rows, const Panel &panel,
+                  ArrayRef<Lookahead> lookaheads,
+                  const std::optional<Index> &part = std::nullopt);
+  void finish(ArrayRef<Index> rows, const Panel &panel, Values sums);
   Value readLhs(const Panel &panel, const Index &row, ArrayRef<Index> counters);
 
   Task &task;
@@ -53,6 +64,9 @@ private:
   RowBlocks blocks;
   /// If padding lies between the rows: where those of the current block are.
   std::optional<Buffer> rowList;
+  /// Of the depth. If there may be several, the sums of the earlier ones.
+  Index parts;
+  std::optional<Buffer> totals;
 };
 } // namespace
 
@@ -65,7 +79,8 @@ ContractionEmitter::ContractionEmitter(Task &task)
       needed(Extents::ofRoots(task.elements)),
       neededRows(needed.project(shape.groups * shape.columns, shape.rows)),
       blocks(b, neededRows.getCount(), multiplier.getMaxRows(),
-             chooseBlockRows(), /*isPanelCostly=*/!hasSmallWeights()) {}
+             chooseBlockRows(), /*isPanelCostly=*/!hasSmallWeights()),
+      parts(multiplier.countParts()) {}
 
 bool ContractionEmitter::canJoinTaps() const {
   auto conv = dyn_cast<ConvOp>(op);
@@ -178,23 +193,73 @@ Index ContractionEmitter::locateRow(const Index &number,
   return row;
 }
 
-void ContractionEmitter::emitTile(const RowTile &rows, const Panel &panel) {
-  int64_t pitch = shape.groups * shape.columns;
-  Coordinates places, starts;
-  for (int64_t row = 0; row < rows.count; ++row) {
+Coordinates ContractionEmitter::locateRows(const RowTile &rows) {
+  Coordinates places;
+  for (int64_t row = 0; row < rows.count; ++row)
     places.push_back(locateRow(rows.first + row, rows.firstPart + row));
-    starts.push_back((panel.batch * shape.rows + places.back()) * pitch +
-                     panel.group * shape.columns +
-                     panel.number * multiplier.getPanelWidth());
+  return places;
+}
+
+/// The offset in the result of the first column of `panel` in `row`.
+Index ContractionEmitter::getStart(const Panel &panel, const Index &row) const {
+  return ((panel.batch * shape.rows + row) * shape.groups + panel.group) *
+             shape.columns +
+         panel.number * multiplier.getPanelWidth();
+}
+
+Values ContractionEmitter::multiply(ArrayRef<Index> rows, const Panel &panel,
+                                    ArrayRef<Lookahead> lookaheads,
+                                    const std::optional<Index> &part) {
+  return multiplier.multiply(
+      std::ssize(rows),
+      [&](int64_t row, ArrayRef<Index> counters) {
+        return readLhs(panel, rows[row], counters);
+      },
+      panel, lookaheads, part);
+}
+
+void ContractionEmitter::finish(ArrayRef<Index> rows, const Panel &panel,
+                                Values sums) {
+  Coordinates offsets;
+  for (const Index &row : rows)
+    offsets.append(task.getVectors(getStart(panel, row), panel.columns,
+                                   task.target.getLanes(shape.type)));
+  for (auto [sum, offset] : llvm::zip_equal(sums, offsets))
+    sum = b.getLanes(sum, 0, space.getWidth(offset));
+  task.emitEpilogue(op->getResult(0), offsets, sums);
+}
+
+void ContractionEmitter::emitPartOfTile(const RowTile &rows, const Panel &panel,
+                                        const Index &block, const Index &part) {
+  Coordinates places = locateRows(rows);
+  Values sums = multiply(places, panel, {}, part);
+  int64_t lanes = task.target.getLanes(shape.type);
+  int64_t width = multiplier.getPanelWidth();
+  int64_t vectors = std::ssize(sums) / rows.count;
+  Index first = b.bind(b.materialize(rows.first - blocks.getFirstRow(block)),
+                       {0, blocks.getMaxRows() - rows.count});
+  Value isFirst = b.isBelow(part, 1);
+  for (auto [number, sum] : llvm::enumerate(sums)) {
+    Index offset = (first + number / vectors) * width +
+                   number % vectors * lanes + space.getLanes(getWidth(sum));
+    Value total = emitBinary(b, BinaryKind::Add, shape.type,
+                             b.load(*totals, offset), sum);
+    sum = b.select(isFirst, sum, total);
+    b.store(*totals, offset, sum);
   }
+  b.ifThen(b.isLess(parts, part + 2), [&] { finish(places, panel, sums); });
+}
+
+void ContractionEmitter::emitTile(const RowTile &rows, const Panel &panel) {
+  Coordinates places = locateRows(rows);
   // The epilogue's operands are prefetched while the tile is computed. With
   // small weights a tile is too quick for that, so they are prefetched a block
   // ahead.
   int64_t lead = hasSmallWeights() ? blocks.getMaxRows() : 0;
   for (const Buffer &stream :
        task.getStreams(getNumElements(op->getResult(0)), lhs))
-    for (const Index &start : starts)
-      task.prefetch(stream, start + lead * pitch, panel.columns);
+    for (const Index &row : places)
+      task.prefetch(stream, getStart(panel, row + lead), panel.columns);
 
   Panel next = panel;
   next.number += 1;
@@ -203,20 +268,18 @@ void ContractionEmitter::emitTile(const RowTile &rows, const Panel &panel) {
   Index first = panel.batch * shape.rows + places.front();
   if (std::optional<Lookahead> nextRows = getNextRows(first, rows.count, panel))
     lookaheads.push_back(*nextRows);
-  Values sums = multiplier.multiply(
-      rows.count,
-      [&](int64_t row, ArrayRef<Index> counters) {
-        return readLhs(panel, places[row], counters);
-      },
-      panel, lookaheads);
+  finish(places, panel, multiply(places, panel, lookaheads));
+}
 
-  Coordinates offsets;
-  for (const Index &start : starts)
-    offsets.append(task.getVectors(start, panel.columns,
-                                   task.target.getLanes(shape.type)));
-  for (auto [sum, offset] : llvm::zip_equal(sums, offsets))
-    sum = b.getLanes(sum, 0, space.getWidth(offset));
-  task.emitEpilogue(op->getResult(0), offsets, sums);
+void ContractionEmitter::emitBlock(const Index &block, const Panel &panel) {
+  b.forEach(0, parts, [&](const Index &part) {
+    blocks.forEachTile(block, [&](const RowTile &rows) {
+      if (totals)
+        emitPartOfTile(rows, panel, block, part);
+      else
+        emitTile(rows, panel);
+    });
+  });
 }
 
 void ContractionEmitter::emit() {
@@ -228,6 +291,9 @@ void ContractionEmitter::emit() {
                       panels};
   if (neededRows.getRowLength() != shape.rows && !blocks.isFixed())
     rowList = task.allocateScratch(DType::I64, blocks.getMaxRows());
+  if (parts != 1)
+    totals = task.allocateScratch(shape.type, blocks.getMaxRows() *
+                                                  multiplier.getPanelWidth());
   Index units = task.countUnits(grid);
   auto [first, last] = task.takeUnits(space.getRange(units).most, units);
   b.forEach(first, last, [&](const Index &unit) {
@@ -238,9 +304,7 @@ void ContractionEmitter::emit() {
     Index batch = batches.locate(at[0]);
     task.withTile(at[3], shape.columns, multiplier.getPanelWidth(),
                   [&](const Index &number, int64_t columns) {
-                    blocks.forEachTile(at[1], [&](const RowTile &rows) {
-                      emitTile(rows, {batch, at[2], number, columns});
-                    });
+                    emitBlock(at[1], {batch, at[2], number, columns});
                   });
   });
 }

@@ -57,9 +57,14 @@ static void emitAround(Task &task, ConcatOp) { emitConcatKernel(task); }
 static void emitAround(Task &task, SpreadOp) { emitRelayoutKernel(task); }
 static void emitAround(Task &task, CompactOp) { emitRelayoutKernel(task); }
 static void emitAround(Task &task, ReduceOp) { emitReductionKernel(task); }
-static void emitAround(Task &task, ScanOp) { emitLinesKernel(task); }
-static void emitAround(Task &task, ScatterOp) { emitLinesKernel(task); }
-static void emitAround(Task &task, SortOp) { emitLinesKernel(task); }
+static void emitAround(Task &task, ScanOp op) { emitScanKernel(task, op); }
+static void emitAround(Task &task, ScatterOp op) {
+  emitScatterKernel(task, op);
+}
+static void emitAround(Task &task, FourierOp op) {
+  emitFourierKernel(task, op);
+}
+static void emitAround(Task &task, SortOp) { emitSortKernel(task); }
 static void emitAround(Task &task, TextOp op) { emitTextKernel(task, op); }
 static void emitAround(Task &task, WindowOp) { emitWindowKernel(task); }
 static void emitAround(Task &task, DotOp) { emitContractionKernel(task); }

@@ -10,8 +10,9 @@
 #include "Skeleton.h"
 
 #include "xlac/Analysis/Indexing.h"
-#include "xlac/Backends/Common/Lines.h"
 
+#include "mlir/Dialect/LLVMIR/LLVMDialect.h"
+#include "mlir/Dialect/Vector/IR/VectorOps.h"
 #include "llvm/ADT/SetVector.h"
 
 #include <numeric>
@@ -23,6 +24,9 @@ using namespace xlac::core;
 using namespace xlac::cpu;
 
 using Visitor = function_ref<void(const Index &)>;
+
+/// Fewer groups of rows would not keep the threads busy.
+static constexpr int64_t leastGroups = 16;
 
 /// The products of the last dimensions of `tensors` and of what they are
 /// computed from in order, longest first.
@@ -45,14 +49,23 @@ static int64_t getCost(Operation &op) {
     return 0;
   if (isa<arith::DivUIOp, arith::RemUIOp>(op))
     return 4 * getWidth(op.getResult(0));
-  return 1;
+  return isa<vector::FromElementsOp>(op) ? getWidth(op.getResult(0)) : 1;
+}
+
+static bool movesVector(Operation &op) {
+  return isa<LLVM::LoadOp, LLVM::StoreOp>(op) &&
+         getWidth(isa<LLVM::LoadOp>(op) ? op.getResult(0) : op.getOperand(0)) >
+             1;
 }
 
 /// The number of instructions per element, if `size` elements are walked in
-/// lines of `length` whose neighbours are `stride` apart.
+/// lines of `length` whose neighbours are `stride` apart, with vectors that
+/// span some `registers`.
 static double estimateCost(Task &task, int64_t size, int64_t length,
-                           int64_t stride, int64_t lanes, Visitor visit) {
+                           int64_t stride, int64_t lanes, Visitor visit,
+                           int64_t registers = 1) {
   KernelBuilder &b = task.b;
+  lanes *= registers;
   int64_t width = std::min(lanes, length);
   DenseSet<Value> varying;
   Block *block = task.emitTrial([&] {
@@ -74,11 +87,13 @@ static double estimateCost(Task &task, int64_t size, int64_t length,
     });
     if (varies)
       varying.insert_range(op.getResults());
-    (varies ? perVector : perRow) += getCost(op);
+    (varies ? perVector : perRow) += getCost(op) * registers;
   }
   // A partial vector is moved in pieces, one for each bit of its width.
   int64_t vectors = length / lanes + llvm::popcount<uint64_t>(length % lanes);
-  if (length < 2 * lanes)
+  if (length < lanes)
+    perRow += 2 * (vectors - 1) * llvm::count_if(*block, movesVector);
+  else if (length < 2 * lanes)
     perRow *= vectors;
   return static_cast<double>(perRow + perVector * vectors) /
          static_cast<double>(length);
@@ -91,6 +106,17 @@ static bool hasNoRows(FusionOp fusion) {
            isa<CheckOp, ConstantOp, YieldOp>(op) ||
            (isa<BroadcastOp>(op) && getRank(op.getOperand(0)) == 0);
   });
+}
+
+/// After how many vectors a very short row, such as the colours of a pixel, is
+/// in the same lanes again. What is broadcast along it is then the same every
+/// time.
+static int64_t findPeriod(const std::set<int64_t, std::greater<>> &lengths,
+                          int64_t lanes) {
+  constexpr int64_t maxPeriod = 7;
+  int64_t shortest = lengths.size() > 1 ? *std::next(lengths.rbegin()) : 1;
+  int64_t period = shortest / std::gcd(shortest, lanes);
+  return shortest < lanes && period <= maxPeriod ? period : 1;
 }
 
 namespace {
@@ -106,17 +132,35 @@ struct Rows {
       return;
     auto candidates = getRowLengths(tensors);
     candidates.insert(length);
+    int64_t period = findPeriod(candidates, lanes);
     for (int64_t candidate : candidates) {
       if (needed.getRowLength() % candidate != 0)
         continue;
-      if (double next = estimateCost(task, size, candidate, 1, lanes, visit);
-          next < cost)
-        std::tie(length, cost) = std::pair(candidate, next);
+      consider(task, candidate, 1, visit);
+      if (period > 1 && candidate >= 4 * period * lanes)
+        consider(task, candidate, period, visit);
     }
+    auto own = candidates.find(length);
+    if (length < lanes && needed.isWhole() && own != candidates.begin())
+      if (int64_t next = *std::prev(own);
+          next % length == 0 && size / next >= leastGroups)
+        group = next / length;
+  }
+
+  void consider(Task &task, int64_t candidate, int64_t span, Visitor visit) {
+    if (double next =
+            estimateCost(task, size, candidate, 1, lanes, visit, span);
+        next < cost)
+      std::tie(length, registers, cost) = std::tuple(candidate, span, next);
   }
 
   Extents needed;
   int64_t size, length, lanes;
+  /// How many a vector spans.
+  int64_t registers = 1;
+  /// How many very short rows have a loop of their own, outside of which what
+  /// they share is computed.
+  int64_t group = 1;
   double cost = std::numeric_limits<double>::infinity();
 };
 } // namespace
@@ -126,16 +170,20 @@ static void forEachVector(Task &task, const Rows &walk, Visitor visit) {
   KernelBuilder &b = task.b;
   IndexSpace &space = task.space;
   int64_t length = walk.length;
-  int64_t lanes = walk.lanes * task.getInterleaving(length, walk.lanes);
-  Extents rows = walk.needed.project(length, walk.size / length);
+  int64_t lanes = walk.lanes * (walk.registers > 1
+                                    ? walk.registers
+                                    : task.getInterleaving(length, walk.lanes));
+  int64_t pitch = length * walk.group;
+  Extents rows = walk.needed.project(pitch, walk.size / pitch);
   Extents columns = walk.needed.project(1, length);
   Index rowCount = rows.getCount(), end = columns.getEnd();
   Index vectors = b.min(b.divideUp(end, lanes), length / lanes);
 
   // A unit is several short rows, or a segment of a long one.
   int64_t rowsPerUnit =
-      std::clamp<int64_t>(elementsPerUnit / length, 1, rows.getBound());
+      std::clamp<int64_t>(elementsPerUnit / pitch, 1, rows.getBound());
   int64_t vectorsPerUnit = elementsPerUnit / lanes;
+  int64_t segmentLength = vectorsPerUnit * lanes;
   auto visitSegment = [&](const Index &start, const Index &segment) {
     Index first = segment * vectorsPerUnit;
     b.forEach(first, b.min(first + vectorsPerUnit, vectors),
@@ -148,17 +196,20 @@ static void forEachVector(Task &task, const Rows &walk, Visitor visit) {
     int64_t rest = length % lanes;
     if (rest == 0)
       return;
-    Value isLast = b.isBelow((length - 1) / elementsPerUnit - segment, 1);
+    Value isLast = b.isBelow((length - 1) / segmentLength - segment, 1);
     b.ifThen(b.both(isLast, b.isLess(length - rest, end)),
              [&] { visit(start + length - rest + space.getLanes(rest)); });
   };
   task.forEachUnit(
-      {b.divideUp(rowCount, rowsPerUnit), b.divideUp(end, elementsPerUnit)},
+      {b.divideUp(rowCount, rowsPerUnit), b.divideUp(end, segmentLength)},
       [&](ArrayRef<Index> at) {
         Index first = at[0] * rowsPerUnit;
-        rows.forEach(
-            first, b.min(first + rowsPerUnit, rowCount),
-            [&](const Index &row) { visitSegment(row * length, at[1]); });
+        rows.forEach(first, b.min(first + rowsPerUnit, rowCount),
+                     [&](const Index &row) {
+                       b.forEach(0, walk.group, [&](const Index &member) {
+                         visitSegment(row * pitch + member * length, at[1]);
+                       });
+                     });
       });
 }
 
@@ -238,22 +289,4 @@ void cpu::emitConcatKernel(Task &task) {
     forEachVector(task, Rows(task, input, needed, copy), copy);
     start += run;
   }
-}
-
-void cpu::emitLinesKernel(Task &task) {
-  FusionOp fusion = task.elements.getFusion();
-  Lines lines = Lines::of(fusion);
-  // A whole cache line, so that two threads do not write to one.
-  int64_t lanes =
-      cacheLineBytes /
-      std::max<int64_t>(4, getByteWidth(getDType(fusion.getResult(0))));
-  Extents needed = lines.findNeeded(task.elements);
-  int64_t columns = std::gcd(lines.inner, needed.getRowLength());
-  int64_t parts = lines.inner / columns;
-  task.forEachTile(needed, columns, lanes,
-                   [&](const Index &row, const Index &first, int64_t width) {
-                     emitLine(task.elements, task.space.divide(row, parts),
-                              task.space.modulo(row, parts) * columns + first +
-                                  task.space.getLanes(width));
-                   });
 }

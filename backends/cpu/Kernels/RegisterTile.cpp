@@ -18,6 +18,9 @@ static constexpr int64_t sumsInFlight = 8;
 /// Unrolling spreads the cost of the loop and of the prefetch.
 static constexpr int64_t maxSteps = 4;
 
+/// A part is one block of a long sum, and 256 kB of a panel of 64 columns.
+static constexpr int64_t partDepth = BlockedLoop::maxTerms;
+
 static int64_t chooseSteps(int64_t size) {
   int64_t steps = maxSteps;
   while (size % steps != 0)
@@ -36,8 +39,9 @@ TileMultiplier::TileMultiplier(Task &task, Value rhs,
   depthLoops.back() /= reader.getInterleave();
   if (getPanelWidth() == 1)
     stepDepth = std::min(lanes, depthLoops.back());
-  steps = terms && stepDepth == 1 ? std::min(maxSteps, shape.depth)
-                                  : chooseSteps(depthLoops.back() / stepDepth);
+  steps = (terms || isPanelTooDeep()) && stepDepth == 1
+              ? std::min(maxSteps, shape.depth)
+              : chooseSteps(depthLoops.back() / stepDepth);
   if (reader.getBlockSteps() > 0)
     steps = reader.getBlockSteps();
   else
@@ -51,6 +55,20 @@ bool TileMultiplier::waitsForWeights() const {
          getStoredBytes() > task.target.getL2Bytes() &&
          getStoredBytes() / (shape.batch * shape.groups * getPanels()) >=
              maxSteps * pageBytes;
+}
+
+/// Whether each of several tiles would read a panel from beyond the L2 cache.
+bool TileMultiplier::isPanelTooDeep() const {
+  return depthLoops.size() == 1 && stepDepth == 1 && !reader.getMultiplyAdd() &&
+         shape.rows > getMaxRows() &&
+         getStoredBytes() / (shape.batch * shape.groups * getPanels()) >
+             task.target.getL2Bytes();
+}
+
+Index TileMultiplier::countParts() const {
+  // Even an empty sum has to be stored.
+  return isPanelTooDeep() ? b.max(b.divideUp(getDepthOfRun(), partDepth), 1)
+                          : 1;
 }
 
 int64_t TileMultiplier::getRowsAtOnce() const {
@@ -146,7 +164,7 @@ SmallVector<Lookahead> TileMultiplier::getLookahead(const RowTile &rows,
                                                     const Panel &panel,
                                                     const Panel &next) const {
   const Buffer *weights = reader.findRuns();
-  if (!weights || readsInStreams)
+  if (!weights || readsInStreams || isPanelTooDeep())
     return {};
   int64_t bytes = getStoredBytes(), size = reader.getRunLength();
   int64_t elementBytes = getByteWidth(weights->type);
@@ -244,38 +262,49 @@ Values TileMultiplier::emitDepthLoops(const Tile &tile,
   return emitSteps(tile, deeper, size % iterationDepth, most);
 }
 
-/// Ends exactly at the depth of this run, so that no mask needs to be applied.
-/// Vectors along the depth go on to their end, and keep the masks.
-Values TileMultiplier::emitDepthOfRun(const Tile &tile, ArrayRef<Value> sums) {
+/// Ends exactly at `end`, so that no mask needs to be applied. Vectors along
+/// the depth go on to their end, and keep the masks. `begin` is that of an
+/// iteration, and the range has at `most` so many steps.
+Values TileMultiplier::emitDepthRange(const Tile &tile, const Index &begin,
+                                      const Index &end, int64_t most,
+                                      ArrayRef<Value> sums) {
   int64_t iterationDepth = steps * stepDepth;
-  Index end = terms->getEnd();
   auto emitExactly = [&](const Index &start, int64_t count,
                          ArrayRef<Value> current) {
-    for (int64_t step = 0; step < count && stepDepth == 1; ++step)
+    for (int64_t step = 0; step < count && terms && stepDepth == 1; ++step)
       terms->assumeInside(start + step);
     return emitSteps(tile, {start}, count, current);
   };
-  BlockedLoop loop = getDepthLoop(0);
+  // The ranges of the two ends would add up to more than the depth.
+  auto locate = [&](const Index &distance, int64_t count) {
+    return begin == 0 ? distance
+                      : b.bind(b.materialize(begin + distance),
+                               {0, shape.depth - count});
+  };
+  Index length = b.clamp(end - begin, {0, most});
+  BlockedLoop loop = {most / iterationDepth, steps};
   loop.end = stepDepth == 1
-                 ? task.space.divide(end, iterationDepth)
-                 : b.min(b.divideUp(end, iterationDepth), loop.tripCount);
-  Values most = loop.emitSums(
+                 ? task.space.divide(length, iterationDepth)
+                 : b.min(b.divideUp(length, iterationDepth), loop.tripCount);
+  Values whole = loop.emitSums(
       b, shape.type, sums, [&](const Index &counter, ArrayRef<Value> current) {
-        emitPrefetch(tile, counter * iterationDepth);
-        return emitExactly(counter * iterationDepth, iterationDepth, current);
+        Index start = locate(counter * iterationDepth, iterationDepth);
+        emitPrefetch(tile, start);
+        return emitExactly(start, iterationDepth, current);
       });
   if (stepDepth > 1)
     return emitExactly(loop.tripCount * iterationDepth,
-                       shape.depth % iterationDepth, most);
-  return b.loop(*loop.end * iterationDepth, end, most,
-                [&](const Index &depth, ArrayRef<Value> current) {
-                  return emitExactly(depth, 1, current);
+                       shape.depth % iterationDepth, whole);
+  return b.loop(*loop.end * iterationDepth, length, whole,
+                [&](const Index &distance, ArrayRef<Value> current) {
+                  return emitExactly(locate(distance, 1), 1, current);
                 });
 }
 
 Values TileMultiplier::multiply(int64_t rows, RowReader readRow,
                                 const Panel &panel,
-                                ArrayRef<Lookahead> lookaheads) {
+                                ArrayRef<Lookahead> lookaheads,
+                                const std::optional<Index> &part) {
   int64_t vectors = divideCeilSigned(panel.columns, lanes);
   int64_t atOnce = getRowsAtOnce();
   Tile tile = {divideCeilSigned(rows, atOnce),
@@ -296,7 +325,13 @@ Values TileMultiplier::multiply(int64_t rows, RowReader readRow,
     sums.push_back(
         emitZero(b, shape.type,
                  atOnce * stepDepth * getVectorWidth(panel, sum % vectors)));
-  sums = terms ? emitDepthOfRun(tile, sums) : emitDepthLoops(tile, {}, sums);
+  if (part)
+    sums = emitDepthRange(tile, *part * partDepth, getDepthOfRun(), partDepth,
+                          sums);
+  else if (terms)
+    sums = emitDepthRange(tile, 0, getDepthOfRun(), shape.depth, sums);
+  else
+    sums = emitDepthLoops(tile, {}, sums);
 
   Reducer adder(b, Combiner::Sum, shape.type);
   for (int64_t sum = count; sum < copies * count; ++sum)

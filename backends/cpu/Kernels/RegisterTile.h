@@ -48,10 +48,15 @@ public:
   SmallVector<Lookahead> getLookahead(const RowTile &rows, const Panel &panel,
                                       const Panel &next) const;
 
-  /// Returns the vectors of sums, row by row. The last vector of a row may have
-  /// unused lanes.
+  /// If a panel outgrows the L2 cache, the tiles that share it should take its
+  /// depth in this many parts. Otherwise 1.
+  Index countParts() const;
+
+  /// Returns the vectors of sums, row by row, over the whole depth or one
+  /// `part`. The last vector of a row may have unused lanes.
   Values multiply(int64_t rows, RowReader readRow, const Panel &panel,
-                  ArrayRef<Lookahead> lookaheads);
+                  ArrayRef<Lookahead> lookaheads,
+                  const std::optional<Index> &part = std::nullopt);
 
 private:
   struct Tile {
@@ -63,10 +68,13 @@ private:
   };
 
   bool waitsForWeights() const;
+  bool isPanelTooDeep() const;
   BlockedLoop getDepthLoop(size_t number) const;
   Values emitDepthLoops(const Tile &tile, const Coordinates &counters,
                         ArrayRef<mlir::Value> sums);
-  Values emitDepthOfRun(const Tile &tile, ArrayRef<mlir::Value> sums);
+  Index getDepthOfRun() const { return terms ? terms->getEnd() : shape.depth; }
+  Values emitDepthRange(const Tile &tile, const Index &begin, const Index &end,
+                        int64_t most, ArrayRef<mlir::Value> sums);
   Values emitSteps(const Tile &tile, Coordinates counters, int64_t depth,
                    ArrayRef<mlir::Value> sums);
   Values emitStreams(const Tile &tile, const Index &position,

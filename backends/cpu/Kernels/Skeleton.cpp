@@ -260,6 +260,22 @@ Buffer Task::allocateScratch(DType type, int64_t size) {
   return {pointer, type, size, cacheLineBytes};
 }
 
+Buffer Task::defineTable(const Tensor &numbers) {
+  auto function =
+      b.getInsertionBlock()->getParent()->getParentOfType<LLVM::LLVMFuncOp>();
+  OpBuilder outside(function);
+  Type element = b.getRegisterType(numbers.getDType());
+  int64_t count = numbers.getNumElements();
+  auto value = DenseElementsAttr::getFromRawBuffer(
+      RankedTensorType::get({count}, element), numbers.getBytes());
+  auto global = LLVM::GlobalOp::create(
+      outside, b.getLoc(), LLVM::LLVMArrayType::get(element, count),
+      /*isConstant=*/true, LLVM::Linkage::Internal,
+      (function.getName() + ".table" + Twine(tables++)).str(), value,
+      /*alignment=*/sizeof(int64_t), /*addrSpace=*/0, /*dsoLocal=*/true);
+  return {LLVM::AddressOfOp::create(b, global), numbers.getDType(), count};
+}
+
 Block *Task::emitTrial(function_ref<void()> body) {
   Block *block = nullptr;
   b.ifThen(b.integer(b.getI1Type(), 0), [&] {

@@ -6,6 +6,7 @@
 #include "xlac/Backends/Common/Extents.h"
 #include "xlac/Backends/Cpu/TileModel.h"
 #include "xlac/Dialect/Core/Target.h"
+#include "xlac/Support/Tensor.h"
 
 namespace xlac::cpu {
 
@@ -22,6 +23,9 @@ void forEachUnitOf(KernelBuilder &b, mlir::Value begin, mlir::Value end,
 
 /// Where piece `number` of `split` starts. It may be one past the last.
 Index getStart(KernelBuilder &b, const EvenSplit &split, const Index &number);
+
+/// Transposes a square of vectors, whose side is a power of two.
+void transposeSquare(KernelBuilder &b, MutableArrayRef<mlir::Value> square);
 
 /// A kernel's function while it is being written: hands out its units of work
 /// and its scratch memory.
@@ -104,6 +108,8 @@ public:
   void finishStreaming();
 
   Buffer allocateScratch(DType type, int64_t size);
+  /// Defines constant numbers beside the kernel's function.
+  Buffer defineTable(const Tensor &numbers);
 
   /// Emits `body` where it never runs, and returns its block for inspection.
   mlir::Block *emitTrial(function_ref<void()> body);
@@ -122,7 +128,7 @@ public:
 
 private:
   mlir::Value call, begin, end, scratch;
-  int64_t units = 0, scratchBytes = 0;
+  int64_t units = 0, scratchBytes = 0, tables = 0;
   bool isStreaming = false;
   SmallVector<mlir::Operation *> trials;
 };
@@ -132,7 +138,10 @@ void emitLoopKernel(Task &task);
 void emitTransposingLoop(Task &task, const Extents &needed, int64_t rows,
                          int64_t columns);
 void emitConcatKernel(Task &task);
-void emitLinesKernel(Task &task);
+void emitScanKernel(Task &task, core::ScanOp op);
+void emitScatterKernel(Task &task, core::ScatterOp op);
+void emitFourierKernel(Task &task, core::FourierOp op);
+void emitSortKernel(Task &task);
 void emitRelayoutKernel(Task &task);
 void emitReductionKernel(Task &task);
 void emitContractionKernel(Task &task);

@@ -11,20 +11,6 @@ using namespace xlac;
 using namespace xlac::core;
 using namespace xlac::cpu;
 
-/// Defines `table` beside the kernel's function, and gives its address.
-static Value emitTable(KernelBuilder &b, const TextTable &table) {
-  auto function =
-      b.getInsertionBlock()->getParent()->getParentOfType<LLVM::LLVMFuncOp>();
-  OpBuilder outside(function);
-  int64_t count = std::ssize(table.words);
-  auto global = LLVM::GlobalOp::create(
-      outside, b.getLoc(), LLVM::LLVMArrayType::get(b.getI32Type(), count),
-      /*isConstant=*/true, LLVM::Linkage::Internal,
-      (function.getName() + ".table").str(), b.getI32TensorAttr(table.words),
-      /*alignment=*/sizeof(int64_t), /*addrSpace=*/0, /*dsoLocal=*/true);
-  return LLVM::AddressOfOp::create(b, global);
-}
-
 /// The fields of an `xlac_text_call`.
 static Values getFields(Task &task, TextOp op) {
   KernelBuilder &b = task.b;
@@ -44,7 +30,10 @@ static Values getFields(Task &task, TextOp op) {
   int64_t count = getNumElements(op.getResult());
   int64_t scratchBytes = getTextFunction(op).getScratchBytes(table, count);
   fields.push_back(task.elements.getResultBuffer(0).pointer);
-  fields.push_back(table.words.empty() ? null : emitTable(b, table));
+  Tensor words =
+      Tensor::copyOf<int32_t>(DType::I32, std::ssize(table.words), table.words);
+  fields.push_back(table.words.empty() ? null
+                                       : task.defineTable(words).pointer);
   fields.push_back(task.allocateScratch(DType::U8, scratchBytes).pointer);
   fields.push_back(pool ? task.elements.findBuffer(pool)->pointer : null);
   numbers.append({count, op.getCapacity()});

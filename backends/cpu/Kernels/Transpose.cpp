@@ -19,9 +19,8 @@ using namespace xlac::cpu;
 /// stay in the L1 cache.
 static constexpr int64_t tilesPerSide = 8;
 
-/// Transposes a square of vectors, by swapping ever smaller blocks across the
-/// diagonal.
-static void transpose(KernelBuilder &b, MutableArrayRef<Value> square) {
+/// Swaps ever smaller blocks across the diagonal.
+void cpu::transposeSquare(KernelBuilder &b, MutableArrayRef<Value> square) {
   int64_t size = std::ssize(square);
   for (int64_t block = size / 2; block > 0; block /= 2) {
     SmallVector<int64_t> low, high;
@@ -52,7 +51,7 @@ static void emitTile(Task &task, const Index &corner, int64_t pitch,
     square.push_back(b.widen(vector, side, b.getLane(vector, 0)));
   }
   square.resize(side, square.back());
-  transpose(b, square);
+  transposeSquare(b, square);
   for (int64_t row = 0; row < rows; ++row)
     b.store(task.elements.getResultBuffer(0),
             corner + row * pitch + task.space.getLanes(columns),

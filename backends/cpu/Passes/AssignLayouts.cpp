@@ -219,6 +219,15 @@ void Packer::packAtRunTime(const Reader &reader) {
   PanelLayout layout = reader.layout;
   if (reader.shape.rows <= getMaxTileRows(layout.width, reader.shape, target))
     return;
+  // A deep operand is read in parts, and short rows keep each of those
+  // together.
+  constexpr int64_t maxPanels = 4;
+  if (reader.shape.depth * layout.width * getByteWidth(reader.shape.type) >
+          target.getL2Bytes() &&
+      reader.shape.columns <= maxPanels * layout.width &&
+      isa<DotOp>(reader.use->getOwner()) &&
+      !reader.use->get().getDefiningOp<TransposeOp>())
+    return;
   layout.interleave = 1;
   Value rhs = reader.use->get();
   Operation *op = reader.use->getOwner();

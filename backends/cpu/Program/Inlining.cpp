@@ -12,6 +12,8 @@ using namespace xlac::cpu;
 
 /// A step costs about 3 ns, which more code than this no longer notices.
 static constexpr size_t maxSteps = 16, maxInstructions = 4000;
+/// A longer kernel gains more from knowing that its inputs do not change.
+static constexpr int64_t maxInlinedCycles = 1000;
 
 bool cpu::isWorthInlining(const Program &program, llvm::Module &kernels) {
   size_t runs = llvm::count_if(program.steps, [](const Step &step) {
@@ -22,7 +24,19 @@ bool cpu::isWorthInlining(const Program &program, llvm::Module &kernels) {
          kernels.getInstructionCount() * (repeats + 1) <= maxInstructions;
 }
 
-void cpu::defineInlinedRun(llvm::Module &module, ArrayRef<Step> steps) {
+/// What one kernel only reads, another in the same function may write.
+static void forgetInvariants(llvm::Function &function) {
+  for (llvm::Instruction &op : llvm::instructions(function)) {
+    op.setMetadata(llvm::LLVMContext::MD_invariant_load, nullptr);
+    if (auto *call = dyn_cast<llvm::CallInst>(&op))
+      if (llvm::Function *callee = call->getCalledFunction();
+          callee && callee->hasFnAttribute(llvm::Attribute::AlwaysInline))
+        forgetInvariants(*callee);
+  }
+}
+
+void cpu::defineInlinedRun(llvm::Module &module, ArrayRef<Step> steps,
+                           ArrayRef<KernelInfo> kernels) {
   llvm::IRBuilder<> b(module.getContext());
   auto *function = llvm::Function::Create(
       llvm::FunctionType::get(b.getVoidTy(), b.getPtrTy(), /*isVarArg=*/false),
@@ -47,7 +61,10 @@ void cpu::defineInlinedRun(llvm::Module &module, ArrayRef<Step> steps) {
                      blocks[step.target]);
     } else {
       llvm::Function *kernel = module.getFunction(getKernelName(step.target));
-      kernel->addFnAttr(llvm::Attribute::AlwaysInline);
+      if (kernels[step.target].cycles <= maxInlinedCycles) {
+        kernel->addFnAttr(llvm::Attribute::AlwaysInline);
+        forgetInvariants(*kernel);
+      }
       b.CreateCall(module.getOrInsertFunction("xlac_run_step", b.getVoidTy(),
                                               b.getPtrTy(), b.getInt32Ty(),
                                               b.getPtrTy()),
@@ -57,10 +74,4 @@ void cpu::defineInlinedRun(llvm::Module &module, ArrayRef<Step> steps) {
   }
   b.SetInsertPoint(blocks.back());
   b.CreateRetVoid();
-
-  // What one kernel only reads, another in the same function may write.
-  if (!steps.empty())
-    for (llvm::Function &kernel : module)
-      for (llvm::Instruction &op : llvm::instructions(kernel))
-        op.setMetadata(llvm::LLVMContext::MD_invariant_load, nullptr);
 }

@@ -4,6 +4,7 @@
 #define XLAC_BACKENDS_CPU_PROGRAM_INLINING_H
 
 #include "xlac/Backends/Common/Program.h"
+#include "xlac/Backends/Cpu/Kernel.h"
 
 #include "llvm/IR/Module.h"
 
@@ -15,7 +16,9 @@ bool isWorthInlining(const Program &program, llvm::Module &kernels);
 
 /// Defines `xlac_run_inlined` of Runtime.c to do `steps`, in a module that has
 /// their kernels. With every index a constant, the tables fold away.
-void defineInlinedRun(llvm::Module &module, ArrayRef<Step> steps);
+/// Only the short ones of `kernels` are inlined.
+void defineInlinedRun(llvm::Module &module, ArrayRef<Step> steps,
+                      ArrayRef<KernelInfo> kernels);
 
 } // namespace xlac::cpu
 

@@ -148,7 +148,8 @@ void cpu::defineProgramTables(llvm::Module &module, const Program &program,
   }
   defineTable<xlac_variable>(module, "xlac_variables", variables);
   defineInlinedRun(module,
-                   row.is_inlined ? ArrayRef(program.steps) : ArrayRef<Step>());
+                   row.is_inlined ? ArrayRef(program.steps) : ArrayRef<Step>(),
+                   kernels);
   defineSteps(module, program.steps, kernels);
   defineFeatures(module, features, options.machine.cpu, messages);
   defineMessages(module, messages);

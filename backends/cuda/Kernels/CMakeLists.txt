@@ -2,6 +2,7 @@ add_xlac_library(XlacCudaKernels
   Attention.cpp
   Contraction.cpp
   Grid.cpp
+  HeapSort.cpp
   Kernel.cpp
   Loop.cpp
   Nvvm.cpp

@@ -79,6 +79,10 @@ static void emitAround(Grid &, TextOp) {
   llvm::report_fatal_error("a GPU has no kernel for text");
 }
 
+static void emitAround(Grid &, FourierOp) {
+  llvm::report_fatal_error("expand-fourier has left a core.fourier");
+}
+
 static void emitAround(Grid &grid, ConvOp op) {
   if (op.getFusionKind() == FusionKind::Window)
     return emitWindowKernel(grid);

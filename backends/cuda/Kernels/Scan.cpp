@@ -70,6 +70,7 @@ static Value emitIteration(Grid &grid, Team &team, const Reducer &reducer,
 
 void cuda::emitScanKernel(Grid &grid) {
   FusionOp fusion = grid.elements.getFusion();
+  auto op = cast<ScanOp>(getHero(fusion));
   Lines lines = Lines::of(fusion);
   int64_t count = lines.outer * lines.inner;
   int64_t stride = std::min(ceilToPowerOf2(lines.inner), linesAbreast);
@@ -82,13 +83,12 @@ void cuda::emitScanKernel(Grid &grid) {
   if (parts == 1)
     return grid.forEachThread(count, [&](const Index &line) {
       Coordinates at = grid.space.delinearize(line, {lines.outer, lines.inner});
-      emitLine(grid.elements, at[0], at[1]);
+      emitScan(grid.elements, op, at[0], at[1]);
     });
 
   grid.chooseThreads(std::max(
       parts * stride, std::min(ceilToPowerOf2(count) * parts, usualThreads)));
   Team team(grid, parts, stride);
-  auto op = cast<ScanOp>(getHero(fusion));
   Reducer reducer(grid.b, op.getCombiner(), getDType(op.getResult()));
   grid.forEachBlock(
       divideCeilSigned(count, team.getCount()), [&](const Index &block) {

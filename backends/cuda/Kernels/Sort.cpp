@@ -8,8 +8,8 @@
 //===----------------------------------------------------------------------===//
 
 #include "Grid.h"
+#include "HeapSort.h"
 
-#include "xlac/Backends/Common/Lines.h"
 #include "xlac/Backends/Common/Reducer.h"
 
 using namespace mlir;
@@ -172,7 +172,7 @@ void SortEmitter::emit() {
   bool isShort = length <= maxShortLength;
   if (!isShort && rows >= grid.getMultiprocessors() * 2 * warpSize)
     return grid.forEachThread(
-        rows, [&](const Index &row) { emitLine(grid.elements, row, 0); });
+        rows, [&](const Index &row) { emitHeapSort(grid.elements, op, row); });
   if (isShort || slots > getMaxSlots(grid))
     return grid.forEachThread(rows * length, [&](const Index &element) {
       Coordinates at = grid.space.delinearize(element, {rows, length});

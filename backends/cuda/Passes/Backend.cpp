@@ -27,6 +27,7 @@ struct CudaBackend : TargetBackend {
 
   void addPassesBeforeFusion(OpPassManager &function) const override {
     function.addPass(createRefuseStrings());
+    function.addPass(createExpandFourier());
     function.addPass(createSplitDepth());
   }
 

@@ -1,6 +1,7 @@
 add_xlac_library(XlacCudaPasses
   Backend.cpp
   Codegen.cpp
+  ExpandFourier.cpp
   FuseAttention.cpp
   RefuseStrings.cpp
   SplitDepth.cpp

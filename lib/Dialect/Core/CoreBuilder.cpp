@@ -252,6 +252,14 @@ Value CoreBuilder::sort(Value input, int64_t count) {
   return create<SortOp>(DType::I32, shape, input);
 }
 
+Value CoreBuilder::fourier(Value input, int64_t axis, int64_t count,
+                           bool isInverse) {
+  Shape shape(getShape(input));
+  shape[axis] = count;
+  return create<FourierOp>(getComplexType(getPartType(getDType(input))), shape,
+                           input, axis, isInverse);
+}
+
 Value CoreBuilder::window(Combiner combiner, Value input,
                           ArrayRef<int64_t> sizes, const Sliding &sliding) {
   assert(llvm::product_of(sliding.dilations) == 1 && "pooling has no dilation");

@@ -45,6 +45,7 @@ BoundedTensor boundCombination(mlir::Operation *op, core::Combiner combiner,
 /// For a dot or a conv.
 BoundedTensor boundContraction(mlir::Operation *op, Operands in,
                                const Tensor &result);
+BoundedTensor bound(core::FourierOp op, Operands in, const Tensor &result);
 
 } // namespace xlac::reference
 

@@ -10,6 +10,7 @@
 #include "Rules.h"
 
 #include "xlac/Reference/Evaluate.h"
+#include "xlac/Support/Fourier.h"
 
 using namespace mlir;
 using namespace xlac;
@@ -407,5 +408,40 @@ BoundedTensor reference::boundContraction(Operation *op, Operands in,
          .worst = getElement(worst, i),
          .likelySquared = getElement(squares, i)},
         format);
+  });
+}
+
+/// Every frequency depends on all of its line alike. Which parts a NaN or an
+/// infinity reaches depends on the order of the steps.
+BoundedTensor reference::bound(FourierOp op, Operands in,
+                               const Tensor &result) {
+  Numbers x(in[0]);
+  int64_t axis = op.getAxis();
+  ArrayRef<int64_t> shape = result.getShape();
+  auto sumLines = [&](auto function) {
+    Tensor sums = Tensor::allocate(DType::F64, inferReduceShape(shape, axis));
+    reduce(Combiner::Sum, x.map(function), axis, sums);
+    return sums;
+  };
+  Tensor sizes = sumLines([](const Number &n) { return n.getSize(); });
+  Tensor worst = sumLines([](const Number &n) { return n.deviation.worst; });
+  Tensor likelySquared = sumLines(
+      [](const Number &n) { return n.deviation.likely * n.deviation.likely; });
+
+  Format format(result.getDType());
+  int64_t length = in[0].value.getShape()[axis];
+  double steps = llvm::sum_of(getPrimeFactors(length));
+  int64_t inner = getNumElements(shape.drop_front(axis + 1));
+  return attach(result, [&](int64_t i) {
+    int64_t line = i / (shape[axis] * inner) * inner + i % inner;
+    double size = getElement(sizes, line);
+    if (!std::isfinite(size) || 2 * size >= format.greatest)
+      return Deviation::unbounded();
+    Deviation carried = {getElement(worst, line),
+                         std::sqrt(getElement(likelySquared, line))};
+    double step = size == 0 ? 0
+                            : getStepError(format) * size +
+                                  2.0 * length * format.underflow;
+    return carried + Deviation{step * steps, step * std::sqrt(steps)};
   });
 }

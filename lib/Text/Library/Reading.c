@@ -6,6 +6,8 @@
 #include "SipHash.h"
 #include "Utf8.h"
 
+#include "xlac/Support/FarmHash.h"
+
 void xlac_text_length(const struct xlac_text_call *call) {
   const text *in = call->inputs[0];
   int32_t *result = call->result;
@@ -71,6 +73,28 @@ void xlac_text_rank(const struct xlac_text_call *call) {
     rank += i > 0 && compare_text(in[order[i - 1]], in[order[i]]) != 0;
     result[order[i]] = rank;
   }
+}
+
+/// The scratch memory has the first original of each bucket of a hash table.
+/// Until the end, the result of an original is the complement of the next.
+void xlac_text_original(const struct xlac_text_call *call) {
+  const text *in = call->inputs[0];
+  int32_t *heads = call->scratch, *result = call->result;
+  const int32_t none = (int32_t)call->count;
+  for (int32_t i = 0; i < none; ++i)
+    heads[i] = none;
+  for (int32_t i = 0; i < none; ++i) {
+    uint64_t hash = farm_fingerprint64((const char *)in[i].data, in[i].size);
+    int32_t *head = &heads[(hash >> 32) * (uint64_t)none >> 32], other = *head;
+    while (other != none && compare_text(in[other], in[i]) != 0)
+      other = ~result[other];
+    result[i] = other != none ? other : ~*head;
+    if (other == none)
+      *head = i;
+  }
+  for (int32_t i = 0; i < none; ++i)
+    if (result[i] < 0)
+      result[i] = i;
 }
 
 void xlac_text_siphash(const struct xlac_text_call *call) {

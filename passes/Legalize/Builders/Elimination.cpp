@@ -117,16 +117,6 @@ static FailureOr<LuFactors> factorLuByRows(Expr matrices, PivotSize measure) {
 // By halves
 //===----------------------------------------------------------------------===//
 
-static int64_t getDiagonalLength(Value x) {
-  return std::min(getShape(x)[rowAxis], getShape(x)[columnAxis]);
-}
-
-/// One of `count` parts of `length`, rounded up to whole vectors.
-static int64_t findPart(int64_t length, int64_t count) {
-  constexpr int64_t lanes = 16;
-  return llvm::divideCeilSigned(length, count * lanes) * lanes;
-}
-
 namespace {
 /// Halves a diagonal until its parts are short enough to go row by row.
 class Halving {
@@ -146,10 +136,6 @@ private:
 
   /// The length of the first half. Nothing if there are to be no halves.
   std::optional<int64_t> findHalf(Expr x) const;
-  std::pair<Expr, Expr> split(Expr x, int64_t axis, int64_t at);
-  Expr join(Expr first, Expr second, int64_t axis) {
-    return {node, node.concat({first, second}, axis)};
-  }
   /// The rows of `x` in the order of `origins`.
   Expr permute(Expr x, Expr origins);
 
@@ -165,11 +151,6 @@ std::optional<int64_t> Halving::findHalf(Expr x) const {
   return findPart(length, 2);
 }
 
-std::pair<Expr, Expr> Halving::split(Expr x, int64_t axis, int64_t at) {
-  return {{node, node.sliceAxis(x, axis, 0, at)},
-          {node, node.sliceAxis(x, axis, at, node.getDim(x, axis) - at)}};
-}
-
 Expr Halving::permute(Expr x, Expr origins) {
   Value rows = node.reshape(origins, origins.getDims().dropBack());
   return {node, node.gather(x, rows, rowAxis, /*batchDims=*/1)};
@@ -179,16 +160,17 @@ FailureOr<CholeskyFactors> Halving::factorCholesky(Expr x) {
   std::optional<int64_t> half = findHalf(x);
   if (!half)
     return factorCholeskyByRows(x);
-  auto [top, bottom] = split(x, rowAxis, *half);
-  auto [corner, unused] = split(top, columnAxis, *half);
-  auto [below, rest] = split(bottom, columnAxis, *half);
+  auto [top, bottom] = splitLines(x, rowAxis, *half);
+  auto [corner, unused] = splitLines(top, columnAxis, *half);
+  auto [below, rest] = splitLines(bottom, columnAxis, *half);
   CholeskyFactors first = XLAC_TRY(factorCholesky(corner));
   Expr beside = XLAC_TRY(solve(first.lower, getAdjoint(below), true));
   below = getAdjoint(beside);
   CholeskyFactors second =
       XLAC_TRY(factorCholesky(rest - multiplyMatrices(below, beside)));
-  return CholeskyFactors{join(join(first.lower, unused, columnAxis),
-                              join(below, second.lower, columnAxis), rowAxis),
+  return CholeskyFactors{joinLines(joinLines(first.lower, unused, columnAxis),
+                                   joinLines(below, second.lower, columnAxis),
+                                   rowAxis),
                          first.hasFailed | second.hasFailed};
 }
 
@@ -196,10 +178,10 @@ FailureOr<Expr> Halving::solve(Expr x, Expr rhs, bool isLower) {
   std::optional<int64_t> half = findHalf(x);
   if (!half)
     return solveByRows(x, rhs, isLower);
-  auto [top, bottom] = split(x, rowAxis, *half);
-  auto [first, above] = split(top, columnAxis, *half);
-  auto [below, second] = split(bottom, columnAxis, *half);
-  auto [upper, lower] = split(rhs, rowAxis, *half);
+  auto [top, bottom] = splitLines(x, rowAxis, *half);
+  auto [first, above] = splitLines(top, columnAxis, *half);
+  auto [below, second] = splitLines(bottom, columnAxis, *half);
+  auto [upper, lower] = splitLines(rhs, rowAxis, *half);
   if (isLower) {
     upper = XLAC_TRY(solve(first, upper, isLower));
     lower = XLAC_TRY(
@@ -209,30 +191,31 @@ FailureOr<Expr> Halving::solve(Expr x, Expr rhs, bool isLower) {
     upper =
         XLAC_TRY(solve(first, upper - multiplyMatrices(above, lower), isLower));
   }
-  return join(upper, lower, rowAxis);
+  return joinLines(upper, lower, rowAxis);
 }
 
 FailureOr<LuFactors> Halving::factorLu(Expr x, PivotSize measure) {
   std::optional<int64_t> half = findHalf(x);
   if (!half)
     return factorLuByRows(x, measure);
-  auto [left, right] = split(x, columnAxis, *half);
+  auto [left, right] = splitLines(x, columnAxis, *half);
   LuFactors first = XLAC_TRY(factorLu(left, measure));
-  auto [corner, below] = split(first.packed, rowAxis, *half);
-  auto [beside, rest] = split(permute(right, first.origins), rowAxis, *half);
+  auto [corner, below] = splitLines(first.packed, rowAxis, *half);
+  auto [beside, rest] =
+      splitLines(permute(right, first.origins), rowAxis, *half);
   Expr lower =
       select(getDepthBelowDiagonal(corner) == 0, corner.splat(1), corner);
   beside = XLAC_TRY(solve(lower, beside, true));
   LuFactors second =
       XLAC_TRY(factorLu(rest - multiplyMatrices(below, beside), measure));
-  auto [settled, others] = split(first.origins, rowAxis, *half);
-  return LuFactors{
-      join(join(corner, beside, columnAxis),
-           join(permute(below, second.origins), second.packed, columnAxis),
-           rowAxis),
-      join(settled, permute(others, second.origins), rowAxis),
-      first.isOdd ^ second.isOdd,
-      join(first.pivots, second.pivots + *half, rowAxis)};
+  auto [settled, others] = splitLines(first.origins, rowAxis, *half);
+  return LuFactors{joinLines(joinLines(corner, beside, columnAxis),
+                             joinLines(permute(below, second.origins),
+                                       second.packed, columnAxis),
+                             rowAxis),
+                   joinLines(settled, permute(others, second.origins), rowAxis),
+                   first.isOdd ^ second.isOdd,
+                   joinLines(first.pivots, second.pivots + *half, rowAxis)};
 }
 
 //===----------------------------------------------------------------------===//

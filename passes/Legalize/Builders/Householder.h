@@ -7,6 +7,17 @@
 
 namespace xlac::legalize {
 
+/// Takes x to x - weight * v * adjoint(v) * x, where v is zero above some row
+/// k, 1 there, and `tail` below.
+struct Reflection {
+  /// The one that clears `column` below row k, and leaves a real number there.
+  static Reflection clearing(Expr column, Value k);
+
+  Expr tail, weight;
+  /// What it makes of that column, with `tail` in place of the zeros.
+  Expr packed;
+};
+
 /// Matrices of M by N as Q times R, with the signs that TensorFlow gives. The
 /// diagonal of R is real. K is the lesser of M and N.
 class QrFactors {

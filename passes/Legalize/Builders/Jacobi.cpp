@@ -7,6 +7,9 @@
 // A pair that is uncoupled to rounding is left exactly as it is. A matrix thus
 // gets the same result however many sweeps the others of its batch need.
 //
+// Sweeps over a large matrix are slow. It starts from an estimate instead, and
+// is only rotated if that turns out not to be good enough.
+//
 //===----------------------------------------------------------------------===//
 
 #include "Jacobi.h"
@@ -105,10 +108,27 @@ static Rotation findRotation(Expr diagonal, Expr coupling, Expr isNeeded,
           ifNeeded(versine), ifNeeded(tangent * size)};
 }
 
+/// Whether `matrices` are so large that an estimate costs less than sweeps.
+static bool isWorthEstimating(Expr matrices, int64_t leastSize) {
+  return matrices.getDims().dropFront().isFixed() &&
+         getNumElements(matrices) > 0 &&
+         getDiagonalLength(matrices) >= leastSize;
+}
+
+/// [batch, 1, 1]: whether any element off the diagonal of `couplings` is more
+/// than what rounding leaves of a sum of terms as large as `scales`.
+static Expr areCoupled(Expr couplings, Expr scales) {
+  double noise =
+      2 * std::sqrt(getDiagonalLength(couplings)) * getEpsilon(scales);
+  Expr isLarge = abs(couplings) > spread(scales * noise, couplings);
+  isLarge = isLarge & (getDepthBelowDiagonal(couplings) != 0);
+  return reduceLines(Combiner::Max, isLarge, {rowAxis, columnAxis});
+}
+
 /// Repeats sweeps of `step` until one turns no row. The first of the values has
-/// the rows.
+/// the rows. There is none unless some matrix `isOpen`.
 static FailureOr<Values>
-sweep(Node &node, const Values &first,
+sweep(Node &node, const Values &first, Expr isOpen,
       function_ref<Progress(const Pairing &, ArrayRef<Value>)> step) {
   if (getNumElements(first.front()) == 0)
     return first;
@@ -127,7 +147,9 @@ sweep(Node &node, const Values &first,
     values.back() = node.reduce(Combiner::Max, values.back(), {0, 1, 2});
     return values;
   };
-  return node.buildLoop(maxSweeps, first, takeSweep);
+  Expr isAnyOpen(node, node.reduce(Combiner::Max, isOpen, {0, 1, 2}));
+  Size sweeps = node.evaluateSize(isAnyOpen.to(DType::I32)).assume({0, 1});
+  return node.buildLoop(sweeps * maxSweeps, first, takeSweep);
 }
 
 namespace {
@@ -185,11 +207,24 @@ FailureOr<EigenFactors> legalize::factorSelfAdjoint(Expr matrices,
   };
   Expr scale = findScale(matrices, {rowAxis, columnAxis});
   Expr x = divideParts(matrices, scale), zero = x.splat(0);
-  Values first = {select(getDepthBelowDiagonal(x) == 0, zero, x),
-                  takeRealDiagonal(x)};
+  Expr diagonal = takeRealDiagonal(x), rows = getIdentity(x);
+  Expr isOpen(node, node.splat(DType::Bool, {1, 1, 1}, 1));
+  if (isWorthEstimating(x, /*leastSize=*/20)) {
+    auto [values, vectors] =
+        XLAC_TRY(estimateEigenFactors(x, wanted != Vectors::None));
+    if (!vectors)
+      return EigenFactors{multiplyParts(values, scale), {}};
+    rows = getAdjoint(*vectors);
+    x = multiplyMatrices(rows, multiplyMatrices(x, *vectors));
+    x = (x + getAdjoint(x)) * 0.5;
+    isOpen = areCoupled(x, reduceLines(Combiner::Max, abs(values), rowAxis));
+    diagonal = select(spread(isOpen, values), takeRealDiagonal(x), values);
+    x = select(spread(isOpen, x), x, zero);
+  }
+  Values first = {select(getDepthBelowDiagonal(x) == 0, zero, x), diagonal};
   if (wanted != Vectors::None)
-    first.push_back(getIdentity(x));
-  Values last = XLAC_TRY(sweep(node, first, step));
+    first.push_back(rows);
+  Values last = XLAC_TRY(sweep(node, first, isOpen, step));
 
   Expr values(node, last[1]);
   RowOrder order(-values);
@@ -204,27 +239,32 @@ FailureOr<EigenFactors> legalize::factorSelfAdjoint(Expr matrices,
 //===----------------------------------------------------------------------===//
 
 /// Makes the rows of the first value orthogonal, and turns those of the other
-/// values with them. The largest element should be close to 1.
-static FailureOr<Values> orthogonalizeRows(Node &node, const Values &first) {
-  return sweep(node, first, [&](const Pairing &pairs, ArrayRef<Value> current) {
-    Expr x(node, current.front());
-    double epsilon = getEpsilon(x);
-    Expr squares =
-        reduceLines(Combiner::Sum, getSquaredMagnitude(x), columnAxis);
-    Expr coupling = reconcile(
-        reduceLines(Combiner::Sum, x * conj(pairs.exchange(x)), columnAxis),
-        pairs);
-    Expr own = sqrt(squares), other = pairs.exchange(own);
-    Expr noise = own * other * (2 * epsilon);
-    // What is left of a row that depends on the others would shrink for ever.
-    Expr isNeeded = min(own, other) > epsilon * epsilon;
-    isNeeded = isNeeded & (abs(coupling) > noise);
-    Rotation rotation = findRotation(squares, coupling, isNeeded, pairs);
-    Values next;
-    for (Value rows : current)
-      next.push_back(rotation.apply({node, rows}, pairs));
-    return Progress{next, isNeeded};
-  });
+/// values with them, in each matrix that `isOpen`. The largest element should
+/// be close to 1.
+static FailureOr<Values> orthogonalizeRows(Node &node, const Values &first,
+                                           Expr isOpen) {
+  return sweep(
+      node, first, isOpen, [&](const Pairing &pairs, ArrayRef<Value> current) {
+        Expr x(node, current.front());
+        double epsilon = getEpsilon(x);
+        Expr squares =
+            reduceLines(Combiner::Sum, getSquaredMagnitude(x), columnAxis);
+        Expr coupling = reconcile(
+            reduceLines(Combiner::Sum, x * conj(pairs.exchange(x)), columnAxis),
+            pairs);
+        Expr own = sqrt(squares), other = pairs.exchange(own);
+        Expr noise = own * other * (2 * epsilon);
+        // What is left of a row that depends on the others would shrink for
+        // ever.
+        Expr isNeeded = min(own, other) > epsilon * epsilon;
+        isNeeded = isNeeded & (abs(coupling) > noise);
+        isNeeded = isNeeded & spread(isOpen, isNeeded);
+        Rotation rotation = findRotation(squares, coupling, isNeeded, pairs);
+        Values next;
+        for (Value rows : current)
+          next.push_back(rotation.apply({node, rows}, pairs));
+        return Progress{next, isNeeded};
+      });
 }
 
 static Expr getRowLengths(Expr x) {
@@ -255,6 +295,34 @@ static FailureOr<Expr> completeBasis(Expr columns, Size count) {
       extendByIdentity(signs, columns.getDims().with(columnAxis, count)));
 }
 
+namespace {
+/// Rows that are nearly orthogonal, what has turned them, and whether they need
+/// to be turned further.
+struct Turned {
+  Expr rows, turn, isOpen;
+};
+} // namespace
+
+/// Turns the rows of the square `x` by the eigenvectors of their products.
+/// Those have half of the digits, so they are taken in f64.
+static FailureOr<Turned> estimateTurn(Expr x) {
+  DType type = x.getDType();
+  x = x.to(isComplex(type) ? DType::C128 : DType::F64);
+  Expr products = multiplyMatrices(x, getAdjoint(x));
+  products = divideParts(products, findScale(products, {rowAxis, columnAxis}));
+  Expr turn = getAdjoint(
+      *XLAC_TRY(estimateEigenFactors(products, /*wantsVectors=*/true)).vectors);
+  x = multiplyMatrices(turn, x).to(type);
+
+  // What a row has in the direction of a longer one is lost from the factors.
+  products = multiplyMatrices(x, getAdjoint(x));
+  Expr lengths = sqrt(takeRealDiagonal(products));
+  Expr own = spread(lengths, products);
+  Expr longer = max(own, getAdjoint(own));
+  Expr longest = spread(reduceLines(Combiner::Max, lengths, rowAxis), longer);
+  return Turned{x, turn.to(type), areCoupled(products, longer * longest)};
+}
+
 /// Rotates the rows of the factor R. It is small if the matrices are tall, and
 /// needs fewer sweeps than they would.
 static FailureOr<SingularFactors> factorScaled(Expr matrices, Vectors wanted) {
@@ -262,11 +330,17 @@ static FailureOr<SingularFactors> factorScaled(Expr matrices, Vectors wanted) {
   Dims shape = matrices.getDims();
   Size count = minimum(shape[rowAxis], shape[columnAxis]);
   QrFactors qr = XLAC_TRY(QrFactors::compute(matrices));
-  Values first = {qr.getR(count)};
+  Expr r = qr.getR(count);
+  Turned start = {r,
+                  getIdentity({node, node.splat(r.getDType(),
+                                                {shape[0], count, count}, 0)}),
+                  {node, node.splat(DType::Bool, {1, 1, 1}, 1)}};
+  if (isWorthEstimating(r, /*leastSize=*/40) && count == shape[columnAxis])
+    start = XLAC_TRY(estimateTurn(r));
+  Values first = {start.rows};
   if (wanted != Vectors::None)
-    first.push_back(getIdentity(
-        {node, node.splat(matrices.getDType(), {shape[0], count, count}, 0)}));
-  Values last = XLAC_TRY(orthogonalizeRows(node, first));
+    first.push_back(start.turn);
+  Values last = XLAC_TRY(orthogonalizeRows(node, first, start.isOpen));
 
   Expr rows(node, last[0]), lengths = getRowLengths(rows);
   RowOrder order(lengths);

@@ -3,20 +3,13 @@
 #ifndef XLAC_PASSES_LEGALIZE_BUILDERS_JACOBI_H
 #define XLAC_PASSES_LEGALIZE_BUILDERS_JACOBI_H
 
-#include "Matrices.h"
+#include "Tridiagonal.h"
 
 namespace xlac::legalize {
 
 /// Which vectors to compute. There are as many thin ones as values, and the
 /// full ones make square matrices.
 enum class Vectors : uint8_t { None, Thin, Full };
-
-struct EigenFactors {
-  /// [batch, N, 1], real and ascending.
-  Expr values;
-  /// In columns.
-  std::optional<Expr> vectors;
-};
 
 /// For matrices that equal their adjoints. Those that are not finite give
 /// unspecified elements.

@@ -41,6 +41,16 @@ Expr legalize::takeLine(Expr x, int64_t axis, Value position) {
   return {node, node.gather(x, position, axis, isShared ? 0 : 1)};
 }
 
+std::pair<Expr, Expr> legalize::splitLines(Expr x, int64_t axis, int64_t at) {
+  Node &node = x.getNode();
+  return {{node, node.sliceAxis(x, axis, 0, at)},
+          {node, node.sliceAxis(x, axis, at, node.getDim(x, axis) - at)}};
+}
+
+Expr legalize::joinLines(Expr first, Expr second, int64_t axis) {
+  return {first.getNode(), first.getNode().concat({first, second}, axis)};
+}
+
 Expr legalize::getDistance(Expr x, int64_t axis, Value position) {
   Node &node = x.getNode();
   Expr own(node, node.iota(DType::I32, x.getDims(), axis));

@@ -33,6 +33,21 @@ FailureOr<Expr> getSquareMatrices(Node &node, const Dims &batch);
 /// A row or a column, at a scalar position or at one for each matrix.
 Expr takeLine(Expr x, int64_t axis, Value position);
 
+/// The rows or columns before `at`, and those from there on.
+std::pair<Expr, Expr> splitLines(Expr x, int64_t axis, int64_t at);
+Expr joinLines(Expr first, Expr second, int64_t axis);
+
+/// The greatest length that the diagonal can have.
+inline int64_t getDiagonalLength(Value x) {
+  return std::min(getShape(x)[rowAxis], getShape(x)[columnAxis]);
+}
+
+/// One of `count` parts of `length`, rounded up to whole vectors.
+inline int64_t findPart(int64_t length, int64_t count) {
+  constexpr int64_t lanes = 16;
+  return llvm::divideCeilSigned(length, count * lanes) * lanes;
+}
+
 /// For each element of `x`, how far its row or column lies after `position`.
 Expr getDistance(Expr x, int64_t axis, Value position);
 

@@ -91,8 +91,8 @@ static Value weigh(Node &node, Value pixels, int64_t axis, const Taps &taps) {
 
 Expr legalize::applyTaps(Expr images, int64_t axis, const Taps &taps) {
   Node &node = images.getNode();
-  Value terms =
-      weigh(node, takePixels(images, axis, taps.coordinates), axis, taps);
+  Expr pixels = takePixels(images, axis, taps.coordinates).to(DType::F32);
+  Value terms = weigh(node, pixels, axis, taps);
   return {node, node.reduce(Combiner::Sum, terms, axis + 1)};
 }
 

@@ -44,6 +44,7 @@ struct Taps {
   Expr coordinates, weights;
 };
 
+/// Gives f32.
 Expr applyTaps(Expr images, int64_t axis, const Taps &taps);
 /// Sends each pixel's gradient back to its taps, along an axis of `length`.
 Expr revertTaps(Expr gradients, int64_t axis, Size length, const Taps &taps);

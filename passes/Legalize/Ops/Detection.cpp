@@ -6,7 +6,7 @@
 
 #include "Detection.h"
 
-#include "Builders/Indexing.h"
+#include "Builders/Positions.h"
 #include "Builders/Spread.h"
 
 using namespace mlir;
@@ -149,14 +149,109 @@ static Expr getOptionalInput(Node &node, StringRef name, Value otherwise) {
   return {node, node.has(name) ? node.getInput(name) : otherwise};
 }
 
-/// The chosen indices, their scores and their number. Each iteration takes the
-/// best box that is left and lowers the scores of those that overlap it by more
-/// than is `tolerated`. A box that is out of the running has the score -inf.
+namespace {
+/// Takes the best box that is left, again and again, and lowers the scores of
+/// those that overlap it. A box that is out of the running has the score -inf.
+struct Suppression {
+  Node &node;
+  /// How much the boxes at some positions overlap the one at a scalar position.
+  function_ref<Expr(Expr positions, Expr chosen)> getOverlaps;
+  /// Scalars: the greatest overlap that leaves a box in, the score that it must
+  /// exceed, and the width of a soft decay.
+  Expr tolerated, least, sigma;
+  Expr scores;
+  /// How many boxes may be taken, and how many the results have room for.
+  Size rounds, slots;
+
+  /// The chosen positions, their scores and their number, before any is chosen.
+  Values getEmptyResults() const;
+  /// Those among the boxes at `positions`, for as long as the best of them has
+  /// a score above `floor`.
+  FailureOr<Values> chooseAmong(Expr positions, Expr floor,
+                                bool endsEarly) const;
+  /// Those among all, of which only the `first` best are looked at, and four
+  /// times as many whenever these prove too few.
+  FailureOr<Values> chooseAmongBest(int64_t first) const;
+};
+} // namespace
+
+Values Suppression::getEmptyResults() const {
+  return {node.splat(DType::I32, slots, 0),
+          node.splat(scores.getDType(), slots, 0),
+          node.splat(DType::I32, {}, 0)};
+}
+
+FailureOr<Values> Suppression::chooseAmong(Expr positions, Expr floor,
+                                           bool endsEarly) const {
+  Expr original = take(scores, positions), out = original.splat(-INFINITY);
+  Expr softness = spread(sigma, out), isSoft = softness > 0;
+  auto takeBest = [&](Value round, ArrayRef<Value> current) {
+    Expr left(node, current[3]);
+    // A negative score rises as it decays, but TensorFlow keeps its turn.
+    Expr priority = select(isSoft, min(left, original), left);
+    Expr best(node, node.argReduce(Combiner::ArgMax, priority, 0, DType::I32));
+    Expr score = take(left, best), chosen = take(positions, best);
+    Expr isFound = min(score, take(original, best)) > floor;
+    Expr slot = select(isFound, {node, round}, best.splat(-1));
+
+    Expr overlap = getOverlaps(positions, chosen).to(left.getDType());
+    left =
+        select(isSoft, left * exp(-0.5 / softness * overlap * overlap), left);
+    Expr stays = positions != spread(chosen, out);
+    stays = stays & (left > spread(least, out));
+    stays = stays & (isSoft | (overlap <= spread(tolerated, out)));
+    Values next = {
+        scatterRows(node, Combiner::Replace, current[0], 1, slot, chosen),
+        scatterRows(node, Combiner::Replace, current[1], 1, slot, score),
+        node.add(current[2], isFound.to(DType::I32)), select(stays, left, out)};
+    if (endsEarly)
+      next.push_back(isFound);
+    return next;
+  };
+  Values state = getEmptyResults();
+  state.push_back(original);
+  state = XLAC_TRY(
+      node.buildLoop(minimum(rounds, node.getCount(out)), state, takeBest));
+  state.pop_back();
+  return state;
+}
+
+FailureOr<Values> Suppression::chooseAmongBest(int64_t first) const {
+  int64_t bound = getNumElements(scores);
+  Expr all(node,
+           node.reduce(Combiner::Sum, (scores > -INFINITY).to(DType::I32), 0));
+  auto attempt = [&](Value, ArrayRef<Value> current) -> FailureOr<Values> {
+    Expr count = min(Expr(node, current.back()), all.to(DType::I64));
+    Size size = node.evaluateSize(count).assume({0, bound});
+    Expr positions(node, node.trim(node.sort(scores, size)));
+    Expr isPartial = count < all.to(DType::I64), floor = least.splat(-INFINITY);
+    if (node.has("soft_nms_sigma")) {
+      // A lowered score may fall behind a box that is not looked at, or tie
+      // with one at an earlier position.
+      Expr last(node, node.reduce(Combiner::Min, take(scores, positions), 0));
+      floor = select(isPartial & (sigma > 0), last, floor);
+      positions =
+          take(positions, {node, node.trim(node.sort(-positions, size))});
+    }
+    Values next = XLAC_TRY(chooseAmong(positions, floor, /*endsEarly=*/true));
+    Expr found(node, next.back());
+    next.push_back(count * 4);
+    next.push_back(isPartial & (found < found.splatSize(rounds)));
+    return next;
+  };
+  Values state = getEmptyResults();
+  state.push_back(node.integerSplat(DType::I64, {}, first));
+  state = XLAC_TRY(node.buildLoop(bound, state, attempt));
+  state.pop_back();
+  return state;
+}
+
+/// The chosen positions, their scores and their number.
 static FailureOr<Values> suppress(Node &node, Expr tolerated,
-                                  function_ref<Expr(Value)> getOverlaps) {
+                                  function_ref<Expr(Expr, Expr)> getOverlaps) {
   Expr scores(node, node.getInput("scores"));
   DType type = scores.getDType();
-  Dims shape = scores.getDims();
+  Size boxes = node.getCount(scores);
   bool isPadded = node.has("pad_to_max_output_size") &&
                   node.getBool("pad_to_max_output_size");
   Size limit = node.getSize("max_output_size");
@@ -165,51 +260,34 @@ static FailureOr<Values> suppress(Node &node, Expr tolerated,
   if (isPadded)
     XLAC_TRY(node.checkShape(limit));
   limit = node.resolve(limit);
-  Size rounds = minimum(limit, shape.front());
-  Dims slots = isPadded ? limit : rounds;
+  Size rounds = minimum(limit, boxes);
   Expr sigma =
       getOptionalInput(node, "soft_nms_sigma", node.splat(type, {}, 0));
   node.checkAtRunTime(sigma >= 0, "soft_nms_sigma is negative");
-
   Expr least = getOptionalInput(node, "score_threshold",
-                                buildLeastFinite(node, scores, {}));
-  least = spread(least, shape).to(type);
-  Expr out = scores.splat(-INFINITY), softness = spread(sigma, shape);
-  Values state = {node.splat(DType::I32, slots, 0), node.splat(type, slots, 0),
-                  node.splat(DType::I32, {}, 0),
-                  select(scores > least, scores, out)};
-  auto takeBest = [&](Value iteration, ArrayRef<Value> current) {
-    Expr left(node, current[3]);
-    Expr best(node, node.argReduce(Combiner::ArgMax, left, 0, DType::I32));
-    Expr score(node, node.gather(left, best, 0)), isFound = score > -INFINITY;
-    Expr isSlot =
-        spread(isFound, slots) & (Expr(node, node.iota(DType::I32, slots, 0)) ==
-                                  spread({node, iteration}, slots));
+                                buildLeastFinite(node, scores, {}))
+                   .to(type);
+  scores =
+      select(scores > spread(least, scores), scores, scores.splat(-INFINITY));
 
-    Expr overlap = getOverlaps(best).to(type);
-    Expr isSoft = softness > 0;
-    left =
-        select(isSoft, left * exp(-0.5 / softness * overlap * overlap), left);
-    Expr isOther =
-        Expr(node, node.iota(DType::I32, shape, 0)) != spread(best, shape);
-    Expr stays = isOther & (left > least) &
-                 (isSoft | (overlap <= spread(tolerated, shape).to(type)));
-    Values next = {node.select(isSlot, spread(best, slots), current[0]),
-                   node.select(isSlot, spread(score, slots), current[1]),
-                   node.add(current[2], isFound.to(DType::I32)),
-                   select(stays, left, out)};
-    // A loop of fixed length is the cheaper one for a GPU, which can unroll it.
-    if (!isPadded || !rounds.isFixed())
-      next.push_back(isFound);
-    return next;
-  };
-  state = XLAC_TRY(node.buildLoop(rounds, state, takeBest));
-  state.pop_back();
+  Suppression suppression = {
+      node,   getOverlaps, tolerated.to(type),       least, sigma,
+      scores, rounds,      isPadded ? limit : rounds};
+  // Fewer boxes than this take less time than selecting among them.
+  constexpr int64_t fewBoxes = 128;
+  int64_t first = std::max(2 * rounds.getBound(), fewBoxes);
+  // A loop of fixed length is the cheaper one for a GPU, which can unroll it.
+  Values results =
+      XLAC_TRY(boxes.getBound() <= fewBoxes
+                   ? suppression.chooseAmong(
+                         {node, node.iota(DType::I32, boxes, 0)},
+                         least.splat(-INFINITY), !isPadded || !rounds.isFixed())
+                   : suppression.chooseAmongBest(first));
   if (isPadded)
-    return state;
-  Size count = node.evaluateSize(state[2]).assume({0, rounds.getBound()});
+    return results;
+  Size count = node.evaluateSize(results[2]).assume({0, rounds.getBound()});
   XLAC_TRY(node.checkShape(count));
-  return Values{node.resize(state[0], count), node.resize(state[1], count),
+  return Values{node.resize(results[0], count), node.resize(results[1], count),
                 node.materialize(count, DType::I32)};
 }
 
@@ -223,13 +301,14 @@ static Outputs lowerNonMaxSuppression(Node &node) {
                 : node.getInput("iou_threshold"));
   node.checkAtRunTime((tolerated >= 0) & (tolerated <= 1),
                       "iou_threshold is not in [0, 1]");
-  Values results = XLAC_TRY(suppress(node, tolerated, [&](Value chosen) {
-    Value other =
-        node.broadcastTo(node.gather(boxes, chosen, 0), node.getDims(boxes));
+  auto getOverlaps = [&](Expr positions, Expr chosen) {
+    Expr own = take({node, boxes}, positions);
+    Expr other = spread(take({node, boxes}, chosen), own);
     return buildOverlaps(
-        [&](int64_t column) { return getCoordinate(node, boxes, column); },
+        [&](int64_t column) { return getCoordinate(node, own, column); },
         [&](int64_t column) { return getCoordinate(node, other, column); });
-  }));
+  };
+  Values results = XLAC_TRY(suppress(node, tolerated, getOverlaps));
   if (!node.has("soft_nms_sigma"))
     results.erase(results.begin() + 1);
   return results;
@@ -243,12 +322,11 @@ static Outputs lowerNonMaxSuppressionWithOverlaps(Node &node) {
                        "but has {1}",
                        scores, overlaps);
   Expr tolerated(node, node.getInput("overlap_threshold"));
-  return XLAC_TRY(suppress(node, tolerated,
-                           [&](Value chosen) {
-                             return Expr(node,
-                                         node.gather(overlaps, chosen, 1));
-                           }))
-      .front();
+  auto getOverlaps = [&](Expr positions, Expr chosen) {
+    return Expr(node,
+                node.gather(node.gather(overlaps, chosen, 1), positions, 0));
+  };
+  return XLAC_TRY(suppress(node, tolerated, getOverlaps)).front();
 }
 
 void legalize::registerDetectionOps(OpRegistry &ops) {

@@ -184,14 +184,10 @@ static Outputs lowerDiag(Node &node) {
   Dims shape = input.getDims().join(input.getDims());
   XLAC_TRY(node.checkShape(shape));
   Size size = node.getCount(input);
-  Value diagonal = flatten(input);
-  if (!size.isFixed())
-    return node.reshape(unpackBand(node, {.rows = size, .columns = size},
-                                   diagonal, buildPadding(node, {size, size})),
-                        shape);
-  return node.reshape(node.pad(diagonal, node.splat(input.getDType(), {}, 0), 0,
-                               0, size.getFixed()),
-                      shape);
+  Expr square = broadcastAlong(node, flatten(input), {size, size}, 0);
+  Expr row(node, node.iota(DType::I32, {size, size}, 0));
+  Expr isOwn = row == Expr(node, node.iota(DType::I32, {size, size}, 1));
+  return node.reshape(select(isOwn, square, square.splat(0)), shape);
 }
 
 static Outputs lowerDiagPart(Node &node) {

@@ -99,11 +99,11 @@ static Taps getAreaTaps(Node &node, Size from, Size to) {
 static Outputs lowerResizeNearest(Node &node) {
   Dims size = XLAC_TRY(getTargetSize(node));
   Expr images(node, node.getInput(0));
-  for (int64_t axis : {2, 1})
-    images =
-        takePixels(images, axis,
-                   getNearest(node, node.getDim(images, axis), size[axis - 1]));
-  return images;
+  Expr rows = getNearest(node, node.getDim(images, 1), size[0]);
+  Expr columns = getNearest(node, node.getDim(images, 2), size[1]);
+  if (getShape(images)[1] <= size[0].getBound())
+    return takePixels(takePixels(images, 2, columns), 1, rows);
+  return takePixels(takePixels(images, 1, rows), 2, columns);
 }
 
 /// A scalar that says whether the two are equal; null if they never are.
@@ -120,29 +120,38 @@ static Value testEqual(Node &node, const Dims &lhs, const Dims &rhs) {
 /// right size is copied, so that its infinities do not become NaN.
 static Outputs lowerResizeBilinear(Node &node) {
   Dims size = XLAC_TRY(getTargetSize(node));
-  Expr images = Expr(node, node.getInput(0)).to(DType::F32);
+  Expr images(node, node.getInput(0));
   Dims original = images.getDims().pick({1, 2});
   if (original == size)
-    return images;
+    return images.to(DType::F32);
   Value isCopy = testEqual(node, original, size);
-  for (int64_t axis : {2, 1}) {
+  auto interpolate = [&](int64_t axis, function_ref<Expr(Expr)> read) {
     Expr exact = getSourceCoordinates(node, original[axis - 1], size[axis - 1]);
-    Expr first = takePixels(images, axis, floor(exact));
-    Expr second = takePixels(images, axis, ceil(exact));
+    Expr first = read(floor(exact)), second = read(ceil(exact));
     Value weights = foldTable(exact - floor(exact));
-    images =
+    Expr blend =
         first + (second - first) *
                     Expr(node, node.broadcast(weights, first.getDims(), axis));
-    if (isCopy)
-      images = select(spread({node, isCopy}, first), first, images);
+    return isCopy ? select(spread({node, isCopy}, first), first, blend) : blend;
+  };
+  auto resizeRows = [&](Expr rows) {
+    return interpolate(2, [&](Expr columns) {
+      return takePixels(rows, 2, columns).to(DType::F32);
+    });
+  };
+  // Where rows grow in number, each is resized once and then used repeatedly.
+  if (original[0].getBound() <= size[0].getBound()) {
+    Expr rows = resizeRows(images);
+    return interpolate(1, [&](Expr row) { return takePixels(rows, 1, row); });
   }
-  return images;
+  return interpolate(
+      1, [&](Expr rows) { return resizeRows(takePixels(images, 1, rows)); });
 }
 
 static Lowering resize(Method method) {
   return [method](Node &node) -> Outputs {
     Dims size = XLAC_TRY(getTargetSize(node));
-    Expr images = Expr(node, node.getInput(0)).to(DType::F32);
+    Expr images(node, node.getInput(0));
     for (int64_t axis : {1, 2})
       images =
           applyTaps(images, axis,

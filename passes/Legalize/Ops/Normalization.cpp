@@ -244,10 +244,21 @@ static FailureOr<Expr> getLocalResponse(Expr x) {
          node.getFloat("bias");
 }
 
+/// `base` to the power -beta. The usual exponents need only roots.
+static Expr attenuate(Expr base) {
+  double beta = base.getNode().getFloat("beta");
+  if (beta == 0.5)
+    return rsqrt(base);
+  if (beta != 0.75)
+    return pow(base, -beta);
+  Expr root = rsqrt(base);
+  return root * sqrt(root);
+}
+
 static Outputs lowerLocalResponseNorm(Node &node) {
   Expr input(node, node.getInput(0)), x = input.widen();
   Expr base = XLAC_TRY(getLocalResponse(x));
-  return (x * pow(base, -node.getFloat("beta"))).to(input.getDType());
+  return (x * attenuate(base)).to(input.getDType());
 }
 
 static Outputs lowerLocalResponseNormGrad(Node &node) {
@@ -260,8 +271,7 @@ static Outputs lowerLocalResponseNormGrad(Node &node) {
        base = XLAC_TRY(getLocalResponse(x));
   double beta = node.getFloat("beta");
   Expr shared = XLAC_TRY(sumNearbyChannels(dy * y / base));
-  return (dy * pow(base, -beta) -
-          2 * node.getFloat("alpha") * beta * x * shared)
+  return (dy * attenuate(base) - 2 * node.getFloat("alpha") * beta * x * shared)
       .to(getDType(node.getInput(0)));
 }
 

@@ -77,25 +77,29 @@ Expr Patches::extract(Value input, Value padding) const {
   Dims shape = output.dropBack().join({countTaps(), output.back()});
   if (shape.getCount() == 0 || node.getCount(input) == 0)
     return {node, node.splat(getDType(input), shape, 0)};
-  if (padding)
-    input = padForWindow(node, input, padding, window);
 
   // Each spatial dimension becomes two: the position and the tap.
   Shape order = {0}, taps;
+  SmallVector<Expr> areInside;
   for (auto [dim, size] : llvm::enumerate(window.taps)) {
     int64_t axis = 1 + 2 * dim;
     Dims plane = {output[1 + dim], size};
-    Expr index = getPositions(node, plane, 0) * window.strides[dim] +
-                 getPositions(node, plane, 1) * window.dilations[dim];
-    if (!padding) {
-      index = index - index.splatSize(window.low[dim]);
-      // A gather clamps only to the bound.
-      if (Size length = node.getDim(input, axis); !length.isFixed())
-        index = min(index, index.splatSize(length - 1));
-    }
-    input = node.gather(input, index, axis);
+    Expr index = getPositions(node, plane, 0) * window.strides[dim];
+    index = index + getPositions(node, plane, 1) * window.dilations[dim];
+    index = index - index.splatSize(window.low[dim]);
+    Expr nearest = max(index, 0);
+    nearest = min(nearest, index.splatSize(node.getDim(input, axis) - 1));
+    areInside.push_back(nearest == index);
+    input = node.gather(input, nearest, axis);
     order.push_back(axis);
     taps.push_back(axis + 1);
+  }
+  Dims all = node.getDims(input);
+  for (auto [dim, isInside] : llvm::enumerate(areInside)) {
+    if (!padding || (window.low[dim] == 0 && window.high[dim] == 0))
+      continue;
+    Value keeps = node.broadcast(isInside, all, {order[dim + 1], taps[dim]});
+    input = node.select(keeps, input, node.broadcastTo(padding, all));
   }
   llvm::append_range(order, taps);
   order.push_back(getRank(input) - 1);
@@ -253,6 +257,24 @@ static Outputs lowerAvgPoolGrad(Node &node) {
 // Convolution
 //===----------------------------------------------------------------------===//
 
+/// [taps, groups, width] from `values`, the patches of one channel a group, and
+/// `dy`, [N, positions..., groups * width]. Products would have no vectors
+/// along the groups. Each row of positions is summed first, while it is in the
+/// cache.
+static Value sumDepthwise(Expr values, Value dy, Size width) {
+  Node &node = values.getNode();
+  Dims outer = node.getDims(dy).dropBack(),
+       inner = values.getDims().takeBack(2);
+  Dims shape = outer.join(inner).join(width);
+  int64_t rank = std::ssize(outer);
+  dy = node.reshape(dy, outer.join({inner.back(), width}));
+  Expr terms = broadcastAlong(node, values, shape, rank + 2).widen();
+  terms = terms * broadcastAlong(node, dy, shape, rank).widen();
+  Value rows = node.reduce(Combiner::Sum, terms, rank - 1);
+  return node.convert(node.reduce(Combiner::Sum, rows, getSequence(rank - 1)),
+                      values.getDType());
+}
+
 /// For each group, the product of its patches and its output channels. The
 /// filter of a depthwise convolution has the same elements as one with a group
 /// for each channel.
@@ -288,9 +310,10 @@ static Outputs buildFilterGrad(Node &node, bool isDepthwise) {
 
   Size width = *quotient, taps = patches.countTaps(),
        count = node.getDims(dy).dropBack().getCount();
-  Value values =
-      node.reshape(patches.extract(input, node.splat(getDType(input), {}, 0)),
-                   {count, taps, groups, depth});
+  Expr read = patches.extract(input, node.splat(getDType(input), {}, 0));
+  if (depth == 1 && groups != 1)
+    return node.reshape(sumDepthwise(read, dy, width), sizes);
+  Value values = node.reshape(read, {count, taps, groups, depth});
   Value lhs = node.reshape(node.transpose(values, {2, 1, 3, 0}),
                            {groups, taps * depth, count});
   Value rhs =

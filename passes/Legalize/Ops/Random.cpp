@@ -5,6 +5,7 @@
 //
 //===----------------------------------------------------------------------===//
 
+#include "Builders/Indexing.h"
 #include "Builders/Philox.h"
 #include "Builders/Spread.h"
 #include "State/Variables.h"
@@ -82,14 +83,26 @@ static Value drawTruncatedNormal(const Stream &stream, DType type, Size count) {
   int64_t size = getNumbersPerBlock(type);
   Size groups = countBlocks(type, count);
   int64_t blocksPerGroup = size * reservePerNumber / 4;
-  Dims shape = {groups, candidates / size};
-  Expr starts = Expr(node, node.iota(DType::U64, shape, 0)) * blocksPerGroup;
+  Dims shape = {candidates / size, groups};
+  Expr starts = Expr(node, node.iota(DType::U64, shape, 1)) * blocksPerGroup;
   Blocks words =
-      generate(stream, starts + Expr(node, node.iota(DType::U64, shape, 1)));
-  Expr normal(node, node.reshape(interleave(toNormal(words, type)),
-                                 {groups, candidates}));
-  Value firstWithin = node.sort((abs(normal) < 2).to(DType::I32), size);
-  return node.convert(node.gather(normal, firstWithin, 1, 1), type);
+      generate(stream, starts + Expr(node, node.iota(DType::U64, shape, 0)));
+  Values samples;
+  for (Expr sample : toNormal(words, type))
+    samples.push_back(node.reshape(sample, {shape[0], 1, groups}));
+  Expr normal(node,
+              node.reshape(node.concat(samples, 1), {candidates, groups}));
+
+  Expr ranks(node,
+             node.scan(Combiner::Sum, (abs(normal) < 2).to(DType::I32), 0));
+  Dims all = {candidates, size, groups};
+  Expr places = Expr(node, node.iota(DType::I32, all, 1)) + 1;
+  Expr isTaken = broadcastAlong(node, ranks, all, 1) == places;
+  normal = broadcastAlong(node, normal, all, 1);
+  isTaken = isTaken & (abs(normal) < 2);
+  Value taken =
+      node.reduce(Combiner::Sum, select(isTaken, normal, normal.splat(0)), 0);
+  return node.convert(node.transpose(taken, {1, 0}), type);
 }
 
 static Value drawAnyInt(const Stream &stream, DType type, Size count) {

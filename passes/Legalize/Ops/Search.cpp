@@ -73,7 +73,7 @@ static FailureOr<Expr> orderColumns(Expr keys) {
 static Expr getKeys(Expr x, Size width) {
   Node &node = x.getNode();
   if (isString(x.getDType()))
-    return rankStrings(x);
+    return readText(node, {"original", {x}});
   if (!isHalf(x.getDType()) || width != 1)
     return x.getDType() == DType::Bool ? x.to(DType::U8) : x.widen();
   Expr bits = Expr(node, node.bitcast(x, DType::U16)).to(DType::F32);

@@ -1,32 +1,13 @@
 //===- Signal.cpp - Fourier transforms and audio features -----------------===//
 
 #include "Builders/Fourier.h"
-#include "Builders/Spread.h"
+#include "Builders/Matrices.h"
 
 #include <numbers>
 
 using namespace mlir;
 using namespace xlac;
 using namespace xlac::legalize;
-
-static Value toPlanes(Expr x) {
-  Node &node = x.getNode();
-  Dims shape = Dims(1).join(x.getDims());
-  if (!isComplex(x.getDType()))
-    return node.reshape(x, shape);
-  return node.concat(
-      {node.reshape(real(x), shape), node.reshape(imag(x), shape)}, 0);
-}
-
-static Expr getPlane(Node &node, Value planes, int64_t index) {
-  return {node, node.reshape(node.sliceAxis(planes, 0, index, 1),
-                             node.getDims(planes).dropFront())};
-}
-
-static Expr fromPlanes(Node &node, Value planes) {
-  Expr re = getPlane(node, planes, 0);
-  return complex(re, getPlane(node, planes, 1));
-}
 
 /// Each element's position along `axis`.
 static Expr getPositions(Node &node, DType type, const Dims &shape,
@@ -60,27 +41,25 @@ static Size countBins(Size length) {
 }
 
 /// Transforms the `rank` - 1 axes before the last.
-static Value transformOuterAxes(Node &node, Value planes, int64_t rank,
-                                Direction direction) {
+static Expr transformOuterAxes(Expr x, int64_t rank, Direction direction) {
   for (int64_t back = 2; back <= rank; ++back)
-    planes = transformAxis(node, planes, getRank(planes) - back, direction);
-  return planes;
+    x = transformAxis(x, getRank(x) - back, direction);
+  return x;
 }
 
 static Outputs lowerComplexTransform(Node &node, int64_t rank,
                                      Direction direction) {
   Expr x(node, node.getInput(0));
-  XLAC_TRY(checkLengths(node, x.getDims().takeBack(rank)));
+  Dims lengths = x.getDims().takeBack(rank);
+  XLAC_TRY(checkLengths(node, lengths));
   if (getNumElements(x) == 0)
     return x;
-  Value planes = transformAxis(node, toPlanes(x), getRank(x), direction);
-  Expr result(node, transformOuterAxes(node, planes, rank, direction));
-  if (direction == Direction::Inverse) {
-    Expr count(node, node.materialize(x.getDims().takeBack(rank).getCount(),
-                                      DType::F64));
-    result = result * spread((1 / count).to(result.getDType()), result);
-  }
-  return fromPlanes(node, result);
+  x = transformOuterAxes(transformAxis(x, getRank(x) - 1, direction), rank,
+                         direction);
+  if (direction == Direction::Forward)
+    return x;
+  Expr count(node, node.materialize(lengths.getCount(), DType::F64));
+  return multiplyParts(x, (1 / count).to(getPartType(x.getDType())));
 }
 
 /// The shape of the real side of a transform: the batch, then `fft_length`.
@@ -100,9 +79,8 @@ static Dims getSpectrumShape(Dims signal) {
   return signal;
 }
 
-/// The planes of the input's corner of `shape`, whose last `rank` dimensions
-/// are transformed. An empty input counts as zeros. Null if either is empty in
-/// every run.
+/// The input's corner of `shape`, whose last `rank` dimensions are transformed.
+/// An empty input counts as zeros. Null if either is empty in every run.
 static FailureOr<Value> cropInput(Node &node, const Dims &shape, int64_t rank) {
   Value x = node.getInput(0);
   Dims none(shape.size(), 0), missing = none;
@@ -121,7 +99,7 @@ static FailureOr<Value> cropInput(Node &node, const Dims &shape, int64_t rank) {
     return Value();
   if (missing != none)
     x = node.pad(x, node.splat(getDType(x), {}, 0), none, missing);
-  return toPlanes({node, node.slice(x, none, shape, Shape(shape.size(), 1))});
+  return node.slice(x, none, shape, Shape(shape.size(), 1));
 }
 
 /// A transform keeps its precision, so the attribute `name` has no choice.
@@ -137,14 +115,12 @@ static Outputs lowerRealTransform(Node &node, int64_t rank) {
   DType type = getComplexType(getDType(node.getInput(0)));
   XLAC_TRY(checkResultType(node, "Tcomplex", type));
   Dims spectrum = getSpectrumShape(signal);
-  Value planes = XLAC_TRY(cropInput(node, signal, rank));
-  if (!planes)
+  Value input = XLAC_TRY(cropInput(node, signal, rank));
+  if (!input)
     return node.splat(type, spectrum, 0);
-  int64_t last = getRank(planes) - 1;
-  planes = transformAxis(node, planes, last, Direction::Forward);
-  planes = node.sliceAxis(planes, last, 0, spectrum.back());
-  return fromPlanes(node,
-                    transformOuterAxes(node, planes, rank, Direction::Forward));
+  Expr x = transformAxis({node, input}, getRank(input) - 1, spectrum.back(),
+                         Direction::Forward);
+  return transformOuterAxes(x, rank, Direction::Forward);
 }
 
 /// A bin and its mirror image add up to twice the real part of what the bin
@@ -153,22 +129,21 @@ static Outputs lowerInverseRealTransform(Node &node, int64_t rank) {
   Dims signal = XLAC_TRY(getSignalShape(node, rank));
   DType type = getPartType(getDType(node.getInput(0)));
   XLAC_TRY(checkResultType(node, "Treal", type));
-  Value planes = XLAC_TRY(cropInput(node, getSpectrumShape(signal), rank));
-  if (!planes)
+  Value input = XLAC_TRY(cropInput(node, getSpectrumShape(signal), rank));
+  if (!input)
     return node.splat(type, signal, 0);
-  planes = transformOuterAxes(node, planes, rank, Direction::Inverse);
+  Expr x = transformOuterAxes({node, input}, rank, Direction::Inverse);
 
-  Size length = node.resolve(signal.back()), bins = node.getDims(planes).back();
+  Size length = node.resolve(signal.back()), bins = x.getDims().back();
   Expr bin = getPositions(node, DType::I32, bins, 0);
   Expr copies = ((bin * 2 % bin.splatSize(length)) != 0).to(type) + 1;
   Expr weights = copies / copies.splatSize(signal.takeBack(rank).getCount());
-  planes = node.mul(planes, spread(weights, planes));
+  x = multiplyParts(x, weights);
 
-  Dims none(getRank(planes), 0), missing = none;
+  Dims none(getRank(x), 0), missing = none;
   missing.back() = length - bins;
-  planes = node.pad(planes, node.splat(type, {}, 0), none, missing);
-  planes = transformAxis(node, planes, getRank(planes) - 1, Direction::Inverse);
-  return getPlane(node, planes, 0);
+  x = {node, node.pad(x, node.splat(x.getDType(), {}, 0), none, missing)};
+  return real(transformAxis(x, getRank(x) - 1, Direction::Inverse));
 }
 
 //===----------------------------------------------------------------------===//
@@ -192,22 +167,19 @@ static Outputs lowerSpectrogram(Node &node) {
   if (frames == 0 || channels == 0)
     return node.splat(DType::F32, {channels, frames, countBins(length)}, 0);
 
-  Expr starts = getPositions(node, DType::I64, {window, frames}, 1) * stride;
-  Expr positions = starts + getPositions(node, DType::I64, {window, frames}, 0);
-  Expr x = Expr(node, node.gather(audio, positions, 0)).to(DType::F64);
-  Expr phase = getPositions(node, DType::F64, {window, 1, 1}, 0) *
+  Expr starts = getPositions(node, DType::I64, {frames, window}, 0) * stride;
+  Expr positions = starts + getPositions(node, DType::I64, {frames, window}, 1);
+  Expr x(node, node.gather(node.transpose(audio, {1, 0}), positions, 1));
+  x = x.to(DType::F64);
+  Expr phase = getPositions(node, DType::F64, window, 0) *
                (2 * std::numbers::pi / window);
   x = x * spread(0.5 - cos(phase) * 0.5, x);
 
   Value zero = node.splat(DType::F64, {}, 0);
-  Value planes =
-      node.pad(toPlanes(x), zero, {0, 0, 0, 0}, {0, length - window, 0, 0});
-  planes = transformAxis(node, planes, 1, Direction::Forward);
-  planes = node.sliceAxis(planes, 1, 0, countBins(length));
-  Expr re = getPlane(node, planes, 0), im = getPlane(node, planes, 1);
-  Expr power = (re * re + im * im).to(DType::F32);
-  return node.transpose(node.getBool("magnitude_squared") ? power : sqrt(power),
-                        {2, 1, 0});
+  x = {node, node.pad(x, zero, {0, 0, 0}, {0, 0, length - window})};
+  x = transformAxis(x, 2, countBins(length), Direction::Forward);
+  Expr power = getSquaredMagnitude(x).to(DType::F32);
+  return node.getBool("magnitude_squared") ? power : sqrt(power);
 }
 
 /// [bins, bands]: triangles of equal width on the mel scale, each of which ends

@@ -4,7 +4,7 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "Builders/Expr.h"
+#include "Builders/FittedFunctions.h"
 
 #include <numbers>
 
@@ -82,6 +82,14 @@ static Expr buildDigamma(Expr x) {
       select(x < 0, result - pi * cos(angle) / sin(angle), result));
 }
 
+/// `base` to the power -x, for a base that is not negative. By way of the
+/// logarithm it is quicker, and loses only digits that f32 lacks.
+static Expr buildInversePower(Expr base, Expr x) {
+  if (getDType(x.getNode().getInput(0)) == DType::F64)
+    return pow(base, -x);
+  return replaceWhere(base == 1, 1, exp(log(base) * -x));
+}
+
 /// The Euler-Maclaurin formula, for q > 0.
 static Expr buildPositiveZeta(Expr x, Expr q) {
   // The first terms lie along a new dimension, so they share one power.
@@ -90,7 +98,8 @@ static Expr buildPositiveZeta(Expr x, Expr q) {
   auto spread = [&](Expr y) { return Expr(node, node.broadcastTo(y, shape)); };
   Expr k = Expr(node, node.iota(DType::I32, shape, 0)).to(DType::F64);
   Expr head(node,
-            node.reduce(Combiner::Sum, pow(spread(q) + k, spread(-x)), {0}));
+            node.reduce(Combiner::Sum,
+                        buildInversePower(spread(q) + k, spread(x)), {0}));
 
   Expr a = q + shift, inverse = 1 / (a * a), term = x / a / 2;
   Expr tail = a / (x - 1) + 0.5;
@@ -100,7 +109,7 @@ static Expr buildPositiveZeta(Expr x, Expr q) {
     term = term * (x + (order - 1)) * (x + order) * inverse /
            ((order + 1) * (order + 2));
   }
-  Expr power = pow(a, -x);
+  Expr power = buildInversePower(a, x);
   return head + replaceWhere(power == 0, 0, power * tail);
 }
 
@@ -171,7 +180,8 @@ static Expr buildContinuedFraction(Expr first,
   Expr lower = 1 / avoidZero(b + a * current(5));
   Expr ratio = upper * lower;
   value = select(isMoving, value * ratio, value);
-  isMoving = isMoving & (abs(ratio - 1) > 0x1p-50);
+  isMoving =
+      isMoving & (abs(ratio - 1) > std::max(0x1p-50, getTolerance(node) / 8));
   Expr isAnyMoving(
       node, node.reduce(Combiner::Max, isMoving, getSequence(getRank(first))));
   Values next = {isAnyMoving & (n < maxFractionTerms),
@@ -232,53 +242,10 @@ static Expr buildBetainc(Expr a, Expr b, Expr x) {
 // The inverse error function
 //===----------------------------------------------------------------------===//
 
-/// The x with erf(x) = y, given also 1 - |y| in full precision. Winitzki's
-/// estimate has two digits, and each step of Newton's method doubles them. In
-/// the tails the steps follow log(erfc(x)), which is nearly a parabola.
-static Expr invertErf(Expr y, Expr tail) {
-  constexpr double curvature = 0.147;
-  Expr size = abs(y), depth = -log(tail * (1 + size));
-  Expr middle = 2 / (pi * curvature) - depth / 2;
-  Expr x = sqrt(max(sqrt(middle * middle + depth / curvature) - middle, 0));
-  for (int step = 0; step < 3; ++step) {
-    Expr rest = x.apply(UnaryKind::Erfc);
-    Expr miss = select(size < 0.5, size - x.apply(UnaryKind::Erf),
-                       rest * log(rest / tail));
-    x = x + miss * exp(x * x) / (2 * std::numbers::inv_sqrtpi);
-  }
-  x = replaceWhere(tail == 0, INFINITY, x);
-  return select(y == 0, y, select(y < 0, -x, x));
-}
-
 static Expr buildErfinv(Expr y) { return invertErf(y, 1 - abs(y)); }
 
 static Expr buildNdtri(Expr p) {
   return invertErf(2 * p - 1, 2 * min(p, 1 - p)) * std::numbers::sqrt2;
-}
-
-//===----------------------------------------------------------------------===//
-// Modified Bessel functions
-//===----------------------------------------------------------------------===//
-
-/// exp(-|x|) * I(order, x) for the order 0 or 1. At 20, where the power series
-/// hands over to Hankel's, the terms that each leaves out are below 2^-52.
-static Expr buildScaledBessel(Expr x, int order) {
-  Expr size = abs(x);
-  Expr series = buildPolynomial(x * x / 4, 36, [&](int k) {
-    return 1 / (std::tgamma(k + 1) * std::tgamma(k + 1 + order));
-  });
-  Expr asymptotic = buildPolynomial(1 / size, 24, [&](int k) {
-    double product = 1;
-    for (int i = 1; i <= k; ++i)
-      product *= ((2 * i - 1) * (2 * i - 1) - 4 * order) / (8.0 * i);
-    return product;
-  });
-  asymptotic = asymptotic * rsqrt(size) / std::sqrt(2 * pi);
-  if (order == 1) {
-    series = series * x / 2;
-    asymptotic = select(x < 0, -asymptotic, asymptotic);
-  }
-  return select(size < 20, series * exp(-size), asymptotic);
 }
 
 /// A formula of all inputs, broadcast to one shape.

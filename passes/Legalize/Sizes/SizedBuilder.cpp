@@ -249,6 +249,13 @@ Value SizedBuilder::sort(Value input, Size count) {
   return define(b.sort(input, dims.back().getBound()), dims);
 }
 
+Value SizedBuilder::fourier(Value input, int64_t axis, int64_t count,
+                            bool isInverse) {
+  Dims dims = getDims(input);
+  return define(b.fourier(resize(input, dims), axis, count, isInverse),
+                dims.with(axis, count));
+}
+
 /// [N, positions of `window` in `input`..., channels].
 static Dims getSlidingDims(const Dims &input, const Dims &window,
                            const core::Sliding &sliding, Size channels) {

@@ -119,6 +119,8 @@ public:
                   DType indexType);
   Value scan(Combiner combiner, Value input, int64_t axis);
   Value sort(Value input, Size count);
+  /// The length along `axis` must be fixed.
+  Value fourier(Value input, int64_t axis, int64_t count, bool isInverse);
   Value window(Combiner combiner, Value input, ArrayRef<int64_t> sizes,
                const core::Sliding &sliding);
   Value dot(Value lhs, Value rhs);

@@ -40,6 +40,8 @@ module attributes {core.fast_math} {
     %5 = core.unpack %arg2 batch_dims 0 groups 1 : tensor<2x3x2xf32> -> tensor<3x3xf32>
     %6 = core.dot %3, %5 : tensor<4x3xf32>, tensor<3x3xf32> -> tensor<4x3xf32>
     %7 = core.window max %arg2 sizes [2] strides [2] low [0] high [1] : tensor<2x3x2xf32> -> tensor<2x2x2xf32>
+    %8 = core.fourier %3 axis 0 : tensor<4x3xf32> -> tensor<3x3xcomplex<f32>>
+    %9 = core.fourier inverse %8 axis 1 : tensor<3x3xcomplex<f32>> -> tensor<3x3xcomplex<f32>>
     return
   }
   func.func @control(%arg0: tensor<i1>, %arg1: tensor<f32>) {

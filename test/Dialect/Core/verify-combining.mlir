@@ -146,6 +146,38 @@ func.func @sort_gives_i32(%a: tensor<4xf32>) {
 
 // -----
 
+func.func @fourier_type(%a: tensor<4xi32>) {
+  // expected-error @below {{a Fourier transform does not take i32[4]}}
+  %r = core.fourier %a axis 0 : tensor<4xi32> -> tensor<4xcomplex<f32>>
+  return
+}
+
+// -----
+
+func.func @fourier_axis(%a: tensor<4xf32>) {
+  // expected-error @below {{axis}}
+  %r = core.fourier %a axis 1 : tensor<4xf32> -> tensor<4xcomplex<f32>>
+  return
+}
+
+// -----
+
+func.func @fourier_gives_at_most_the_length(%a: tensor<4xf32>) {
+  // expected-error @below {{gives c64[4], not c64[5]}}
+  %r = core.fourier %a axis 0 : tensor<4xf32> -> tensor<5xcomplex<f32>>
+  return
+}
+
+// -----
+
+func.func @fourier_keeps_its_precision(%a: tensor<4xf64>) {
+  // expected-error @below {{gives c128[4], not c64[4]}}
+  %r = core.fourier %a axis 0 : tensor<4xf64> -> tensor<4xcomplex<f32>>
+  return
+}
+
+// -----
+
 func.func @window_combiner(%a: tensor<1x4x2xf32>) {
   // expected-error @below {{cannot combine by product}}
   %r = core.window product %a sizes [2] strides [1] low [0] high [0] : tensor<1x4x2xf32> -> tensor<1x3x2xf32>

@@ -4,10 +4,23 @@
 // CHECK-LABEL: func.func @main
 // CHECK-COUNT-3: core.while
 // CHECK-NOT: core.while
-// CHECK: return {{.*}} : tensor<2x200xf32>
-graph.func @main attributes {feeds = ["x"], feed_types = [tensor<2x300x200xf32>], fetches = ["out"]} {
+// CHECK: return {{.*}} : tensor<2x20xf32>
+graph.func @main attributes {feeds = ["x"], feed_types = [tensor<2x300x20xf32>], fetches = ["out"]} {
 ^bb0(%x: !graph.tensor):
   %out:4 = graph.node "Svd"(%x) {compute_uv = false} -> 3
+  graph.return(%out#0)
+}
+
+// -----
+
+// The values of a large matrix need no sweeps: a loop of reflections, and one over bits around one over rows.
+// CHECK-LABEL: func.func @main
+// CHECK-COUNT-3: core.while
+// CHECK-NOT: core.{{while|sort}}
+// CHECK: return {{.*}} : tensor<50xf32>
+graph.func @main attributes {feeds = ["x"], feed_types = [tensor<50x50xf32>], fetches = ["out"]} {
+^bb0(%x: !graph.tensor):
+  %out:3 = graph.node "SelfAdjointEigV2"(%x) {compute_v = false} -> 2
   graph.return(%out#0)
 }
 

@@ -16,11 +16,26 @@ graph.func @main attributes {feeds = ["x"], feed_types = [tensor<1x2x2x1xf32>], 
 
 // -----
 
+// Shrinking converts only the pixels that it takes.
 // CHECK-LABEL: func.func @main
-// CHECK: dense<[0, 1, 1, 2]>
-// CHECK: core.gather %arg0, {{.*}} axis 2
+// CHECK-NOT: core.convert {{.*}}x400x
+// CHECK: core.gather %arg0, {{.*}} -> tensor<1x3x400x3xui8>
+// CHECK-NOT: core.convert {{.*}}x400x
+// CHECK: return {{.*}} tensor<1x3x4x3xf32>
+graph.func @main attributes {feeds = ["x"], feed_types = [tensor<1x400x400x3xui8>], fetches = ["out"]} {
+^bb0(%x: !graph.tensor):
+  %c0:2 = graph.node "Const"() {value = dense<[3, 4]> : tensor<2xi32>} -> 1
+  %out:2 = graph.node "ResizeBilinear"(%x, %c0#0) {half_pixel_centers = true} -> 1
+  graph.return(%out#0)
+}
+
+// -----
+
+// CHECK-LABEL: func.func @main
 // CHECK: dense<[0, 2]>
-// CHECK: core.gather {{.*}} axis 1 {{.*}} -> tensor<1x2x4x1xui8>
+// CHECK: core.gather %arg0, {{.*}} axis 1
+// CHECK: dense<[0, 1, 1, 2]>
+// CHECK: core.gather {{.*}} axis 2 {{.*}} -> tensor<1x2x4x1xui8>
 graph.func @main attributes {feeds = ["x"], feed_types = [tensor<1x3x3x1xui8>], fetches = ["out"]} {
 ^bb0(%x: !graph.tensor):
   %c0:2 = graph.node "Const"() {value = dense<[2, 4]> : tensor<2xi32>} -> 1

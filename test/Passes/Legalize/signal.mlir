@@ -1,11 +1,13 @@
 // RUN: xlac-opt %s --legalize --split-input-file --verify-diagnostics | FileCheck %s
 
-// 4096 is three steps of 16. A real input needs only 9 residues of the first.
+// A long signal is a matrix, whose columns and rows are transformed.
 // CHECK-LABEL: func.func @main
-// CHECK: core.dot {{.*}} tensor<18x16xf32>, tensor<16x768xf32>
-// CHECK-COUNT-2: core.dot {{.*}} tensor<32x32xf32>, tensor<32x432xf32>
-// CHECK-NOT: core.dot
-// CHECK: core.binary complex {{.*}} -> tensor<3x2049xcomplex<f32>>
+// CHECK: core.fourier {{.*}} axis 1 : tensor<3x64x64xf32> -> tensor<3x64x64xcomplex<f32>>
+// CHECK: core.binary mul
+// CHECK: core.transpose
+// CHECK: core.fourier {{.*}} axis 1 : tensor<3x64x64xcomplex<f32>> -> tensor<3x64x64xcomplex<f32>>
+// CHECK-NOT: core.fourier
+// CHECK: return {{.*}} : tensor<3x2049xcomplex<f32>>
 graph.func @main attributes {feeds = ["x"], feed_types = [tensor<3x4100xf32>], fetches = ["out"]} {
 ^bb0(%x: !graph.tensor):
   %n:2 = graph.node "Const"() {value = dense<4096> : tensor<1xi32>} -> 1
@@ -17,9 +19,10 @@ graph.func @main attributes {feeds = ["x"], feed_types = [tensor<3x4100xf32>], f
 
 // A large prime becomes a convolution.
 // CHECK-LABEL: func.func @main
-// CHECK: core.pad {{.*}} -> tensor<2x256x1xf32>
-// CHECK-COUNT-6: core.dot {{.*}} tensor<32x32xf32>
-// CHECK-NOT: core.dot
+// CHECK: core.pad {{.*}} -> tensor<256xcomplex<f32>>
+// CHECK-COUNT-4: core.fourier %
+// CHECK-COUNT-2: core.fourier inverse
+// CHECK-NOT: core.fourier
 // CHECK: return
 graph.func @main attributes {feeds = ["x"], feed_types = [tensor<101xcomplex<f32>>], fetches = ["out"]} {
 ^bb0(%x: !graph.tensor):
@@ -30,8 +33,8 @@ graph.func @main attributes {feeds = ["x"], feed_types = [tensor<101xcomplex<f32
 // -----
 
 // CHECK-LABEL: func.func @main
-// CHECK: core.gather %arg0, {{.*}} -> tensor<6x3x2xf32>
-// CHECK: core.dot {{.*}} tensor<16x8xf64>
+// CHECK: core.gather {{.*}} -> tensor<2x3x6xf32>
+// CHECK: core.fourier {{.*}} axis 2 : tensor<2x3x8xf64> -> tensor<2x3x5xcomplex<f64>>
 // CHECK: core.unary sqrt
 // CHECK: -> tensor<2x3x5xf32>
 graph.func @main attributes {feeds = ["x"], feed_types = [tensor<15x2xf32>], fetches = ["out"]} {

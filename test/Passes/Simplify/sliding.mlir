@@ -60,3 +60,11 @@ func.func @window_of_one(%x: tensor<1x5x2xf32>) -> (tensor<1x5x2xf32>, tensor<1x
   %b = core.window max %x sizes [1] strides [2] low [0] high [0] : tensor<1x5x2xf32> -> tensor<1x3x2xf32>
   return %a, %b : tensor<1x5x2xf32>, tensor<1x3x2xf32>
 }
+
+// CHECK-LABEL: @whole_window(
+// CHECK-NEXT: core.reduce max %arg0 dims [1, 2]
+// CHECK-NEXT: core.reshape
+func.func @whole_window(%x: tensor<2x5x4x3xf32>) -> tensor<2x1x1x3xf32> {
+  %w = core.window max %x sizes [5, 4] strides [1, 1] low [0, 0] high [0, 0] : tensor<2x5x4x3xf32> -> tensor<2x1x1x3xf32>
+  return %w : tensor<2x1x1x3xf32>
+}

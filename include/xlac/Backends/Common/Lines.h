@@ -1,7 +1,6 @@
 //===- Lines.h - Ops that run along independent lines ---------------------===//
 //
-// Scan, scatter and sort each do serial work on many independent lines, and a
-// target decides only how to share those out.
+// Scan, scatter and sort each do serial work on many independent lines.
 //
 //===----------------------------------------------------------------------===//
 
@@ -28,17 +27,10 @@ struct Lines {
   Extents findNeededAlong(ElementEmitter &elements) const;
 };
 
-/// Emits all the work of the line, or vector of lines, at `outer` and `inner`.
-void emitLine(ElementEmitter &elements, const Index &outer, const Index &inner);
-
-/// An element of a row that is being sorted, and where in the row it was.
-struct SortEntry {
-  mlir::Value key, position;
-};
-
-/// Whether `core.sort` puts `lhs` before `rhs`, whose keys are of `type`.
-mlir::Value emitPrecedes(KernelBuilder &b, DType type, SortEntry lhs,
-                         SortEntry rhs);
+/// Scans the line, or vector of lines, at `outer` and `inner`, one position
+/// after another.
+void emitScan(ElementEmitter &elements, core::ScanOp op, const Index &outer,
+              const Index &inner);
 
 } // namespace xlac
 

@@ -35,6 +35,17 @@ def RefuseStrings : Pass<"refuse-strings", "::mlir::func::FuncOp"> {
   }];
 }
 
+def ExpandFourier : Pass<"expand-fourier", "::mlir::func::FuncOp"> {
+  let summary = "Compute Fourier transforms by matrix products";
+  let description = [{
+    Expects simplified core ops, and leaves no `core.fourier`. Each factor of the
+    length, up to 16 or prime, becomes a product with a constant matrix, and the
+    twiddle factors between two products become element-wise ops.
+
+        fourier([m, 8] of c64)  ->  dot([16, 16] of f32, [16, m] of f32)
+  }];
+}
+
 def SplitDepth : Pass<"split-depth", "::mlir::func::FuncOp"> {
   let summary = "Share out the depth of a thin product among blocks";
   let description = [{

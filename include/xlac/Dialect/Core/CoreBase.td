@@ -88,7 +88,7 @@ def Core_FusionKind : Core_Enum<"FusionKind", "loop structure of a kernel", [
   ["Contraction", "contraction"], ["Winograd", "winograd"],
   ["Attention", "attention"], ["Window", "window"], ["Scan", "scan"],
   ["Scatter", "scatter"], ["Sort", "sort"], ["Multi", "multi"],
-  ["Relayout", "relayout"], ["Text", "text"]]>;
+  ["Relayout", "relayout"], ["Text", "text"], ["Fourier", "fourier"]]>;
 
 def Core_Space : Core_Enum<"Space", "memory that a buffer is part of", [
   ["Input", "input"], ["Output", "output"], ["Arena", "arena"],

@@ -77,6 +77,8 @@ public:
                   DType indexType);
   Value scan(Combiner combiner, Value input, int64_t axis);
   Value sort(Value input, int64_t count);
+  /// The first `count` frequencies.
+  Value fourier(Value input, int64_t axis, int64_t count, bool isInverse);
   Value window(Combiner combiner, Value input, ArrayRef<int64_t> sizes,
                const Sliding &sliding);
   Value dot(Value lhs, Value rhs);

@@ -368,6 +368,20 @@ def Core_SortOp : Core_HeroOp<"sort", "$input"> {
   let arguments = (ins Core_Tensor:$input);
 }
 
+def Core_FourierOp
+    : Core_HeroOp<"fourier", "(`inverse` $inverse^)? $input `axis` $axis"> {
+  let summary = "The discrete Fourier transform along an axis, not scaled";
+  let description = [{
+    Along an axis of N, `result[k]` is the sum of `input[j] * exp(-2 pi i j k /
+    N)`, or with `inverse` of `input[j] * exp(2 pi i j k / N)`. The result may
+    have only the first frequencies. It is complex, and the input has its type
+    or that of its parts.
+
+    An element takes work in proportion to the sum of the prime factors of N.
+  }];
+  let arguments = (ins Core_Tensor:$input, I64Prop:$axis, UnitAttr:$inverse);
+}
+
 def Core_WindowOp : Core_HeroOp<"window", [{
     $combiner $input `sizes` $sizes `strides` $strides `low` $low `high` $high
   }]> {

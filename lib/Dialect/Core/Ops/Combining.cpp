@@ -170,6 +170,49 @@ FusionKind SortOp::getFusionKind() { return FusionKind::Sort; }
 Epilogue SortOp::getEpilogue() { return Epilogue::None; }
 
 //===----------------------------------------------------------------------===//
+// FourierOp
+//===----------------------------------------------------------------------===//
+
+LogicalResult FourierOp::verify() {
+  DType part = getPartType(getDType(getInput()));
+  if (part != DType::F32 && part != DType::F64)
+    return refuseType(*this, "a Fourier transform", getInput());
+  if (failed(verifyAxis(*this, getAxis(), getInput())))
+    return failure();
+  Shape shape(getShape(getInput()));
+  if (getRank(getResult()) == getRank(getInput()))
+    shape[getAxis()] =
+        std::min(shape[getAxis()], getShape(getResult())[getAxis()]);
+  return verifyResult(*this, getComplexType(part), shape);
+}
+
+std::optional<DimMap> FourierOp::mapDim(unsigned, int64_t dim) {
+  if (dim == getAxis())
+    return std::nullopt;
+  return DimMap{dim};
+}
+
+OperandRole FourierOp::getRole(unsigned) { return OperandRole::Computed; }
+
+Admits FourierOp::getAdmits(unsigned) { return Admits::Anything; }
+
+int64_t FourierOp::getFlops() {
+  return 5 * getNumElements(getInput()) *
+         llvm::bit_width<uint64_t>(getShape(getInput())[getAxis()] / 2);
+}
+
+Value FourierOp::sinkTranspose(CoreBuilder &, ArrayRef<int64_t>,
+                               UndoTranspose) {
+  return nullptr;
+}
+
+Value FourierOp::avoidEmptyOperands(CoreBuilder &) { return nullptr; }
+
+FusionKind FourierOp::getFusionKind() { return FusionKind::Fourier; }
+
+Epilogue FourierOp::getEpilogue() { return Epilogue::OutOfPlace; }
+
+//===----------------------------------------------------------------------===//
 // WindowOp
 //===----------------------------------------------------------------------===//
 

@@ -67,3 +67,20 @@ def utilities(b: Builder) -> Outputs:
         raw.OptionalHasValue(optional=maybe),
         *raw.OptionalGetValue(optional=maybe, output_types=[x.dtype, tf.int64], output_shapes=[x.shape, [3]]),
     ]
+
+
+def suppression_among_many(b: Builder) -> Outputs:
+    """So many boxes overlap that the best 128 are too few. Some scores tie, and some are negative."""
+    corners = b.random.uniform(0, 1, (600, 2))
+    boxes = b.feed(np.concatenate([corners, corners + b.random.uniform(0.4, 0.6, (600, 2))], 1), np.float32)
+    scores = b.feed(np.round(b.normal(600), 2))
+    common = {"boxes": boxes, "scores": scores, "iou_threshold": 0.3, "pad_to_max_output_size": True}
+    return [
+        *tf.raw_ops.NonMaxSuppressionV4(**common, max_output_size=40, score_threshold=-1.0),
+        *tf.raw_ops.NonMaxSuppressionV4(**common, max_output_size=5, score_threshold=-1.0),
+        *tf.raw_ops.NonMaxSuppressionV4(**common, max_output_size=40, score_threshold=9.0),
+        *tf.raw_ops.NonMaxSuppressionV5(**common, max_output_size=30, score_threshold=0.1, soft_nms_sigma=0.2),
+        *tf.raw_ops.NonMaxSuppressionV5(
+            **{**common, "scores": scores - 9}, max_output_size=9, score_threshold=-99.0, soft_nms_sigma=0.5
+        ),
+    ]

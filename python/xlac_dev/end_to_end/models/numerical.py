@@ -96,3 +96,25 @@ def decompositions(b: Builder) -> Outputs:
         tf.norm(x, 2, axis=(1, 2)),
         tf.matmul(vectors * tf.exp(values), vectors, adjoint_b=True),
     ]
+
+
+def large_decompositions(b: Builder) -> Outputs:
+    """Large enough for panels and for estimates. The spectra are plain, repeated, of low rank and diagonal."""
+    basis = np.linalg.qr(b.normal(24, 24, dtype=np.float64))[0]
+    spectra = [b.normal(24), np.arange(24) // 8, np.arange(24) * (np.arange(24) > 20)]
+    squares = np.array([*(basis * spectrum @ basis.T for spectrum in spectra), np.diag(np.arange(24) % 5)])
+    results = [*tf.linalg.qr(b.input(75, 66)), tf.linalg.eigvalsh(b.input(70, 70))]
+    for x in (b.feed(squares, np.float32), b.feed(squares), tf.complex(b.input(21, 21), b.input(21, 21))):
+        values, vectors = tf.linalg.eigh(x)
+        results.append(tf.matmul(vectors * tf.tanh(values)[..., None, :], vectors, adjoint_b=True))
+    # In f64, such a spread of singular values leaves work for rotations.
+    for x in (b.input(45, 41), b.feed(b.normal(41, 41, dtype=np.float64) * np.logspace(0, -12, 41) @ b.normal(41, 41))):
+        values, left, right = tf.linalg.svd(x)
+        results += [values, tf.matmul(left * values, right, adjoint_b=True)]
+    return results
+
+
+def long_spectra(b: Builder) -> Outputs:
+    """A signal that is taken as a matrix, and an axis with too few elements after it for a vector."""
+    x = tf.complex(b.input(20, 12, 3), b.input(20, 12, 3))
+    return [tf.signal.rfft(b.input(2100)), tf.signal.ifft2d(x)]

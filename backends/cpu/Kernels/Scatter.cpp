@@ -1,0 +1,161 @@
+//===- Scatter.cpp - Kernels that update rows -----------------------------===//
+//
+// Updates of one row must keep their order, so tasks share out the columns. A
+// unit is a cache line of those, and a call takes all of its units together,
+// row by row.
+//
+//===----------------------------------------------------------------------===//
+
+#include "Skeleton.h"
+
+#include "xlac/Backends/Common/Lines.h"
+#include "xlac/Backends/Common/Reducer.h"
+
+#include "mlir/Dialect/Vector/IR/VectorOps.h"
+
+#include <numeric>
+
+using namespace mlir;
+using namespace xlac;
+using namespace xlac::core;
+using namespace xlac::cpu;
+using arith::CmpIPredicate;
+
+namespace {
+class ScatterEmitter {
+public:
+  ScatterEmitter(Task &task, ScatterOp op)
+      : task(task), b(task.b), elements(task.elements), op(op),
+        lines(Lines::of(elements.getFusion())), rows(getShape(op)[0]),
+        columns(getShape(op)[1]), result(elements.getResultBuffer(0)),
+        reducer(b, op.getCombiner(), result.type),
+        copied(lines.findNeededAlong(elements)),
+        updates(elements, getNumElements(op.getIndices()),
+                findIndexLimits(op)) {}
+
+  void emitRows();
+  void emitElements();
+
+private:
+  void copy(const Index &offset) {
+    b.store(result, offset, elements.emit(op.getInput(), offset));
+  }
+  void combine(const Buffer &buffer, const Index &offset, Value value) {
+    b.store(buffer, offset,
+            reducer.combineElements(b.load(buffer, offset), value));
+  }
+  Value isInRange(Value indices) {
+    return b.compare(
+        CmpIPredicate::ult,
+        b.resizeInteger(indices, b.getI64Type(), /*isSigned=*/true), rows);
+  }
+  /// Runs `body` for vectors of `lanes`, and then for single positions.
+  void forEachVector(const Extents &needed, int64_t lanes,
+                     function_ref<void(const Index &)> body);
+
+  Task &task;
+  KernelBuilder &b;
+  ElementEmitter &elements;
+  ScatterOp op;
+  Lines lines;
+  int64_t rows, columns;
+  Buffer result;
+  Reducer reducer;
+  /// The rows of the input, and the indices, that a run needs.
+  Extents copied, updates;
+};
+} // namespace
+
+void ScatterEmitter::emitRows() {
+  int64_t lanes =
+      cacheLineBytes / std::max<int64_t>(4, getByteWidth(result.type));
+  int64_t whole = columns / lanes, rest = columns % lanes;
+  auto [first, last] =
+      task.takeUnits(llvm::divideCeilSigned(columns, lanes),
+                     b.divideUp(lines.findNeeded(elements).getEnd(), lanes));
+  auto forEachColumn = [&](function_ref<void(const Index &)> body) {
+    b.forEach(first, b.min(last, whole), [&](const Index &vector) {
+      body(vector * lanes + task.space.getLanes(lanes));
+    });
+    if (rest > 0)
+      b.ifThen(b.isLess(whole, last),
+               [&] { body(whole * lanes + task.space.getLanes(rest)); });
+  };
+
+  b.ifThen(b.isLess(first, last), [&] {
+    if (!elements.getFusion().getInPlace())
+      copied.forEach(0, copied.getCount(), [&](const Index &row) {
+        forEachColumn(
+            [&](const Index &column) { copy(row * columns + column); });
+      });
+    updates.forEach(0, updates.getCount(), [&](const Index &update) {
+      Value index = elements.emit(op.getIndices(), update);
+      b.ifThen(isInRange(index), [&] {
+        Index row = b.bind(index, Interval::below(rows));
+        forEachColumn([&](const Index &column) {
+          combine(result, row * columns + column,
+                  elements.emit(op.getUpdates(), update * columns + column));
+        });
+      });
+    });
+  });
+}
+
+void ScatterEmitter::forEachVector(const Extents &needed, int64_t lanes,
+                                   function_ref<void(const Index &)> body) {
+  int64_t length = needed.getRowLength();
+  Extents runs = needed.project(length, needed.getBound() / length);
+  Extents inRun = needed.project(1, length);
+  Index end = inRun.getEnd(), vectors = task.space.divide(end, lanes);
+  runs.forEach(0, runs.getCount(), [&](const Index &run) {
+    auto visit = [&](const Index &position) {
+      inRun.assumeInside(position);
+      body(run * length + position);
+    };
+    b.forEach(0, vectors, [&](const Index &vector) {
+      visit(vector * lanes + task.space.getLanes(lanes));
+    });
+    b.forEach(vectors * lanes, end, visit);
+  });
+}
+
+/// For rows of one element. Indices and updates are computed in vectors, and a
+/// vector without an index in range is skipped. In the others, such an update
+/// goes to scratch memory, since a branch for it could not be predicted.
+void ScatterEmitter::emitElements() {
+  int64_t lanes =
+      std::min(task.getLanes(op.getIndices()), task.getLanes(op.getUpdates()));
+  Buffer waste = task.allocateScratch(result.type, lanes);
+  auto scatterVector = [&](const Index &offset) {
+    int64_t width = task.space.getWidth(offset);
+    Value indices = b.splat(elements.emit(op.getIndices(), offset), width);
+    Value isAnyValid = isInRange(indices);
+    if (width > 1)
+      isAnyValid =
+          vector::ReductionOp::create(b, vector::CombiningKind::OR, isAnyValid);
+    b.ifThen(isAnyValid, [&] {
+      Value values = elements.emit(op.getUpdates(), offset);
+      for (int64_t lane : llvm::seq(width)) {
+        Value index = b.getLane(indices, lane);
+        Value own = b.getAddress(result, b.bind(index, Interval::below(rows)));
+        Value address = arith::SelectOp::create(b, isInRange(index), own,
+                                                b.getAddress(waste, lane));
+        combine({address, result.type, 1}, 0, b.getLane(values, lane));
+      }
+    });
+  };
+  task.forEachUnit(1, [&](const Index &) {
+    if (!elements.getFusion().getInPlace())
+      forEachVector(copied, task.getLanes(op.getInput()),
+                    [&](const Index &offset) { copy(offset); });
+    forEachVector(updates, lanes, scatterVector);
+  });
+}
+
+void cpu::emitScatterKernel(Task &task, ScatterOp op) {
+  ScatterEmitter emitter(task, op);
+  if (getShape(op).back() == 1)
+    emitter.emitElements();
+  else
+    emitter.emitRows();
+}

@@ -109,9 +109,9 @@ static constexpr std::array wideCosine = {1.0,
                                           -0x1.8ff51fb0679f6p-37};
 
 /// pi/2 as a sum. All parts but the last are so short that their products with
-/// a number of quadrants are exact in f64.
-static constexpr std::array halfPiForNarrow = {0x1.921fb544p+0,
-                                               0x1.0b4611a626331p-34};
+/// up to 2^28 quadrants, or for f64 with 2^16, are exact in f64.
+static constexpr std::array halfPiForNarrow = {0x1.921fb5p+0, 0x1.110b46p-26,
+                                               0x1.1a62633145c07p-54};
 static constexpr std::array halfPiForWide = {0x1.921fb544p+0, 0x1.0b4611a6p-34,
                                              0x1.3198a2e037073p-69};
 
@@ -376,12 +376,12 @@ Value xlac::approximateSin(KernelBuilder &b, Value x, int64_t quadrants,
   Floats f(b, x);
   DType type = f.isWide() ? DType::F64 : DType::F32;
   auto usual = [&] {
-    double shift = std::ldexp(1.5, f.getFractionBits());
-    Value shifted =
-        f.fma(x, f.constant(2 / std::numbers::pi), f.constant(shift));
-    Value count = emitConvert(b, type, DType::F64, f.add(shifted, -shift));
+    constexpr double shift = 0x1.8p52;
     Value rest = emitConvert(b, type, DType::F64, x);
     Floats wide(b, rest);
+    Value shifted = wide.fma(rest, wide.constant(2 / std::numbers::pi),
+                             wide.constant(shift));
+    Value count = wide.add(shifted, -shift);
     for (double part : f.choose(halfPiForNarrow, halfPiForWide))
       rest = wide.fma(count, wide.constant(-part), rest);
     rest = emitConvert(b, DType::F64, type, rest);
@@ -391,8 +391,9 @@ Value xlac::approximateSin(KernelBuilder &b, Value x, int64_t quadrants,
     Value sine = math::CopySignOp::create(
         b, f.fma(f.mul(rest, square), tail, rest), rest);
     Value cosine = f.evaluate(f.choose(narrowCosine, wideCosine), square);
+    Value bits = b.castTo<arith::BitcastOp>(shifted, b.getI64Type());
     Value quadrant = b.apply<arith::AddIOp>(
-        b.castTo<arith::BitcastOp>(shifted, f.getBitsType()), quadrants);
+        b.resizeInteger(bits, f.getBitsType(), /*isSigned=*/true), quadrants);
     auto hasBit = [&](int64_t bit) {
       return b.compare(arith::CmpIPredicate::ne,
                        b.apply<arith::AndIOp>(quadrant, bit), 0);
@@ -401,7 +402,8 @@ Value xlac::approximateSin(KernelBuilder &b, Value x, int64_t quadrants,
     return b.select(hasBit(2), arith::NegFOp::create(b, size), size);
   };
   return b.ifAll(b.compare(arith::CmpFPredicate::OLT,
-                           math::AbsFOp::create(b, x), f.constant(0x1p16)),
+                           math::AbsFOp::create(b, x),
+                           f.constant(f.isWide() ? 0x1p16 : 0x1p28)),
                  x.getType(), usual, fallback);
 }
 

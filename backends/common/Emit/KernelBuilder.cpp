@@ -431,7 +431,8 @@ Values KernelBuilder::ifAll(Value condition, TypeRange types,
   if (getWidth(condition) > 1)
     condition = vector::ReductionOp::create(*this, vector::CombiningKind::AND,
                                             condition);
-  auto op = scf::IfOp::create(*this, types, condition, /*withElseRegion=*/true);
+  auto op = scf::IfOp::create(*this, types, condition, /*addThenBlock=*/true,
+                              /*addElseBlock=*/true);
   InsertionGuard guard(*this);
   setInsertionPointToEnd(op.thenBlock());
   scf::YieldOp::create(*this, usual());

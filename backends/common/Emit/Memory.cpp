@@ -78,6 +78,13 @@ Value KernelBuilder::loadStored(const Buffer &buffer, const Index &offset) {
           return loadStored(buffer, lane);
         }));
 
+  int64_t bytes = getByteWidth(buffer.type);
+  if (buffer.isStreamed && width > 1)
+    for (int64_t done = 0; done < width; done += cacheLineBytes / bytes)
+      LLVM::Prefetch::create(
+          *this, getAddress(buffer, first + done + pageBytes / bytes),
+          /*rw=*/0, /*hint=*/2, /*cache=*/1);
+
   Type type = withWidth(getStorageType(buffer.type), width);
   if (mayStray && !isOnGrid) {
     // Even an empty mask takes hundreds of cycles on a page that is not mapped.

@@ -253,19 +253,15 @@ void cpu::emitLoopKernel(Task &task) {
     return emitTransposingLoop(task, walk.needed, matrix->first,
                                matrix->second);
 
-  // The hardware's prefetcher stops at the end of a page. Fetching the next one
-  // and streaming together take a quarter off the time of a large copy.
-  SmallVector<Buffer> streams;
-  if (task.streamResults(walk.size))
-    streams = task.getStreams(walk.size);
-  forEachVector(task, walk, [&](const Index &offset) {
-    for (const Buffer &stream : streams)
-      task.prefetch(stream,
-                    task.space.getUniformPart(offset) +
-                        pageBytes / getByteWidth(stream.type),
-                    task.space.getWidth(offset));
-    elements.emitRoots(offset);
-  });
+  // Streaming takes a quarter off the time of a large copy. What follows the
+  // row of a gather is of no use to it.
+  Block *body = elements.getFusion().getBody();
+  if (task.streamResults(walk.size) && body->getOps<GatherOp>().empty())
+    for (BlockArgument input : body->getArguments())
+      if (getByteSize(input) > task.target.getL2Bytes() / 2)
+        elements.streamInput(input.getArgNumber());
+  forEachVector(task, walk,
+                [&](const Index &offset) { elements.emitRoots(offset); });
 }
 
 void cpu::emitConcatKernel(Task &task) {

@@ -11,6 +11,7 @@
 #include "xlac/Backends/Common/Lines.h"
 #include "xlac/Backends/Common/Reducer.h"
 
+#include "mlir/Dialect/LLVMIR/LLVMDialect.h"
 #include "mlir/Dialect/Vector/IR/VectorOps.h"
 
 #include <numeric>
@@ -44,6 +45,8 @@ private:
     b.store(buffer, offset,
             reducer.combineElements(b.load(buffer, offset), value));
   }
+  void combineEach(Value indices, Value values);
+  void combineRun(Value index, Value values, int64_t count);
   Value isInRange(Value indices) {
     return b.compare(
         CmpIPredicate::ult,
@@ -119,29 +122,67 @@ void ScatterEmitter::forEachVector(const Extents &needed, int64_t lanes,
   });
 }
 
+/// An update whose index is out of range goes to scratch memory, since a branch
+/// for it could not be predicted. The addresses pass through memory too, which
+/// is quicker than taking them out of a vector.
+void ScatterEmitter::combineEach(Value indices, Value values) {
+  int64_t width = getWidth(indices), bytes = getByteWidth(result.type);
+  Buffer waste = task.allocateScratch(result.type, width);
+  Buffer addresses = task.allocateScratch(DType::I64, width);
+  auto locate = [&](const Buffer &buffer, Value positions) {
+    positions = b.resizeInteger(positions, b.getI64Type(), /*isSigned=*/true);
+    return b.apply<arith::AddIOp>(
+        LLVM::PtrToIntOp::create(b, b.getI64Type(), buffer.pointer),
+        b.apply<arith::MulIOp>(positions, bytes));
+  };
+  Index lanes = task.space.getLanes(width);
+  Value own = locate(result, indices),
+        spare = locate(waste, b.materialize(lanes));
+  b.store(addresses, lanes, b.select(isInRange(indices), own, spare));
+  for (int64_t lane : llvm::seq(width)) {
+    Value address = LLVM::IntToPtrOp::create(b, result.pointer.getType(),
+                                             b.load(addresses, lane));
+    combine({address, result.type, 1}, 0, b.getLane(values, lane));
+  }
+}
+
+/// Within a long segment, the total can stay in a register.
+void ScatterEmitter::combineRun(Value index, Value values, int64_t count) {
+  Index row = b.bind(index, Interval::below(rows));
+  if (op.getCombiner() == Combiner::Min || op.getCombiner() == Combiner::Max)
+    return combine(result, row, reducer.combineLanes(values).front());
+  Value total = b.load(result, row);
+  for (int64_t lane : llvm::seq(count))
+    total = reducer.combineElements(total, b.getLane(values, lane));
+  b.store(result, row, total);
+}
+
 /// For rows of one element. Indices and updates are computed in vectors, and a
-/// vector without an index in range is skipped. In the others, such an update
-/// goes to scratch memory, since a branch for it could not be predicted.
+/// vector without an index in range is skipped.
 void ScatterEmitter::emitElements() {
   int64_t lanes =
       std::min(task.getLanes(op.getIndices()), task.getLanes(op.getUpdates()));
-  Buffer waste = task.allocateScratch(result.type, lanes);
   auto scatterVector = [&](const Index &offset) {
     int64_t width = task.space.getWidth(offset);
     Value indices = b.splat(elements.emit(op.getIndices(), offset), width);
-    Value isAnyValid = isInRange(indices);
+    Value isAnyValid = isInRange(indices), first = b.getLane(indices, 0);
     if (width > 1)
       isAnyValid =
           vector::ReductionOp::create(b, vector::CombiningKind::OR, isAnyValid);
     b.ifThen(isAnyValid, [&] {
       Value values = elements.emit(op.getUpdates(), offset);
-      for (int64_t lane : llvm::seq(width)) {
-        Value index = b.getLane(indices, lane);
-        Value own = b.getAddress(result, b.bind(index, Interval::below(rows)));
-        Value address = arith::SelectOp::create(b, isInRange(index), own,
-                                                b.getAddress(waste, lane));
-        combine({address, result.type, 1}, 0, b.getLane(values, lane));
-      }
+      if (width == 1)
+        return combineRun(first, values, 1);
+      b.ifAll(
+          b.compare(CmpIPredicate::eq, indices, first), TypeRange(),
+          [&] {
+            combineRun(first, values, width);
+            return Values();
+          },
+          [&] {
+            combineEach(indices, values);
+            return Values();
+          });
     });
   };
   task.forEachUnit(1, [&](const Index &) {

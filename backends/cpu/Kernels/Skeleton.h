@@ -10,8 +10,6 @@
 
 namespace xlac::cpu {
 
-inline constexpr int64_t cacheLineBytes = 64;
-inline constexpr int64_t pageBytes = 4096;
 /// About a microsecond of work, and a multiple of every vector width.
 inline constexpr int64_t elementsPerUnit = 4096;
 

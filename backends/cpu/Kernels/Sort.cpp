@@ -18,6 +18,7 @@
 
 #include "mlir/Dialect/LLVMIR/LLVMDialect.h"
 #include "mlir/Dialect/Math/IR/Math.h"
+#include "mlir/Dialect/Vector/IR/VectorOps.h"
 
 using namespace mlir;
 using namespace xlac;
@@ -25,7 +26,7 @@ using namespace xlac::core;
 using namespace xlac::cpu;
 using arith::CmpIPredicate;
 
-static constexpr int64_t digitBits = 8, digitValues = 1 << digitBits;
+static constexpr int64_t digitValues = 256;
 
 namespace {
 class SortEmitter {
@@ -57,7 +58,10 @@ private:
   Value sort(const Index &half, const Index &count);
   Value sortByRank(const Index &half, const Index &count);
   Value sortByRadix(const Index &half, const Index &count);
-  Index getBucket(Value key, const Index &digit);
+
+  Index getDigit(Value key, Value shift);
+  Value findVaryingBits(const Index &half, const Index &count);
+  void distribute(const Index &half, const Index &count, Value shift);
 
   Task &task;
   KernelBuilder &b;
@@ -205,60 +209,77 @@ Value SortEmitter::sortByRank(const Index &half, const Index &count) {
   return b.materialize(capacity - half);
 }
 
-/// Which of all counters stands for a digit of `key`. Greater keys have lower
-/// ones.
-Index SortEmitter::getBucket(Value key, const Index &digit) {
-  Type type = key.getType();
-  key =
-      b.apply<arith::XOrIOp>(key, llvm::maxIntN(type.getIntOrFloatBitWidth()));
-  Value shift = b.resizeInteger(b.materialize(digit * digitBits), type,
-                                /*isSigned=*/true);
-  Value value = b.apply<arith::AndIOp>(b.apply<arith::ShRUIOp>(key, shift),
+/// The digit of `key` from the bit `shift` on, such that a greater key has a
+/// lower one.
+Index SortEmitter::getDigit(Value key, Value shift) {
+  key = b.apply<arith::XOrIOp>(
+      key, llvm::maxIntN(key.getType().getIntOrFloatBitWidth()));
+  Value digit = b.apply<arith::AndIOp>(b.apply<arith::ShRUIOp>(key, shift),
                                        digitValues - 1);
-  return digit * digitValues + b.bind(value, Interval::below(digitValues));
+  return b.bind(digit, Interval::below(digitValues));
 }
 
-/// From the lowest digit up, and without those that all keys share.
-Value SortEmitter::sortByRadix(const Index &half, const Index &count) {
-  int64_t digits = 8 * getByteWidth(keyType) / digitBits;
-  Buffer counters = task.allocateScratch(DType::I32, digits * digitValues);
-  auto advance = [&](const Index &bucket) {
-    Value old = b.load(counters, bucket);
-    b.store(counters, bucket, b.apply<arith::AddIOp>(old, 1));
+/// The bits in which some of the keys differ.
+Value SortEmitter::findVaryingBits(const Index &half, const Index &count) {
+  Value first = b.load(keys, half);
+  // The last vector would reach past the entries.
+  b.store(keys, half + count + space.getLanes(lanes), first);
+  auto addVector = [&](const Index &vector, ArrayRef<Value> bits) {
+    Value key = b.load(keys, half + vector * lanes + space.getLanes(lanes));
+    return Values{
+        b.apply<arith::OrIOp>(bits[0], b.apply<arith::XOrIOp>(key, first))};
+  };
+  Value bits = b.loop(0, b.divideUp(count, lanes), emitZero(b, keyType, lanes),
+                      addVector)
+                   .front();
+  return lanes == 1
+             ? bits
+             : vector::ReductionOp::create(b, vector::CombiningKind::OR, bits);
+}
+
+/// Copies the entries into the other half, in the order of one digit.
+void SortEmitter::distribute(const Index &half, const Index &count,
+                             Value shift) {
+  Buffer counters = task.allocateScratch(DType::I32, digitValues);
+  auto advance = [&](const Index &slot) {
+    Index digit = getDigit(b.load(keys, half + slot), shift);
+    Value old = b.load(counters, digit);
+    b.store(counters, digit, b.apply<arith::AddIOp>(old, 1));
     return old;
   };
-  b.forEach(0, counters.size / lanes, [&](const Index &vector) {
-    b.store(counters, vector * lanes + space.getLanes(lanes),
-            emitZero(b, DType::I32));
+  Value zero = emitZero(b, DType::I32);
+  b.forEach(0, digitValues / lanes, [&](const Index &vector) {
+    b.store(counters, vector * lanes + space.getLanes(lanes), zero);
+  });
+  b.forEach(0, count, [&](const Index &slot) { advance(slot); });
+  b.loop(0, digitValues, zero, [&](const Index &digit, ArrayRef<Value> before) {
+    Value size = b.load(counters, digit);
+    b.store(counters, digit, before[0]);
+    return Values{b.apply<arith::AddIOp>(before[0], size)};
   });
   b.forEach(0, count, [&](const Index &slot) {
-    Value key = b.load(keys, half + slot);
-    for (int64_t digit : llvm::seq(digits))
-      advance(getBucket(key, digit));
+    move(half + slot, capacity - half + asSlot(advance(slot)));
   });
+}
 
-  auto distribute = [&](const Index &digit, const Index &from) {
-    b.loop(digit * digitValues, (digit + 1) * digitValues,
-           emitZero(b, DType::I32),
-           [&](const Index &bucket, ArrayRef<Value> before) {
-             Value size = b.load(counters, bucket);
-             b.store(counters, bucket, before[0]);
-             return Values{b.apply<arith::AddIOp>(before[0], size)};
-           });
-    b.forEach(0, count, [&](const Index &slot) {
-      Index to = asSlot(advance(getBucket(b.load(keys, from + slot), digit)));
-      move(from + slot, capacity - from + to);
-    });
-    return b.materialize(capacity - from);
-  };
-  auto sortByDigit = [&](const Index &digit, ArrayRef<Value> state) {
+/// Each digit starts at the lowest bit that varies and is not yet in order.
+Value SortEmitter::sortByRadix(const Index &half, const Index &count) {
+  auto sortByDigit = [&](ArrayRef<Value> state) {
     Index from = asHalf(state[0]);
-    Value alike = b.load(counters, getBucket(b.load(keys, from), digit));
-    return Values{b.ifAll(
-        b.compare(CmpIPredicate::eq, alike, toI32(count)), b.getOffsetType(),
-        [&] { return state[0]; }, [&] { return distribute(digit, from); })};
+    Value shift = math::CountTrailingZerosOp::create(b, state[1]);
+    distribute(from, count, shift);
+    Value later =
+        b.apply<arith::ShLIOp>(b.integer(shift.getType(), -digitValues), shift);
+    return Values{b.materialize(capacity - from),
+                  b.apply<arith::AndIOp>(state[1], later)};
   };
-  return b.loop(0, digits, b.materialize(half), sortByDigit).front();
+  auto hasBits = [&](ArrayRef<Value> state) {
+    return b.compare(CmpIPredicate::ne, state[1], 0);
+  };
+  return b
+      .loopWhile({b.materialize(half), findVaryingBits(half, count)}, hasBits,
+                 sortByDigit)
+      .front();
 }
 
 Value SortEmitter::sort(const Index &half, const Index &count) {

@@ -72,10 +72,14 @@ void xlac_text_encode(const struct xlac_text_call *call) {
 
 /// Copies `input`, with the other case for the 26 letters from `first`.
 static void put_swapped(sink *out, text input, uint8_t first) {
-  uint8_t *byte = out->next;
-  put_text(out, input);
-  for (const uint8_t *end = out->next; byte != end; ++byte)
-    *byte ^= (uint8_t)(*byte - first) < 26 ? 'a' ^ 'A' : 0;
+  uint8_t *to = out->next;
+  size_t room = (size_t)(out->end - to);
+  size_t count = input.size < room ? input.size : room;
+  for (size_t i = 0; i < count; ++i) {
+    uint8_t byte = input.data[i];
+    to[i] = byte ^ ((uint8_t)(byte - first) < 26 ? 'a' ^ 'A' : 0);
+  }
+  out->next = to + count;
 }
 
 static void write_lower(const struct xlac_text_call *call, int64_t i,

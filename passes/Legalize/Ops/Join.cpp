@@ -33,8 +33,8 @@ static Outputs lowerPack(Node &node) {
   return node.concat(inputs, axis);
 }
 
-/// A Roll whose shifts or sizes are known only at run time.
-static Value buildMovingRoll(Node &node, ArrayRef<int64_t> axes) {
+/// A Roll by gathers, whose shifts and sizes may come at run time.
+static Value buildRollByGathers(Node &node, ArrayRef<int64_t> axes) {
   Value result = node.getInput(0);
   Value shifts = node.reshape(node.convert(node.getInput("shift"), DType::I64),
                               std::ssize(axes));
@@ -60,8 +60,11 @@ static Outputs lowerRoll(Node &node) {
   for (int64_t &axis : axes)
     axis = XLAC_TRY(node.resolveAxis(axis, getRank(result)));
   std::optional<Shape> shifts = node.tryEvaluateInts(node.getInput("shift"));
-  if (!shifts || !dims.pick(axes).isFixed())
-    return buildMovingRoll(node, axes);
+  // Gathers of whole rows along several axes take one pass together.
+  bool movesRows =
+      axes.size() > 1 && !llvm::is_contained(axes, getRank(result) - 1);
+  if (!shifts || !dims.pick(axes).isFixed() || movesRows)
+    return buildRollByGathers(node, axes);
 
   for (auto [shift, axis] : llvm::zip_equal(*shifts, axes))
     if (int64_t size = shape[axis])

@@ -5,7 +5,6 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "Builders/Indexing.h"
 #include "Builders/Philox.h"
 #include "Builders/Spread.h"
 #include "State/Variables.h"
@@ -75,34 +74,35 @@ static Value drawNormal(const Stream &stream, DType type, Size count) {
 }
 
 /// Each group of a block's worth of numbers takes the first normal numbers
-/// within two deviations from its own part of the stream. Twenty candidates are
-/// too few for one group in 10^19.
+/// within two deviations from its own part of the stream. A round gives every
+/// group one more block, and three are nearly always enough.
 static Value drawTruncatedNormal(const Stream &stream, DType type, Size count) {
-  constexpr int64_t candidates = 20;
+  constexpr int64_t maxRounds = 16;
   Node &node = stream.key.getNode();
   int64_t size = getNumbersPerBlock(type);
   Size groups = countBlocks(type, count);
   int64_t blocksPerGroup = size * reservePerNumber / 4;
-  Dims shape = {candidates / size, groups};
-  Expr starts = Expr(node, node.iota(DType::U64, shape, 1)) * blocksPerGroup;
-  Blocks words =
-      generate(stream, starts + Expr(node, node.iota(DType::U64, shape, 0)));
-  Values samples;
-  for (Expr sample : toNormal(words, type))
-    samples.push_back(node.reshape(sample, {shape[0], 1, groups}));
-  Expr normal(node,
-              node.reshape(node.concat(samples, 1), {candidates, groups}));
-
-  Expr ranks(node,
-             node.scan(Combiner::Sum, (abs(normal) < 2).to(DType::I32), 0));
-  Dims all = {candidates, size, groups};
-  Expr places = Expr(node, node.iota(DType::I32, all, 1)) + 1;
-  Expr isTaken = broadcastAlong(node, ranks, all, 1) == places;
-  normal = broadcastAlong(node, normal, all, 1);
-  isTaken = isTaken & (abs(normal) < 2);
-  Value taken =
-      node.reduce(Combiner::Sum, select(isTaken, normal, normal.splat(0)), 0);
-  return node.convert(node.transpose(taken, {1, 0}), type);
+  Expr starts = Expr(node, node.iota(DType::U64, groups, 0)) * blocksPerGroup;
+  auto addBlock = [&](Value round, ArrayRef<Value> current) {
+    Values next(current);
+    Expr found(node, next.pop_back_val());
+    Expr block = starts + spread(Expr(node, round).to(DType::U64), starts);
+    for (Expr sample : toNormal(generate(stream, block), type)) {
+      for (auto [place, taken] : llvm::enumerate(next))
+        taken = node.select(found == place, sample, taken);
+      found = found + (abs(sample) < 2).to(DType::I32);
+    }
+    next.append({found, node.reduce(Combiner::Max, found < size, 0)});
+    return next;
+  };
+  Values state(size, node.splat(getComputeType(type), groups, 0));
+  state.push_back(node.splat(DType::I32, groups, 0));
+  // A loop fails only by its length.
+  state = *node.buildLoop(maxRounds, state, addBlock);
+  Samples samples;
+  for (Value taken : ArrayRef(state).drop_back())
+    samples.emplace_back(node, taken);
+  return interleave(samples).to(type);
 }
 
 static Value drawAnyInt(const Stream &stream, DType type, Size count) {

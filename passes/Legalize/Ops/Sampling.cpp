@@ -56,7 +56,7 @@ static Outputs buildMultinomial(Node &node, StreamSource source) {
 /// same partner left there, or else the partner's own element. What swap `k`
 /// leaves is what place `k` held by then, and that came from the last swap with
 /// the partner `k`, and so on. Following those chains needs no loop over `i`.
-static Expr composeSwaps(Expr partners) {
+static FailureOr<Expr> composeSwaps(Expr partners) {
   Node &node = partners.getNode();
   Size count = node.getCount(partners);
   Expr places(node, node.iota(DType::I32, count, 0));
@@ -66,8 +66,13 @@ static Expr composeSwaps(Expr partners) {
   };
   Expr held =
       put(select(partners != places, partners, places.splat(-1)), places);
-  for (int64_t steps = 1; steps < count.getBound(); steps *= 2)
-    held = take(held, held);
+  // Each round doubles the distance, and the chains of random swaps are short.
+  auto skip = [&](Value, ArrayRef<Value> current) {
+    Expr near(node, current.front()), far = take(near, near);
+    return Values{far, node.reduce(Combiner::Max, far != near, 0)};
+  };
+  int64_t rounds = llvm::Log2_64_Ceil(count.getBound());
+  held = {node, XLAC_TRY(node.buildLoop(rounds, {held}, skip)).front()};
 
   Expr order(node, node.sort(partners, count));
   Expr sorted = take(partners, order);
@@ -91,7 +96,7 @@ static Outputs buildShuffle(Node &node, StreamSource source) {
   Expr words = takeNumbers(node, drawBits(stream, DType::U32, count), count);
   Expr places(node, node.iota(DType::U32, count, 0));
   Expr partners = places + words % (places.splatSize(count) - places);
-  return take(value, composeSwaps(partners.to(DType::I32)));
+  return take(value, XLAC_TRY(composeSwaps(partners.to(DType::I32))));
 }
 
 void legalize::registerSamplingOps(OpRegistry &ops) {

@@ -122,9 +122,16 @@ static Outputs lowerDynamicStitch(Node &node) {
   node.checkAtRunTime(targets >= 0, "an index is negative");
   Dims shape = Dims(XLAC_TRY(countRows(targets))).join(row);
   XLAC_TRY(node.checkShape(shape));
-  return scatterRows(node, Combiner::Replace,
-                     node.splat(getDType(model), shape, 0), 1, targets,
-                     node.concat(parts, 0));
+  // Joining large parts would take longer than a kernel for each.
+  constexpr int64_t largePart = 4096;
+  if (getNumElements(parts.front()) < largePart) {
+    places = {targets};
+    parts = {node.concat(parts, 0)};
+  }
+  Value result = node.splat(getDType(model), shape, 0);
+  for (auto [rows, part] : llvm::zip_equal(places, parts))
+    result = scatterRows(node, Combiner::Replace, result, 1, rows, part);
+  return result;
 }
 
 void legalize::registerScatterOps(OpRegistry &ops) {

@@ -104,9 +104,14 @@ static Outputs lowerToNumber(Node &node) {
                                 DType::U64, DType::F32, DType::F64};
   static_assert(types[XLAC_NUMBER_F64] == DType::F64);
   int64_t code = llvm::find(types, type) - types.begin();
-  node.checkAtRunTime(readText(node, {"is_number", {getInput(node)}, {code}}),
+  Expr strings = getInput(node);
+  Expr bits = readText(node, {"parse", {strings}, {code}});
+  // What is no number gives zero, so only those need to be read again.
+  Expr isNonzero = bits != 0;
+  Expr doubtful = select(isNonzero, strings.splat(0), strings);
+  node.checkAtRunTime(isNonzero |
+                          readText(node, {"is_number", {doubtful}, {code}}),
                       "a string is not a number of the type " + getName(type));
-  Expr bits = readText(node, {"parse", {getInput(node)}, {code}});
   return node.bitcast(
       bits.to(getByteWidth(type) == 4 ? DType::U32 : DType::U64), type);
 }

@@ -64,6 +64,7 @@ public:
     return buffers[fusion->getNumOperands() + result];
   }
 
+  void streamInput(unsigned input) { buffers[input].isStreamed = true; }
   void streamResult(unsigned result) {
     buffers[fusion->getNumOperands() + result].isStreamed = true;
   }

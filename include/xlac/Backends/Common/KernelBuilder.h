@@ -22,6 +22,9 @@ namespace xlac {
 
 using Values = SmallVector<mlir::Value>;
 
+inline constexpr int64_t cacheLineBytes = 64;
+inline constexpr int64_t pageBytes = 4096;
+
 /// A dense array in memory.
 struct Buffer {
   mlir::Value pointer;
@@ -32,7 +35,8 @@ struct Buffer {
   /// Whether nothing writes to it while the kernel runs.
   bool isInvariant = false;
   /// Whether whole vectors are stored past the caches, where they are aligned.
-  /// The kernel must then end with a fence.
+  /// The kernel must then end with a fence. A load also fetches the next page,
+  /// since the hardware's prefetcher stops at the end of one.
   bool isStreamed = false;
 };
 

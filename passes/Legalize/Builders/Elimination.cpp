@@ -117,23 +117,27 @@ static FailureOr<LuFactors> factorLuByRows(Expr matrices, PivotSize measure) {
 // By halves
 //===----------------------------------------------------------------------===//
 
+/// Each part is a loop of its own, which takes time to compile. So there are up
+/// to 16, or twice as many where a part would otherwise outgrow the L2 cache.
+static int64_t chooseMaxRows(int64_t length) {
+  constexpr int64_t leastRows = 32, cachedRows = 64, parts = 16;
+  return std::max({leastRows, std::min(findPart(length, parts), cachedRows),
+                   findPart(length, 2 * parts)});
+}
+
 namespace {
 /// Halves a diagonal until its parts are short enough to go row by row.
 class Halving {
 public:
   explicit Halving(Expr whole)
       : node(whole.getNode()),
-        maxRows(
-            std::max(minRows, findPart(getDiagonalLength(whole), maxParts))) {}
+        maxRows(chooseMaxRows(getDiagonalLength(whole))) {}
 
   FailureOr<CholeskyFactors> factorCholesky(Expr x);
   FailureOr<Expr> solve(Expr x, Expr rhs, bool isLower);
   FailureOr<LuFactors> factorLu(Expr x, PivotSize measure);
 
 private:
-  /// Each part is a loop of its own, which takes time to compile.
-  static constexpr int64_t minRows = 32, maxParts = 16;
-
   /// The length of the first half. Nothing if there are to be no halves.
   std::optional<int64_t> findHalf(Expr x) const;
   /// The rows of `x` in the order of `origins`.

@@ -105,9 +105,9 @@ def AssignLayouts : Pass<"assign-layouts", "::mlir::func::FuncOp"> {
     The right operand of each dot and convolution is cut into panels as wide as
     the register tile that suits its shape, and is read through `core.unpack`.
     Constant weights are packed here, others by ops that run with the model,
-    unless each element is read only once. Of a Winograd filter, the transform
-    is packed. Any other convolution's padding becomes a `core.pad`, so that its
-    inner loop tests no bounds.
+    unless each element is read only once or the operand is deep and narrow. Of
+    a Winograd filter, the transform is packed. Any other convolution's padding
+    becomes a `core.pad`, so that its inner loop tests no bounds.
 
     Weights are packed once, in the type that they are stored in. Whatever else
     reads them, such as a gather, reads the panels. A product of narrow operands

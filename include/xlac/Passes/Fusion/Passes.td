@@ -53,9 +53,10 @@ def Fuse : Pass<"fuse", "::mlir::func::FuncOp"> {
     once. Views, splats, masks, trims and the ops that widen weights are copied
     into every kernel that reads them, and their sizes are inputs of that kernel.
     A contraction, window or reduction joins the element-wise ops that follow it,
-    which become its epilogue. Within a loop, a small part of a tensor is stored
-    before that tensor is updated, so that the update can work in place. With
-    `explain`, a remark says why each other result is stored.
+    which become its epilogue. A gather of rows joins the gathers that pick
+    columns from it. A small part of a tensor is stored before that tensor is
+    updated, so that the update can work in place. With `explain`, a remark says
+    why each other result is stored.
 
     ```mlir
     %y = core.fusion contraction(%x, %w, %bias) ... {

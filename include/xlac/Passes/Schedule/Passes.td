@@ -33,9 +33,8 @@ def SchedulePass : Pass<"schedule", "::mlir::func::FuncOp"> {
     depth-first order, which keeps consumers next to their producers, and a
     greedy one, which always runs the kernel that frees most, and keeps the one
     with the lower peak of live bytes. Kernels with checks keep their order.
-    An update of a variable, or of any tensor within a loop, stays behind the
-    readers of the old value, so that it can work in place. Constants come
-    first, and a reshape follows its operand.
+    An update of a tensor goes behind the readers of the old value, so that it
+    can work in place. Constants come first, and a reshape follows its operand.
 
     With two large tensors that are each reduced,
 
@@ -82,8 +81,9 @@ def AssignBuffersPass : Pass<"assign-buffers", "::mlir::func::FuncOp"> {
       A scatter overwrites its input, and is then marked `in_place`.
     - A value that a loop carries keeps one buffer through all iterations, and
       a variable keeps one in the state.
-    - Within a loop, a scatter or a copy shares the buffer of its input unless
-      two of the tensors there would be needed at once. Such a copy is removed.
+    - Within a loop, or on a variable that is assigned, a scatter or a copy
+      shares the buffer of its input unless two of the tensors there would be
+      needed at once. Such a copy is removed.
     - Each distinct constant gets one place in the area of constants.
 
         %0 = core.fusion loop(%arg0) {core.buffers = [#core.buffer<arena 0>]}

@@ -78,6 +78,7 @@ def SimplifyAlgebraPass : Pass<"simplify-algebra", "::mlir::ModuleOp"> {
       large concat;
     - turns zeros around the input of a convolution or pooling, and a crop of a
       convolution's result, into its own padding;
+    - turns pooling over a whole image into a reduction;
     - drops masks and trims that repeat or cover nothing, and moves a mask of
       halves or complex numbers behind the op that converts them.
 
@@ -160,8 +161,8 @@ def ExpandTypesPass : Pass<"expand-types", "::mlir::ModuleOp"> {
     Afterwards such tensors are only moved: by constant, broadcast, reshape,
     transpose, slice, pad, concat, gather, select, bitcast and a scatter that
     replaces. Beyond that, halves are converted from and to f32, and complex
-    numbers are taken apart by `real` and `imag` and made by `complex`. The back
-    ends rely on this.
+    numbers are taken apart by `real` and `imag` and made by `complex`, and are
+    transformed by `fourier`. The back ends rely on this.
 
     Halves are rounded after each op, as in TensorFlow. A scatter that multiplies
     complex numbers is refused.
@@ -176,7 +177,7 @@ def HoistInvariantsPass : Pass<"hoist-invariants", "::mlir::ModuleOp"> {
   let summary = "Computes before a loop what is the same in every iteration";
   let description = [{
     Moves each op whose operands all come from outside a `core.while` to before
-    it.
+    it. A sort stays if each iteration says how much of it is needed.
 
         core.while(...) { %t = core.transpose %w ...  core.dot %x, %t ... }
 

@@ -117,15 +117,21 @@ static int64_t findPaddedRows(ArrayRef<Limit> limits, ArrayRef<int64_t> shape,
 }
 
 /// The position of the extreme of [outer, chunks, length, inner] along its
-/// middle dimensions, found by way of each chunk's.
+/// middle dimensions, found by way of each chunk's. Only the first `size` of
+/// those positions hold anything but `identity`, unless `size` is null.
 static std::pair<Value, Value> findExtreme(CoreBuilder &b, ReduceOp op,
-                                           Value input, Value identity,
+                                           Value input, Value size,
+                                           Value identity,
                                            const Partials &partials) {
   Shape shape(getShape(input));
   DType indexType = getDType(op.getResult());
-  if (isFloat(getDType(input)))
+  if (isFloat(getDType(input))) {
     input = b.select(b.compare(Predicate::Eq, input, input), input,
                      b.broadcastTo(identity, shape));
+    // The kernel cannot see the input's own mask behind the select.
+    if (size)
+      input = b.mask(input, 2, size, identity);
+  }
   Value extremes = b.reduce(
       op.getCombiner() == Combiner::ArgMax ? Combiner::Max : Combiner::Min,
       input, 2);
@@ -181,7 +187,8 @@ ReduceOp xlac::splitReduction(ReduceOp op, int64_t chunk,
     input =
         b.reshape(input, {getNumElements(dims.take_front(cut)), chunks, length,
                           getNumElements(dims.drop_front(cut + 1))});
-    std::tie(last, result) = findExtreme(b, op, input, identity, parts);
+    Value needed = countChunks(b, limits, shape, cut, 1);
+    std::tie(last, result) = findExtreme(b, op, input, needed, identity, parts);
   } else {
     int64_t chunkDim = cut - (llvm::find(reduced, cut) - reduced.begin());
     shape[cut] = length;

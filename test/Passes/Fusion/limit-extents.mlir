@@ -151,3 +151,15 @@ func.func @reshaped_size(%x: tensor<12xi32>, %splits: tensor<3xi64>) -> tensor<i
   %s = core.reduce sum %masked dims [0] : tensor<12xi32> -> tensor<i32>
   return %s : tensor<i32>
 }
+
+// The chunks of a long search end at the size too, although NaNs are replaced behind its mask.
+// CHECK-LABEL: func @long_search
+// CHECK: %[[NUMBERS:.*]] = core.select
+// CHECK: %[[MASKED:.*]] = core.mask %[[NUMBERS]], {{.*}} axis 2
+// CHECK: core.reduce argmax %[[MASKED]]
+func.func @long_search(%x: tensor<131072xf32>, %n: tensor<i64>) -> tensor<i32> {
+  %least = core.constant dense<0xFF800000> : tensor<f32>
+  %masked = core.mask %x, %n, %least axis 0 : tensor<131072xf32>, tensor<i64>, tensor<f32> -> tensor<131072xf32>
+  %at = core.reduce argmax %masked dims [0] : tensor<131072xf32> -> tensor<i32>
+  return %at : tensor<i32>
+}

@@ -10,8 +10,6 @@
 
 #include "xlac/Backends/Common/Arithmetic.h"
 
-#include <numeric>
-
 using namespace mlir;
 using namespace xlac;
 using namespace xlac::core;

@@ -63,11 +63,9 @@ void cpu::emitScanKernel(Task &task, ScanOp op) {
       emitRow(task, op, row, task.getLanes(op.getInput()));
     });
 
-  // A whole cache line, so that two threads do not write to one.
-  int64_t lanes = cacheLineBytes / std::max<int64_t>(4, getByteWidth(type));
   int64_t columns = std::gcd(lines.inner, needed.getRowLength());
   int64_t parts = lines.inner / columns;
-  task.forEachTile(needed, columns, lanes,
+  task.forEachTile(needed, columns, getUnitColumns(type),
                    [&](const Index &row, const Index &first, int64_t width) {
                      emitScan(task.elements, op, task.space.divide(row, parts),
                               task.space.modulo(row, parts) * columns + first +

@@ -1,8 +1,8 @@
 //===- Scatter.cpp - Kernels that update rows -----------------------------===//
 //
 // Updates of one row must keep their order, so tasks share out the columns. A
-// unit is a cache line of those, and a call takes all of its units together,
-// row by row.
+// unit is a vector of those, and a call takes all of its units together,
+// row by row, unless the updates have to be gathered.
 //
 //===----------------------------------------------------------------------===//
 
@@ -14,13 +14,13 @@
 #include "mlir/Dialect/LLVMIR/LLVMDialect.h"
 #include "mlir/Dialect/Vector/IR/VectorOps.h"
 
-#include <numeric>
-
 using namespace mlir;
 using namespace xlac;
 using namespace xlac::core;
 using namespace xlac::cpu;
 using arith::CmpIPredicate;
+
+using Visitor = function_ref<void(const Index &)>;
 
 namespace {
 class ScatterEmitter {
@@ -29,6 +29,7 @@ public:
       : task(task), b(task.b), elements(task.elements), op(op),
         lines(Lines::of(elements.getFusion())), rows(getShape(op)[0]),
         columns(getShape(op)[1]), result(elements.getResultBuffer(0)),
+        unitColumns(getUnitColumns(result.type)),
         reducer(b, op.getCombiner(), result.type),
         copied(lines.findNeededAlong(elements)),
         updates(elements, getNumElements(op.getIndices()),
@@ -45,6 +46,10 @@ private:
     b.store(buffer, offset,
             reducer.combineElements(b.load(buffer, offset), value));
   }
+  /// Whether a vector of a row of updates is put together lane by lane.
+  bool gathersUpdates();
+  /// Does all the work on the vectors of columns that `forEachColumn` visits.
+  void emitColumns(function_ref<void(Visitor)> forEachColumn);
   void combineEach(Value indices, Value values);
   void combineRun(Value index, Value values, int64_t count);
   Value isInRange(Value indices) {
@@ -53,8 +58,7 @@ private:
         b.resizeInteger(indices, b.getI64Type(), /*isSigned=*/true), rows);
   }
   /// Runs `body` for vectors of `lanes`, and then for single positions.
-  void forEachVector(const Extents &needed, int64_t lanes,
-                     function_ref<void(const Index &)> body);
+  void forEachVector(const Extents &needed, int64_t lanes, Visitor body);
 
   Task &task;
   KernelBuilder &b;
@@ -63,49 +67,67 @@ private:
   Lines lines;
   int64_t rows, columns;
   Buffer result;
+  int64_t unitColumns;
   Reducer reducer;
   /// The rows of the input, and the indices, that a run needs.
   Extents copied, updates;
 };
 } // namespace
 
+bool ScatterEmitter::gathersUpdates() {
+  Block *trial = task.emitTrial([&] {
+    auto addCounter = [&](int64_t count) {
+      return b.bind(b.integer(b.getOffsetType(), 0), Interval::below(count));
+    };
+    Index start = addCounter(updates.getBound()) * columns;
+    start += addCounter(columns / unitColumns) * unitColumns;
+    elements.emit(op.getUpdates(), start + task.space.getLanes(unitColumns));
+  });
+  return !trial->getOps<vector::FromElementsOp>().empty();
+}
+
 void ScatterEmitter::emitRows() {
-  int64_t lanes =
-      cacheLineBytes / std::max<int64_t>(4, getByteWidth(result.type));
-  int64_t whole = columns / lanes, rest = columns % lanes;
-  auto [first, last] =
-      task.takeUnits(llvm::divideCeilSigned(columns, lanes),
-                     b.divideUp(lines.findNeeded(elements).getEnd(), lanes));
-  auto forEachColumn = [&](function_ref<void(const Index &)> body) {
-    b.forEach(first, b.min(last, whole), [&](const Index &vector) {
-      body(vector * lanes + task.space.getLanes(lanes));
+  int64_t whole = columns / unitColumns, rest = columns % unitColumns;
+  auto [first, last] = task.takeUnits(
+      llvm::divideCeilSigned(columns, unitColumns),
+      b.divideUp(lines.findNeeded(elements).getEnd(), unitColumns));
+  auto forEachColumn = [&](Visitor body) {
+    b.forEach(first, b.min(last, whole), [&](const Index &unit) {
+      body(unit * unitColumns + task.space.getLanes(unitColumns));
     });
     if (rest > 0)
       b.ifThen(b.isLess(whole, last),
-               [&] { body(whole * lanes + task.space.getLanes(rest)); });
+               [&] { body(whole * unitColumns + task.space.getLanes(rest)); });
   };
-
   b.ifThen(b.isLess(first, last), [&] {
-    if (!elements.getFusion().getInPlace())
-      copied.forEach(0, copied.getCount(), [&](const Index &row) {
-        forEachColumn(
-            [&](const Index &column) { copy(row * columns + column); });
-      });
-    updates.forEach(0, updates.getCount(), [&](const Index &update) {
-      Value index = elements.emit(op.getIndices(), update);
-      b.ifThen(isInRange(index), [&] {
-        Index row = b.bind(index, Interval::below(rows));
-        forEachColumn([&](const Index &column) {
-          combine(result, row * columns + column,
-                  elements.emit(op.getUpdates(), update * columns + column));
-        });
+    if (whole == 0 || !gathersUpdates())
+      return emitColumns(forEachColumn);
+    // The addresses that a vector is gathered from then serve for all rows.
+    forEachColumn([&](const Index &column) {
+      emitColumns([&](Visitor body) { body(column); });
+    });
+  });
+}
+
+void ScatterEmitter::emitColumns(function_ref<void(Visitor)> forEachColumn) {
+  if (!elements.getFusion().getInPlace())
+    copied.forEach(0, copied.getCount(), [&](const Index &row) {
+      forEachColumn([&](const Index &column) { copy(row * columns + column); });
+    });
+  updates.forEach(0, updates.getCount(), [&](const Index &update) {
+    Value index = elements.emit(op.getIndices(), update);
+    b.ifThen(isInRange(index), [&] {
+      Index row = b.bind(index, Interval::below(rows));
+      forEachColumn([&](const Index &column) {
+        combine(result, row * columns + column,
+                elements.emit(op.getUpdates(), update * columns + column));
       });
     });
   });
 }
 
 void ScatterEmitter::forEachVector(const Extents &needed, int64_t lanes,
-                                   function_ref<void(const Index &)> body) {
+                                   Visitor body) {
   int64_t length = needed.getRowLength();
   Extents runs = needed.project(length, needed.getBound() / length);
   Extents inRun = needed.project(1, length);

@@ -13,6 +13,13 @@ namespace xlac::cpu {
 /// About a microsecond of work, and a multiple of every vector width.
 inline constexpr int64_t elementsPerUnit = 4096;
 
+/// How many columns of `type` a thread takes at least, where threads share out
+/// the columns of each row. From 32 bits on, that is a cache line, so that two
+/// do not write to one.
+inline int64_t getUnitColumns(DType type) {
+  return cacheLineBytes / std::max<int64_t>(4, getByteWidth(type));
+}
+
 /// Runs `body` for those of the `count` units from `first` that are in [begin,
 /// end). It gets their distance from `first`.
 void forEachUnitOf(KernelBuilder &b, mlir::Value begin, mlir::Value end,

@@ -219,8 +219,8 @@ void Packer::packAtRunTime(const Reader &reader) {
   PanelLayout layout = reader.layout;
   if (reader.shape.rows <= getMaxTileRows(layout.width, reader.shape, target))
     return;
-  // A deep operand is read in parts, and short rows keep each of those
-  // together.
+  // An operand whose panels are too deep for the L2 cache is read in parts (see
+  // TileMultiplier::countParts), and short rows keep each of those together.
   constexpr int64_t maxPanels = 4;
   if (reader.shape.depth * layout.width * getByteWidth(reader.shape.type) >
           target.getL2Bytes() &&

@@ -89,8 +89,21 @@ static Value takeWhere(Expr isTaken, Value source, Expr positions,
   return node.select(node.broadcastTo(isTaken, shape), taken, otherwise);
 }
 
+/// Each row of `squares` takes one element of `diagonals`, without a gather.
+static Value setMainDiagonal(Expr diagonals, Value squares) {
+  Node &node = diagonals.getNode();
+  Dims shape = node.getDims(squares), plane = shape.takeBack(2);
+  Expr row(node, node.iota(DType::I32, plane, 0));
+  Expr column(node, node.iota(DType::I32, plane, 1));
+  return node.select(
+      node.broadcastTo(row == column, shape),
+      broadcastAlong(node, diagonals, shape, std::ssize(shape) - 1), squares);
+}
+
 static Value unpackBand(Node &node, const Band &band, Value packed,
                         Value background) {
+  if (band.low == 0 && band.high == 0 && band.rows == band.columns)
+    return setMainDiagonal({node, packed}, background);
   Dims shape = {band.rows, band.columns};
   Expr row = getPositions(node, shape, 0),
        column = getPositions(node, shape, 1);
@@ -178,16 +191,13 @@ static Outputs lowerMatrixBandPart(Node &node) {
                      input.splat(0));
 }
 
-/// The diagonal of a flattened square is every (size + 1)th element.
 static Outputs lowerDiag(Node &node) {
   Expr input(node, node.getInput(0));
   Dims shape = input.getDims().join(input.getDims());
   XLAC_TRY(node.checkShape(shape));
   Size size = node.getCount(input);
-  Expr square = broadcastAlong(node, flatten(input), {size, size}, 0);
-  Expr row(node, node.iota(DType::I32, {size, size}, 0));
-  Expr isOwn = row == Expr(node, node.iota(DType::I32, {size, size}, 1));
-  return node.reshape(select(isOwn, square, square.splat(0)), shape);
+  Value zeros = node.splat(input.getDType(), {size, size}, 0);
+  return node.reshape(setMainDiagonal(flatten(input), zeros), shape);
 }
 
 static Outputs lowerDiagPart(Node &node) {

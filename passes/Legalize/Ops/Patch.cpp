@@ -87,9 +87,9 @@ Expr Patches::extract(Value input, Value padding) const {
     Expr index = getPositions(node, plane, 0) * window.strides[dim];
     index = index + getPositions(node, plane, 1) * window.dilations[dim];
     index = index - index.splatSize(window.low[dim]);
-    Expr nearest = max(index, 0);
-    nearest = min(nearest, index.splatSize(node.getDim(input, axis) - 1));
-    areInside.push_back(nearest == index);
+    Size length = node.getDim(input, axis);
+    areInside.push_back(isInRange(index, length));
+    Expr nearest = max(min(index, index.splatSize(length - 1)), 0);
     input = node.gather(input, nearest, axis);
     order.push_back(axis);
     taps.push_back(axis + 1);

@@ -61,6 +61,17 @@ def convolution_gradients(x, kernel):
     return differentiate(tf.nn.conv2d(x, kernel, 2, "SAME"), x, kernel), differentiate(depthwise, x, kernel)
 
 
+@case("f32[1,h,3,2]", h="0..3")
+def filter_gradients_of_padding_alone(x):
+    options = {"strides": [1] * 4, "padding": "EXPLICIT", "explicit_paddings": [0, 0, 1, 1, 1, 1, 0, 0]}
+    options |= {"input": x + 1, "filter_sizes": [2, 2, 2, 1]}
+    ones = tf.ones([1, tf.shape(x)[1] + 1, 4, 2])
+    return [
+        tf.raw_ops.Conv2DBackpropFilter(out_backprop=ones[..., :1], **options),
+        tf.raw_ops.DepthwiseConv2dNativeBackpropFilter(out_backprop=ones, **options),
+    ]
+
+
 @case("f32[n,h,w,2]", n="1..2", h="1..8", w="1..5")
 def pooling_gradients(x):
     return [differentiate(pool(x, 3, 2, "SAME"), x) for pool in (tf.nn.max_pool2d, tf.nn.avg_pool2d)]

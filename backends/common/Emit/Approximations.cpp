@@ -382,9 +382,19 @@ Value xlac::approximateSin(KernelBuilder &b, Value x, int64_t quadrants,
     Value shifted = wide.fma(rest, wide.constant(2 / std::numbers::pi),
                              wide.constant(shift));
     Value count = wide.add(shifted, -shift);
-    for (double part : f.choose(halfPiForNarrow, halfPiForWide))
-      rest = wide.fma(count, wide.constant(-part), rest);
-    rest = emitConvert(b, DType::F64, type, rest);
+    ArrayRef<double> parts = f.choose(halfPiForNarrow, halfPiForWide);
+    auto addTimesCount = [&](Value sum, double factor) {
+      return wide.fma(count, wide.constant(factor), sum);
+    };
+    Value exact = addTimesCount(rest, -parts[0]);
+    rest = addTimesCount(exact, -parts[1]);
+    if (f.isWide()) {
+      // What that lost in rounding joins the last part, to be rounded once.
+      Value lost = addTimesCount(wide.sub(rest, exact), parts[1]);
+      rest = wide.sub(rest, addTimesCount(lost, parts[2]));
+    } else {
+      rest = emitConvert(b, DType::F64, type, addTimesCount(rest, -parts[2]));
+    }
 
     Value square = f.mul(rest, rest);
     Value tail = f.evaluate(f.choose(narrowSinTail, wideSinTail), square);

@@ -139,6 +139,8 @@ def get_arguments(narrow, count, seed):
         # Where sin and cos cancel, where a quotient is nearly whole, and powers of every size.
         (np.rint(spread(0, 15)) * np.pi / 2, uniform(10)),
         (np.rint(spread(15, 40)) * np.pi / 2, uniform(10)),
+        # Where an error of the reduced angle counts double: it is above 1/2, and its sine below.
+        (np.rint(spread(14, 15)) * np.pi / 2 + 0.512 + uniform(0.011), uniform(10)),
         (np.rint(spread(0, 30)) * divisor, divisor),
         (base, uniform(reach + 4) / np.log(base)),
     ]

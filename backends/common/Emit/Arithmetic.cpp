@@ -58,43 +58,33 @@ static Value negateInteger(KernelBuilder &b, Value x) {
   return b.apply<arith::SubIOp>(b.integer(x.getType(), 0), x);
 }
 
+// A complex number is one integer in a register. Its parts go in and out as
+// pairs of lanes: no target shifts vectors of i128, and LLVM 22 fails to select
+// some extensions of half a vector to i64 for AVX-512.
+
 static Value getComplexPart(KernelBuilder &b, DType type, Value x,
                             int64_t part) {
-  // No target shifts vectors of i128, so those are taken as pairs of lanes.
-  if (type == DType::C128) {
-    int64_t width = getWidth(x);
-    Value parts =
-        LLVM::BitcastOp::create(b, b.withWidth(b.getF64Type(), 2 * width), x);
-    if (width == 1)
-      return b.getLane(parts, part);
-    SmallVector<int64_t> lanes;
-    for (int64_t lane : llvm::seq(width))
-      lanes.push_back(2 * lane + part);
-    return vector::ShuffleOp::create(b, parts, parts, lanes);
-  }
-  x = b.castTo<arith::TruncIOp>(b.apply<arith::ShRUIOp>(x, 32 * part),
-                                b.getI32Type());
-  return b.castTo<arith::BitcastOp>(x, b.getF32Type());
+  int64_t width = getWidth(x);
+  Value parts = LLVM::BitcastOp::create(
+      b, b.withWidth(b.getRegisterType(getPartType(type)), 2 * width), x);
+  if (width == 1)
+    return b.getLane(parts, part);
+  SmallVector<int64_t> lanes;
+  for (int64_t lane : llvm::seq(width))
+    lanes.push_back(2 * lane + part);
+  return vector::ShuffleOp::create(b, parts, parts, lanes);
 }
 
 static Value makeComplex(KernelBuilder &b, DType partType, Value real,
                          Value imaginary) {
-  if (partType == DType::F64) {
-    int64_t width = std::max(getWidth(real), getWidth(imaginary));
-    Values parts = {b.splat(real, width), b.splat(imaginary, width)};
-    Value pairs = width == 1
-                      ? b.fromLanes(parts)
-                      : vector::InterleaveOp::create(b, parts[0], parts[1]);
-    return LLVM::BitcastOp::create(
-        b, b.withWidth(b.getRegisterType(DType::C128), width), pairs);
-  }
-  auto getBits = [&](Value part) {
-    return b.castTo<arith::ExtUIOp>(
-        b.castTo<arith::BitcastOp>(part, b.getI32Type()), b.getI64Type());
-  };
-  Value low = getBits(real);
-  return b.apply<arith::OrIOp>(low,
-                               b.apply<arith::ShLIOp>(getBits(imaginary), 32));
+  int64_t width = std::max(getWidth(real), getWidth(imaginary));
+  Values parts = {b.splat(real, width), b.splat(imaginary, width)};
+  Value pairs = width == 1
+                    ? b.fromLanes(parts)
+                    : vector::InterleaveOp::create(b, parts[0], parts[1]);
+  DType type = partType == DType::F64 ? DType::C128 : DType::C64;
+  return LLVM::BitcastOp::create(b, b.withWidth(b.getRegisterType(type), width),
+                                 pairs);
 }
 
 static Value fingerprint(KernelBuilder &b, Value strings) {

@@ -41,7 +41,7 @@ struct Temporary {
   SmallVector<unsigned, 2> readers;
 };
 
-/// The dependences in one block. Nodes are numbered in the block's order.
+/// The dependences in one block. Nodes are numbered in an order that is valid.
 struct Graph {
   explicit Graph(Block &block);
 
@@ -71,15 +71,15 @@ static bool mayUpdate(Operation *op, Value tensor) {
 /// For each op that could update a tensor in place: the earlier ops that read
 /// the old value. Passing one would cost a copy.
 static llvm::DenseMap<Operation *, SmallVector<Operation *>>
-findEarlierReaders(Block &block) {
+findEarlierReaders(ArrayRef<Operation *> ops) {
   llvm::MapVector<Value, SmallVector<Operation *>> readersOf;
-  for (Operation &op : block.without_terminator()) {
+  for (Operation *op : ops) {
     if (isa<ReshapeOp, AssignOp>(op))
       continue;
-    walkOutsideKernels(&op, [&](Operation *user) {
+    walkOutsideKernels(op, [&](Operation *user) {
       for (Value operand : user->getOperands())
         if (Value source = skipReshapes(operand); !isReadOnly(source))
-          readersOf[source].push_back(&op);
+          readersOf[source].push_back(op);
     });
   }
   llvm::DenseMap<Operation *, SmallVector<Operation *>> earlier;
@@ -93,29 +93,39 @@ findEarlierReaders(Block &block) {
   return earlier;
 }
 
-/// Moves each scatter behind the later readers of its input, as far as its own
-/// readers allow. Packing can leave one that was earlier there. Reshapes
-/// of the scatter stay behind until the new order is applied.
-static void delayScatters(Block &block) {
-  for (Operation &op : llvm::make_early_inc_range(llvm::reverse(block))) {
-    Value old = getCopied(&op) ? nullptr : findUpdated(&op);
-    if (!old || isReadOnly(skipReshapes(old)) || !isMemoryEffectFree(&op))
+/// The ops of `block` in order, but with each scatter behind the later readers
+/// of its input, as far as its own readers allow. A reader behind it would
+/// cost a copy.
+static SmallVector<Operation *> listWithLateScatters(Block &block) {
+  // A position in the block, and a rank among the ops that go behind that.
+  llvm::DenseMap<Operation *, std::pair<size_t, size_t>> places;
+  for (auto [position, op] : llvm::enumerate(block))
+    places[&op] = {position, 0};
+  auto ops =
+      llvm::to_vector(llvm::make_pointer_range(block.without_terminator()));
+  for (Operation *op : llvm::reverse(ops)) {
+    Value old = getCopied(op) ? nullptr : findUpdated(op);
+    if (!old || isReadOnly(skipReshapes(old)) || !isMemoryEffectFree(op))
       continue;
-    Operation *limit = block.getTerminator(), *last = &op;
-    for (Operation *reader : getReaders(op.getResult(0), block))
-      if (reader->isBeforeInBlock(limit))
-        limit = reader;
+    auto limit = places.at(block.getTerminator()), last = places.at(op);
+    for (Operation *reader : getReaders(op->getResult(0), block))
+      limit = std::min(limit, places.at(reader));
     for (Operation *reader : getReaders(skipReshapes(old), block))
-      if (reader && last->isBeforeInBlock(reader) &&
-          reader->isBeforeInBlock(limit))
-        last = reader;
-    if (last != &op)
-      op.moveAfter(last);
+      if (reader && places.at(reader) < limit)
+        last = std::max(last, places.at(reader));
+    places[op] = {last.first, last.second + 1};
   }
+  // A scatter that ties with one of its readers was before that, and stays so.
+  llvm::sort(ops, [&](Operation *lhs, Operation *rhs) {
+    auto left = places.at(lhs), right = places.at(rhs);
+    return left == right ? lhs->isBeforeInBlock(rhs) : left < right;
+  });
+  return ops;
 }
 
 Graph::Graph(Block &block) {
-  auto earlierReaders = findEarlierReaders(block);
+  SmallVector<Operation *> ops = listWithLateScatters(block);
+  auto earlierReaders = findEarlierReaders(ops);
   // The block's own results go to memory that no order can save.
   llvm::DenseSet<Value> results;
   for (Value result : block.getTerminator()->getOperands())
@@ -123,7 +133,7 @@ Graph::Graph(Block &block) {
 
   llvm::DenseMap<Value, unsigned> temporaryOf;
   std::optional<unsigned> lastEffect;
-  for (Operation &op : block.without_terminator()) {
+  for (Operation &op : llvm::make_pointee_range(ops)) {
     if (isa<ConstantOp, ReshapeOp, VariableOp>(op))
       continue;
     unsigned index = nodes.size();
@@ -290,7 +300,6 @@ static void applyOrder(Block &block, const Graph &graph, const Order &order) {
 }
 
 static void schedule(Block &block) {
-  delayScatters(block);
   Graph graph(block);
   sortPredecessorsByNeed(graph);
   Order depthFirst = orderDepthFirst(graph), greedy = orderGreedily(graph);

@@ -30,6 +30,7 @@ add_xlac_library(XlacLegalize
   Builders/ScalarFunction.cpp
   Builders/SparseTensor.cpp
   Builders/Spatial.cpp
+  Builders/Spectra.cpp
   Builders/Text.cpp
   Builders/TextSize.cpp
   Builders/Tokens.cpp

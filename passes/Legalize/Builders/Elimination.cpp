@@ -172,9 +172,9 @@ FailureOr<CholeskyFactors> Halving::factorCholesky(Expr x) {
   below = getAdjoint(beside);
   CholeskyFactors second =
       XLAC_TRY(factorCholesky(rest - multiplyMatrices(below, beside)));
-  return CholeskyFactors{joinLines(joinLines(first.lower, unused, columnAxis),
-                                   joinLines(below, second.lower, columnAxis),
-                                   rowAxis),
+  top = joinLines(first.lower, unused, columnAxis);
+  bottom = joinLines(below, second.lower, columnAxis);
+  return CholeskyFactors{joinLines(top, bottom, rowAxis),
                          first.hasFailed | second.hasFailed};
 }
 
@@ -213,10 +213,10 @@ FailureOr<LuFactors> Halving::factorLu(Expr x, PivotSize measure) {
   LuFactors second =
       XLAC_TRY(factorLu(rest - multiplyMatrices(below, beside), measure));
   auto [settled, others] = splitLines(first.origins, rowAxis, *half);
-  return LuFactors{joinLines(joinLines(corner, beside, columnAxis),
-                             joinLines(permute(below, second.origins),
-                                       second.packed, columnAxis),
-                             rowAxis),
+  Expr top = joinLines(corner, beside, columnAxis);
+  Expr bottom =
+      joinLines(permute(below, second.origins), second.packed, columnAxis);
+  return LuFactors{joinLines(top, bottom, rowAxis),
                    joinLines(settled, permute(others, second.origins), rowAxis),
                    first.isOdd ^ second.isOdd,
                    joinLines(first.pivots, second.pivots + *half, rowAxis)};

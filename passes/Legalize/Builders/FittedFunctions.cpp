@@ -158,7 +158,7 @@ static constexpr double besselI1Series[] = {2.9992665229089668,
                                             5.7e-17,
                                             4.5e-17};
 
-double legalize::getTolerance(Node &node) {
+double legalize::getErrorBelowRounding(Node &node) {
   return getDType(node.getInput(0)) == DType::F64 ? 0x1p-54 : 0x1p-28;
 }
 
@@ -180,7 +180,7 @@ static Expr sumByHalves(SmallVector<double> series, ArrayRef<Expr> bases) {
 
 /// Leaves out the terms that are too small to matter.
 static Expr sumSeries(ArrayRef<double> series, Expr t) {
-  double slack = getTolerance(t.getNode()) * series.front();
+  double slack = getErrorBelowRounding(t.getNode()) * series.front();
   while ((slack -= std::abs(series.back())) > 0)
     series = series.drop_back();
   SmallVector<Expr> bases = {t};

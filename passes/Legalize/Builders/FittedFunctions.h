@@ -9,7 +9,7 @@ namespace xlac::legalize {
 
 /// The relative error that a function which is computed in f64 may have, since
 /// it is then rounded to the type of the node's first input.
-double getTolerance(Node &node);
+double getErrorBelowRounding(Node &node);
 
 // These take and give f64.
 

@@ -59,8 +59,15 @@ Reflection Reflection::clearing(Expr column, Value k) {
     isClear =
         isClear & (getSquaredMagnitude(imag(head)) <= getLeastNormal(rest));
 
+  // Some of those squares may have underflowed, which would spoil the length.
+  Expr reached = select(down >= 0, column, column.splat(0));
+  Expr scale = findScale(reached, rowAxis);
+  Expr squares = getSquaredMagnitude(divideParts(reached, scale));
+  Expr length = sqrt(reduceLines(Combiner::Sum, squares, rowAxis));
+  head = divideParts(head, scale);
+  tail = divideParts(tail, scale);
+
   // The sign opposite to the head's keeps their difference from cancelling.
-  Expr length = sqrt(getSquaredMagnitude(head) + rest);
   Expr part = getRealPart(head), negated = -length;
   Expr pivot = select(isClear, part, select(part >= 0, negated, length));
   Expr gap = head - pivot.to(type);
@@ -70,7 +77,7 @@ Reflection Reflection::clearing(Expr column, Value k) {
   tail = select(spread(isClear, tail), tail.splat(0), tail);
 
   column = select(down > 0, tail, column);
-  column = select(down == 0, spread(pivot.to(type), column), column);
+  column = select(down == 0, spread((pivot * scale).to(type), column), column);
   return {tail, weight, column};
 }
 

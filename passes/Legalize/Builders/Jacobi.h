@@ -1,29 +1,25 @@
-//===- Jacobi.h - Eigenvalues and singular values by rotations ------------===//
+//===- Jacobi.h - Rotations of pairs of rows ------------------------------===//
 
 #ifndef XLAC_PASSES_LEGALIZE_BUILDERS_JACOBI_H
 #define XLAC_PASSES_LEGALIZE_BUILDERS_JACOBI_H
 
-#include "Tridiagonal.h"
+#include "Matrices.h"
 
 namespace xlac::legalize {
 
-/// Which vectors to compute. There are as many thin ones as values, and the
-/// full ones make square matrices.
-enum class Vectors : uint8_t { None, Thin, Full };
+/// Rotates self-adjoint matrices until they are diagonal, but for elements no
+/// larger than the matrix's `slack`. The values are the matrices with zeros on
+/// the diagonal; that diagonal as real columns, where it gathers fewer
+/// roundings; and any whose rows are to turn with them. Nothing is done unless
+/// some matrix `isOpen`.
+FailureOr<Values> diagonalize(Node &node, const Values &first, Expr slack,
+                              Expr isOpen);
 
-/// For matrices that equal their adjoints. Those that are not finite give
-/// unspecified elements.
-FailureOr<EigenFactors> factorSelfAdjoint(Expr matrices, Vectors wanted);
-
-/// A matrix is left * diagonal(values) * adjoint(right).
-struct SingularFactors {
-  /// [batch, min(M, N), 1], real and descending.
-  Expr values;
-  std::optional<Expr> left, right;
-};
-
-/// All factors of a matrix that is not finite are NaN.
-FailureOr<SingularFactors> factorSingular(Expr matrices, Vectors wanted);
+/// Makes the rows of the first value orthogonal, and turns those of the other
+/// values with them, in each matrix that `isOpen`. The largest element should
+/// be close to 1.
+FailureOr<Values> orthogonalizeRows(Node &node, const Values &first,
+                                    Expr isOpen);
 
 } // namespace xlac::legalize
 

@@ -150,8 +150,8 @@ FailureOr<Expr> Tridiagonal::findValues(int64_t bits) const {
     };
     Values last =
         XLAC_TRY(node.buildLoop(size, {shifts.splat(1), code.splat(0)}, count));
-    return Values{
-        select(getPositions(node, row, 2) >= Expr(node, last[1]), trial, code)};
+    Expr below(node, last[1]);
+    return Values{select(getPositions(node, row, 2) >= below, trial, code)};
   };
   return decode(
       {node, XLAC_TRY(node.buildLoop(bits, {sign.splat(0)}, bisect)).front()});
@@ -184,7 +184,10 @@ static Expr scramble(Node &node, const Dims &shape) {
 /// Inverse iteration. Each vector has a start of its own, so those of a
 /// repeated value span its space.
 FailureOr<Expr> Tridiagonal::findVectors(Expr shifts) const {
+  // A step multiplies a vector by up to about 1 / leastPivot, which must stay
+  // in range. The shifts are so close that a second step leaves only rounding.
   constexpr double leastPivot = 0x1p-100;
+  constexpr int64_t steps = 2;
   Expr zero = shifts.splat(0);
   Expr pivots = XLAC_TRY(
       recur(shifts.splat(1), /*goesUp=*/false, [&](Expr i, Expr before) {
@@ -205,15 +208,15 @@ FailureOr<Expr> Tridiagonal::findVectors(Expr shifts) const {
         }))};
   };
   Value start = scramble(node, pivots.getDims());
-  return Expr(node, XLAC_TRY(node.buildLoop(2, start, iterate)).front());
+  return Expr(node, XLAC_TRY(node.buildLoop(steps, start, iterate)).front());
 }
 
 //===----------------------------------------------------------------------===//
 // Both together
 //===----------------------------------------------------------------------===//
 
-FailureOr<EigenFactors> legalize::estimateEigenFactors(Expr matrices,
-                                                       bool wantsVectors) {
+FailureOr<EigenEstimate> legalize::estimateEigenFactors(Expr matrices,
+                                                        bool wantsVectors) {
   constexpr int64_t leastPart = 64, maxParts = 4;
   Node &node = matrices.getNode();
   DType type = matrices.getDType(), part = getPartType(type);
@@ -230,8 +233,8 @@ FailureOr<EigenFactors> legalize::estimateEigenFactors(Expr matrices,
   constexpr int64_t narrowBits = 1 + 11 + 26;
   Expr values = XLAC_TRY(tridiagonal.findValues(
       wantsVectors || part == DType::F64 ? 64 : narrowBits));
-  EigenFactors factors = {{node, node.transpose(values.to(part), {1, 2, 0})},
-                          {}};
+  EigenEstimate factors = {{node, node.transpose(values.to(part), {1, 2, 0})},
+                           {}};
   if (!wantsVectors)
     return factors;
 

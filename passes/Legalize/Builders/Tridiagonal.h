@@ -7,7 +7,7 @@
 
 namespace xlac::legalize {
 
-struct EigenFactors {
+struct EigenEstimate {
   /// [batch, N, 1], real and ascending.
   Expr values;
   /// In columns.
@@ -18,7 +18,7 @@ struct EigenFactors {
 /// largest elements are close to 1. The values are right to rounding. The
 /// vectors are orthonormal and nearly always right too, which the caller has to
 /// check.
-FailureOr<EigenFactors> estimateEigenFactors(Expr matrices, bool wantsVectors);
+FailureOr<EigenEstimate> estimateEigenFactors(Expr matrices, bool wantsVectors);
 
 } // namespace xlac::legalize
 

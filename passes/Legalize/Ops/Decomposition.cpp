@@ -2,7 +2,7 @@
 
 #include "Builders/Elimination.h"
 #include "Builders/Householder.h"
-#include "Builders/Jacobi.h"
+#include "Builders/Spectra.h"
 
 using namespace mlir;
 using namespace xlac;

@@ -1,8 +1,8 @@
 //===- LinearAlgebra.cpp - Solvers and determinants -----------------------===//
 
 #include "Builders/Elimination.h"
-#include "Builders/Jacobi.h"
 #include "Builders/Positions.h"
+#include "Builders/Spectra.h"
 
 using namespace mlir;
 using namespace xlac;

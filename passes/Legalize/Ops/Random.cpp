@@ -77,6 +77,7 @@ static Value drawNormal(const Stream &stream, DType type, Size count) {
 /// within two deviations from its own part of the stream. A round gives every
 /// group one more block, and three are nearly always enough.
 static Value drawTruncatedNormal(const Stream &stream, DType type, Size count) {
+  // The chance that a group is still not full after these is below 1e-40.
   constexpr int64_t maxRounds = 16;
   Node &node = stream.key.getNode();
   int64_t size = getNumbersPerBlock(type);
@@ -97,7 +98,7 @@ static Value drawTruncatedNormal(const Stream &stream, DType type, Size count) {
   };
   Values state(size, node.splat(getComputeType(type), groups, 0));
   state.push_back(node.splat(DType::I32, groups, 0));
-  // A loop fails only by its length.
+  // Only a body or a length that is refused makes a loop fail.
   state = *node.buildLoop(maxRounds, state, addBlock);
   Samples samples;
   for (Value taken : ArrayRef(state).drop_back())

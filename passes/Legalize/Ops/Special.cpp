@@ -180,8 +180,8 @@ static Expr buildContinuedFraction(Expr first,
   Expr lower = 1 / avoidZero(b + a * current(5));
   Expr ratio = upper * lower;
   value = select(isMoving, value * ratio, value);
-  isMoving =
-      isMoving & (abs(ratio - 1) > std::max(0x1p-50, getTolerance(node) / 8));
+  isMoving = isMoving & (abs(ratio - 1) >
+                         std::max(0x1p-50, getErrorBelowRounding(node) / 8));
   Expr isAnyMoving(
       node, node.reduce(Combiner::Max, isMoving, getSequence(getRank(first))));
   Values next = {isAnyMoving & (n < maxFractionTerms),

@@ -9,7 +9,7 @@
 
 #include "Builders/Elimination.h"
 #include "Builders/Householder.h"
-#include "Builders/Jacobi.h"
+#include "Builders/Spectra.h"
 
 #include "llvm/ADT/StringExtras.h"
 

@@ -1,8 +1,8 @@
 // RUN: xlac-opt %s --legalize --split-input-file --verify-diagnostics | FileCheck %s
 
-// However large the matrix, there are loops for at most 16 parts of its diagonal.
+// However large the matrix, there are loops for at most 32 parts of its diagonal.
 // CHECK-LABEL: func.func @main
-// CHECK-COUNT-16: core.unary sqrt
+// CHECK-COUNT-32: core.unary sqrt
 // CHECK-NOT: core.unary sqrt
 // CHECK: return
 graph.func @main attributes {feeds = ["x"], feed_types = [tensor<2x5000x5000xf32>], fetches = ["out"]} {

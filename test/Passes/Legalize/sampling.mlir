@@ -33,8 +33,10 @@ graph.func @main attributes {feeds = ["x"], feed_types = [tensor<2x3xf32>], fetc
 
 // -----
 
-// The swaps need no loop.
+// The swaps are not made one by one. The only loop follows all their chains at once.
 // CHECK-LABEL: func.func @main
+// CHECK: core.while
+// CHECK: core.gather %[[LINKS:.*]], %[[LINKS]] axis 0
 // CHECK-NOT: core.while
 // CHECK: core.sort
 // CHECK-NOT: core.while

@@ -101,7 +101,8 @@ def decompositions(b: Builder) -> Outputs:
 def large_decompositions(b: Builder) -> Outputs:
     """Large enough for panels and for estimates. The spectra are plain, repeated, of low rank and diagonal."""
     basis = np.linalg.qr(b.normal(24, 24, dtype=np.float64))[0]
-    spectra = [b.normal(24), np.arange(24) // 8, np.arange(24) * (np.arange(24) > 20)]
+    # Each value has an error of a rounding of the largest, so none is much larger than the results below.
+    spectra = [b.normal(24), np.arange(24) // 8, np.arange(24) / 8 * (np.arange(24) > 20)]
     squares = np.array([*(basis * spectrum @ basis.T for spectrum in spectra), np.diag(np.arange(24) % 5)])
     results = [*tf.linalg.qr(b.input(75, 66)), tf.linalg.eigvalsh(b.input(70, 70))]
     for x in (b.feed(squares, np.float32), b.feed(squares), tf.complex(b.input(21, 21), b.input(21, 21))):
@@ -111,7 +112,20 @@ def large_decompositions(b: Builder) -> Outputs:
     for x in (b.input(45, 41), b.feed(b.normal(41, 41, dtype=np.float64) * np.logspace(0, -12, 41) @ b.normal(41, 41))):
         values, left, right = tf.linalg.svd(x)
         results += [values, tf.matmul(left * values, right, adjoint_b=True)]
+        results += [tf.reduce_sum(tf.matmul(side, side, adjoint_a=True), 0) for side in (left, right)]
     return results
+
+
+def underflowing_reflections(b: Builder) -> Outputs:
+    """Columns with squares that underflow: as given, and from what rounding leaves of a matrix of low rank."""
+    nearly_identity = np.eye(24)
+    nearly_identity[0, 1:] = nearly_identity[1:, 0] = 1e-19
+    nearly_identity[0, 2] = nearly_identity[2, 0] = 1.2e-19
+    classes = np.arange(96) % 3
+    values, vectors = tf.linalg.eigh(b.feed(classes[:, None] == classes, np.float32))
+    products = tf.matmul(vectors, vectors, adjoint_a=True)
+    error = tf.reduce_max(tf.abs(products - tf.eye(96)))
+    return [tf.linalg.eigvalsh(b.feed(nearly_identity, np.float32)), values, error < 1e-4]
 
 
 def long_spectra(b: Builder) -> Outputs:

@@ -115,7 +115,6 @@ def table_updates(b: Builder) -> Outputs:
     table = tf.compat.v1.Variable(b.normal(40, 3), use_resource=True)
     ids, rows = b.integers(0, 40, 6), b.input(6, 3)
 
-    @tf.function(autograph=False)
     def update(ids: tf.Tensor, rows: tf.Tensor) -> list[tf.Tensor]:
         before = table.read_value()
         table.scatter_sub(tf.IndexedSlices(tf.gather(table, ids) * 0.5, ids))
@@ -125,4 +124,4 @@ def table_updates(b: Builder) -> Outputs:
         return [tf.gather(before, ids), between, table.read_value()]
 
     with tf.control_dependencies([table.initializer]):
-        return update(ids, rows)
+        return tf.function(update, autograph=False)(ids, rows)

@@ -30,6 +30,16 @@ Extents Lines::findNeededAlong(ElementEmitter &elements) const {
   return result.project(inner, result.getBound() / outer / inner);
 }
 
+SortCounts SortCounts::of(ElementEmitter &elements) {
+  Lines lines = Lines::of(elements.getFusion());
+  Index needed = lines.findNeededAlong(elements).getEnd();
+  Value input = getHero(elements.getFusion())->getOperand(0);
+  Index keys = Extents::ofTerms(elements, input, Combiner::Max)
+                   .project(1, lines.length)
+                   .getEnd();
+  return {needed, keys, elements.getBuilder().min(needed, keys)};
+}
+
 void xlac::emitScan(ElementEmitter &elements, ScanOp op, const Index &outer,
                     const Index &inner) {
   KernelBuilder &b = elements.getBuilder();

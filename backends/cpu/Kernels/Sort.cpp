@@ -297,12 +297,7 @@ Value SortEmitter::sort(const Index &half, const Index &count) {
 void SortEmitter::emitRow(const Index &row) {
   ElementEmitter &elements = task.elements;
   Index start = row * length;
-  Index needed =
-      Lines::of(elements.getFusion()).findNeededAlong(elements).getEnd();
-  Index end = Extents::ofTerms(elements, input, Combiner::Max)
-                  .project(1, length)
-                  .getEnd();
-  Index wanted = b.min(needed, end);
+  auto [needed, end, wanted] = SortCounts::of(elements);
   Index room = b.min(end, wanted + b.max(wanted, 2 * lanes));
   fill(start, room);
 

@@ -97,12 +97,7 @@ void RowSorter::sink(Value position, const Index &slot, const Index &size) {
 }
 
 void RowSorter::emit() {
-  Index needed =
-      Lines::of(elements.getFusion()).findNeededAlong(elements).getEnd();
-  Index keys = Extents::ofTerms(elements, input, Combiner::Max)
-                   .project(1, length)
-                   .getEnd();
-  Index size = b.min(needed, keys);
+  auto [needed, keys, size] = SortCounts::of(elements);
   b.forEach(0, size, [&](const Index &step) {
     Index slot = size - 1 - step;
     sink(toPosition(slot), slot, size);

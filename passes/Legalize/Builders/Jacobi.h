@@ -7,11 +7,11 @@
 
 namespace xlac::legalize {
 
-/// Rotates self-adjoint matrices until they are diagonal, but for elements no
-/// larger than the matrix's `slack`. The values are the matrices with zeros on
-/// the diagonal; that diagonal as real columns, where it gathers fewer
-/// roundings; and any whose rows are to turn with them. Nothing is done unless
-/// some matrix `isOpen`.
+/// Rotates self-adjoint matrices until no element off the diagonal matters or
+/// exceeds `slack`. `first` holds the matrices with their diagonals zeroed,
+/// then the diagonals as real columns, and then any matrices whose rows are to
+/// get the same rotations. Nothing is done unless `isOpen` holds for some
+/// matrix.
 FailureOr<Values> diagonalize(Node &node, const Values &first, Expr slack,
                               Expr isOpen);
 

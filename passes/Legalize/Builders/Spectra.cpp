@@ -1,7 +1,7 @@
 //===- Spectra.cpp - Eigenvalues and singular values ----------------------===//
 //
-// Jacobi rotations find both, but are slow on a large matrix. That starts from
-// an estimate instead, and is only rotated if this is not good enough.
+// Jacobi rotations find both, but are slow on large matrices. For those, an
+// estimate comes first, and rotations follow only if it is not accurate enough.
 //
 //===----------------------------------------------------------------------===//
 
@@ -16,8 +16,8 @@ using namespace mlir;
 using namespace xlac;
 using namespace xlac::legalize;
 
-/// The rows from which an estimate was measured to be faster than rotations
-/// alone. That for singular values comes later, since it is taken in f64.
+/// From this many rows on, an estimate is faster than rotations alone. Singular
+/// values need more rows, because their estimate is computed in f64.
 static constexpr int64_t leastEstimatedForEigen = 20,
                          leastEstimatedForSingular = 40;
 

@@ -27,6 +27,15 @@ struct Lines {
   Extents findNeededAlong(ElementEmitter &elements) const;
 };
 
+/// How much of each row a run of a sort needs.
+struct SortCounts {
+  static SortCounts of(ElementEmitter &elements);
+
+  /// The positions to write; the keys before the padding; and the lesser of the
+  /// two, which is how many keys have to be put in order.
+  Index results, keys, sorted;
+};
+
 /// Scans the line, or vector of lines, at `outer` and `inner`, one position
 /// after another.
 void emitScan(ElementEmitter &elements, core::ScanOp op, const Index &outer,
